@@ -1,0 +1,71 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+// Imports run one way: core ← store ← review ← operations ← the doors.
+const MAY_IMPORT = {
+  core: [],
+  store: ['core'],
+  review: ['core', 'store'],
+  operations: ['core', 'store', 'review'],
+  agents: ['core', 'store', 'review', 'operations'],
+  mcp: ['core', 'store', 'review', 'operations'],
+  cli: ['core', 'store', 'review', 'operations', 'agents', 'mcp'],
+  editor: ['core', 'store', 'review', 'operations', 'agents'],
+};
+
+function layerRules(layer) {
+  const barred = Object.keys(MAY_IMPORT).filter((other) => other !== layer && !MAY_IMPORT[layer].includes(other));
+  const patterns = [
+    {
+      regex: `^(\\.\\./)+(${barred.join('|')})/`,
+      message: `${layer} may import only: ${MAY_IMPORT[layer].join(', ') || 'itself'}.`,
+    },
+    { regex: '^(node:)?(https?|http2|net|tls|dgram|dns)$', message: 'The product does not use the network.' },
+    ...(layer === 'editor' ? [] : [{ regex: '^vscode$', message: 'Only src/editor imports vscode.' }]),
+    ...(layer === 'core' ? [{ regex: '^(node:)?(fs|child_process|os)(/|$)', message: 'core does no I/O.' }] : []),
+  ];
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+export default ts.config(
+  { ignores: ['dist', '**/*.generated.js', 'test-results', '.vscode-test'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['test/**/*.ts', 'docs/**/*.ts', '*.ts', '*.mts'],
+    extends: [ts.configs.recommended],
+    rules: { '@typescript-eslint/no-explicit-any': 'off' },
+  },
+  {
+    files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowTypedFunctionExpressions: false }],
+      '@typescript-eslint/typedef': ['error', { parameter: true, arrowParameter: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
+      'no-restricted-globals': ['error', 'fetch', 'WebSocket', 'XMLHttpRequest'],
+      eqeqeq: 'error',
+    },
+  },
+  ...Object.keys(MAY_IMPORT).map(layerRules),
+  {
+    files: ['webview/**/*.{ts,tsx}'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            { regex: '/src/(?!protocol$)', message: 'A page imports only the types in protocol.ts.' },
+            {
+              regex: '/src/protocol$',
+              allowTypeImports: true,
+              message: 'A page imports only the types in protocol.ts.',
+            },
+          ],
+        },
+      ],
+    },
+  },
+);

@@ -1,0 +1,73 @@
+// Bundles each src/**/NAME.entry.ts into dist/NAME.js, and each webview/NAME/main.* into dist/webview/NAME.js.
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { context } from 'esbuild';
+import { generateManifest, generateValidators } from './lib/generate.mjs';
+import { writeNotices } from './lib/notices.mjs';
+import { ROOT } from './lib/project.mjs';
+
+const watch = process.argv.includes('--watch');
+const dist = join(ROOT, 'dist');
+
+function find(folder, pattern) {
+  const files = readdirSync(join(ROOT, folder), { recursive: true });
+  return files.filter((file) => pattern.test(file.replaceAll('\\', '/'))).map((file) => join(ROOT, folder, file));
+}
+
+/** `import('./NAME.entry')` loads that bundle on first use instead of taking its code in. */
+const lazyBundles = {
+  name: 'lazy-bundles',
+  setup(plugin) {
+    plugin.onResolve({ filter: /\.entry$/ }, ({ path, kind }) =>
+      kind === 'dynamic-import' ? { path: `./${basename(path, '.entry')}.js`, external: true } : undefined,
+    );
+  },
+};
+
+const shared = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  minify: !watch,
+  sourcemap: watch,
+  metafile: true,
+  logLevel: watch ? 'info' : 'warning',
+};
+const node = {
+  ...shared,
+  outdir: dist,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  external: ['vscode'],
+  supported: { 'dynamic-import': false },
+  plugins: [lazyBundles],
+};
+const entries = find('src', /\.entry\.ts$/).map((file) => ({ in: file, out: basename(file, '.entry.ts') }));
+const pages = find('webview', /^[^/]+\/main\.(tsx?|css)$/).map((file) => ({ in: file, out: basename(dirname(file)) }));
+const builds = [
+  { ...node, entryPoints: entries.filter(({ out }) => out === 'cli'), banner: { js: '#!/usr/bin/env node' } },
+  { ...node, entryPoints: entries.filter(({ out }) => out !== 'cli') },
+  {
+    ...shared,
+    entryPoints: pages,
+    outdir: join(dist, 'webview'),
+    target: 'chrome120',
+    loader: { '.ttf': 'file' },
+    assetNames: '[name]',
+  },
+];
+
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+await generateValidators();
+if (watch || process.argv.includes('--manifest')) await generateManifest();
+copyFileSync(join(ROOT, 'src/core/api.ts'), join(dist, 'api.d.ts'));
+
+const contexts = await Promise.all(builds.map((options) => context(options)));
+const results = await Promise.all(contexts.map((build) => build.rebuild()));
+chmodSync(join(dist, 'cli.js'), 0o755);
+writeNotices(
+  results.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  join(dist, 'THIRD-PARTY-NOTICES.txt'),
+);
+await Promise.all(contexts.map((build) => (watch ? build.watch() : build.dispose())));

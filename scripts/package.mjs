@@ -1,0 +1,13 @@
+import { ROOT, run } from './lib/project.mjs';
+
+run(process.execPath, ['scripts/build.mjs']);
+const { createVSIX } = await import('@vscode/vsce');
+await createVSIX({
+  cwd: ROOT,
+  packagePath: `${ROOT}decision-panel.vsix`,
+  // Everything is bundled.
+  dependencies: false,
+  // With a `repository` in package.json, drop these two, and the Marketplace page gets the README's links and images.
+  allowMissingRepository: true,
+  rewriteRelativeLinks: false,
+});

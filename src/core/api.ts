@@ -1,0 +1,247 @@
+// The public types of Decision Panel. This file imports nothing, so another extension can copy it.
+
+export type ErrorCode =
+  | 'invalid_input'
+  | 'too_large'
+  | 'not_found'
+  | 'already_closed'
+  | 'blocking_question_open'
+  | 'task_closed'
+  | 'needs_human'
+  | 'storage';
+
+/** How an answer arrived. A label for reviewers, and no proof of identity. */
+export type Via = 'panel' | 'cli' | 'host' | 'agent';
+
+/** What stands on record. It comes with an `already_closed` error. */
+export interface Outcome {
+  status: 'resolved' | 'withdrawn';
+  chosen?: string;
+  answer?: string;
+}
+
+export interface Failure {
+  error: { code: ErrorCode; message: string; outcome?: Outcome };
+}
+
+export interface Advice {
+  /** What a model should do now. */
+  next: string;
+}
+
+export interface Suggestion {
+  value: string;
+  label: string;
+  description?: string;
+}
+
+export interface Topic {
+  id: string;
+  label?: string;
+  problem: string;
+  suggestions: Suggestion[];
+  allowCustom?: boolean;
+  recommendation?: string;
+  recommendationReason?: string;
+  multiSelect?: boolean;
+  context?: string;
+  category?: string;
+  files?: string[];
+}
+
+export interface InitialAnswer {
+  id: string;
+  value?: string;
+  values?: string[];
+  label?: string;
+  wasCustom?: boolean;
+  rationale?: string;
+}
+
+export interface CollectInput {
+  title?: string;
+  listId?: string;
+  decisions: Topic[];
+  initialAnswers?: InitialAnswer[];
+}
+
+export interface ListAnswer {
+  id: string;
+  value: string;
+  label: string;
+  wasCustom: boolean;
+  values?: string[];
+  rationale?: string;
+  via: Via;
+  decisionId: string;
+}
+
+export interface Feedback {
+  topic: string;
+  text: string;
+}
+
+export interface Conflict {
+  id: string;
+  sent: string;
+  recorded: string;
+}
+
+export type ListStatus = 'complete' | 'paused' | 'waiting' | 'unavailable';
+export type ClosedReason = 'skipped' | 'withdrawn' | 'missing';
+
+export interface ListResult extends Advice {
+  id: string;
+  status: ListStatus;
+  answers: ListAnswer[];
+  pending: (Topic & { decisionId: string })[];
+  closed: { id: string; reason: ClosedReason }[];
+  paused: boolean;
+  feedback?: Feedback;
+  /** Notes written before `feedback` that had not reached the asker yet. */
+  earlierFeedback?: Feedback[];
+  conflicts?: Conflict[];
+  /** For a clarify block, once answered: the user's next message. */
+  reply?: string;
+}
+
+export interface CreateInput {
+  category?: string;
+  title: string;
+  context?: string;
+  options: { option_key: string; label: string; description?: string }[];
+  recommendation?: string;
+  recommendationReason?: string;
+  files?: string[];
+  supersedes?: string;
+}
+
+export interface CreateResult extends Advice {
+  id: string;
+  path: string;
+}
+
+export interface ResolveInput {
+  id: string;
+  chosen?: string;
+  /** The picks of a multi-select. */
+  selected?: string[];
+  other?: string;
+  rationale?: string;
+}
+
+export interface ResolveResult extends Advice {
+  path: string;
+  chosen: string;
+  /** The answer is stored, but something beside it needs attention. */
+  warning?: string;
+}
+
+export type TaskStatus = 'todo' | 'in_progress' | 'needs_input' | 'awaiting_approval' | 'done';
+
+export interface TaskComment {
+  kind: 'answer' | 'withdrawal' | 'approval' | 'send-back' | 'summary';
+  text: string;
+  at?: string;
+  via?: Via;
+  decisionId?: string;
+  question?: string;
+  answer?: string;
+  rationale?: string;
+}
+
+export interface Task {
+  id: string;
+  title: string;
+  description?: string;
+  status: TaskStatus;
+  autoOk: boolean;
+  comments: TaskComment[];
+}
+
+export interface AskInput {
+  question: string;
+  recommendation: string;
+  kind?: 'question' | 'permission' | 'input';
+  options?: string[];
+  recommendedOption?: string;
+  blocking?: boolean;
+  task?: string;
+  context?: string;
+  files?: string[];
+}
+
+export interface IdWithTask extends Advice {
+  id: string;
+  task?: { id: string; status: TaskStatus };
+}
+
+export interface OpenDecision {
+  id: string;
+  question: string;
+  task?: string;
+  kind?: string;
+  blocking?: boolean;
+  listId?: string;
+}
+
+export interface AnsweredDecision extends OpenDecision {
+  answer: string;
+  rationale?: string;
+  via?: Via;
+  resolved_at?: string;
+  supersedes?: string;
+  previous_answer?: string;
+}
+
+export interface OpenDecisionsResult extends Advice {
+  open: OpenDecision[];
+  answered: AnsweredDecision[];
+}
+
+export interface SearchInput {
+  query?: string;
+  file?: string;
+  limit?: number;
+}
+
+export interface SearchHit {
+  id: string;
+  title: string;
+  answer: string;
+  rationale: string;
+  resolved_at: string | null;
+  superseded_by?: string;
+}
+
+export interface CallOptions {
+  /** How long to wait for the user. Without it, a call waits until the list is complete or paused. */
+  waitSeconds?: number;
+  /** A workspace folder: its path, name or Uri, or a `vscode.WorkspaceFolder`. Default: the first. */
+  folder?: string | { fsPath: string } | { uri: { fsPath: string } };
+  /** A `vscode.CancellationToken`. Cancelling ends the wait and leaves the questions open. */
+  token?: {
+    isCancellationRequested: boolean;
+    onCancellationRequested(listener: () => void): { dispose(): unknown };
+  };
+  /** The name that the panel shows as the asker. */
+  askedBy?: string;
+}
+
+type Call<Input, Result> = (input: Input, options?: CallOptions) => Promise<Result>;
+
+/** The extension's exports. Each method is also the command `decisionPanel.<method>`. */
+export interface DecisionPanelApi {
+  collectDecisions: Call<CollectInput, ListResult>;
+  waitForDecisions: Call<{ id: string }, ListResult>;
+  createDecision: Call<CreateInput, CreateResult>;
+  resolveDecision: Call<ResolveInput, ResolveResult>;
+  withdrawDecision: Call<{ id: string; reason?: string }, IdWithTask>;
+  clarify: Call<{ text: string }, ListResult>;
+  askDecision: Call<AskInput, IdWithTask>;
+  listOpenDecisions: Call<{ task?: string } | void, OpenDecisionsResult>;
+  addTask: Call<{ title: string; id?: string; description?: string }, Advice & { task: Task }>;
+  nextTask: Call<Record<string, never> | void, Advice & { task: Task | null }>;
+  completeTask: Call<{ id: string; summary: string }, Advice & { task: Task; approvalId?: string }>;
+  searchDecisions: Call<SearchInput, Advice & { results: SearchHit[] }>;
+}

@@ -1,0 +1,27 @@
+import type { ErrorCode, Failure, Outcome } from './api';
+
+/** The one error that operations throw. Each door translates it once. */
+export class DecisionError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly outcome?: Outcome,
+  ) {
+    super(message);
+    this.name = 'DecisionError';
+  }
+}
+
+export function invalid(message: string): DecisionError {
+  return new DecisionError('invalid_input', message);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toFailure(error: unknown): Failure {
+  if (!(error instanceof DecisionError)) return { error: { code: 'storage', message: messageOf(error) } };
+  const { code, message, outcome } = error;
+  return { error: { code, message, ...(outcome && { outcome }) } };
+}

@@ -1,0 +1,40 @@
+// Lenient readers for single fields of files that people and scripts write.
+import { readDate } from './dates';
+import type { JsonObject } from './json';
+import { quote } from './text';
+
+/** Non-blank text. A number or boolean counts as its spelling. */
+export function textOf(value: unknown): string | undefined {
+  if (typeof value === 'string') return value.trim() === '' ? undefined : value;
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : undefined;
+}
+
+export function keywordOf<T extends string>(value: unknown, known: readonly T[]): T | undefined {
+  const word = textOf(value)?.trim().toLowerCase() as T;
+  return known.includes(word) ? word : undefined;
+}
+
+export function flagOf(value: unknown): boolean | undefined {
+  if (value === undefined || typeof value === 'boolean') return value;
+  if (keywordOf(value, ['true', 'yes', '1'])) return true;
+  return keywordOf(value, ['false', 'no', '0']) ? false : undefined;
+}
+
+/** PowerShell writes a list of one as the item itself. */
+export function listOf(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  return value === undefined || value === null ? [] : [value];
+}
+
+export function textsOf(value: unknown): string[] {
+  return listOf(value).flatMap((item: unknown): string | [] => textOf(item) ?? []);
+}
+
+/** Reads a date field, and adds to `causes` if it is there but unclear. */
+export function dateOf(raw: JsonObject, field: string, causes: string[]): string | undefined {
+  const text = textOf(raw[field]);
+  if (text === undefined) return undefined;
+  const date = readDate(raw[field]);
+  if (!date) causes.push(`has an unclear date in "${field}": ${quote(text)}. Write it as 2026-01-31T09:00:00Z`);
+  return date;
+}

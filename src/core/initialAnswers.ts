@@ -1,0 +1,65 @@
+import type { InitialAnswer } from './api';
+import { invalid } from './errors';
+import { valueOf } from './list';
+import type { Packet } from './packet';
+import { findOption, labelsOf, PICK_SEPARATOR } from './readAnswer';
+import { quote, sameText } from './text';
+import type { Choice } from './transitions';
+
+export function sentText({ value, values, label }: InitialAnswer): string {
+  return value ?? (values?.length ? values.join(PICK_SEPARATOR) : label) ?? '';
+}
+
+/** What an entry of `initialAnswers` means for a packet: the suggestions it names, else typed text. */
+export function choiceOf(packet: Packet, entry: InitialAnswer): Choice {
+  if (entry.values?.length) return choiceOfValues(packet, entry, entry.values);
+  const text = sentText(entry);
+  if (text === '')
+    throw invalid(`initialAnswers: the entry for ${quote(entry.id)} has no value. Send the user's answer as "value".`);
+  if (entry.wasCustom) return { picks: [], text };
+  const option =
+    findOption(packet.options, text) ??
+    (entry.label === undefined ? undefined : findOption(packet.options, entry.label));
+  if (option) return { picks: [option.key] };
+  const parts = packet.multiSelect
+    ? text.split(/[;,]/).map((part: string): string | undefined => findOption(packet.options, part)?.key)
+    : [];
+  const allNamed = parts.length > 1 && parts.every((key: string | undefined): key is string => key !== undefined);
+  return allNamed ? { picks: parts } : { picks: [], text };
+}
+
+function choiceOfValues(packet: Packet, entry: InitialAnswer, values: string[]): Choice {
+  const picks: string[] = [];
+  const typed: string[] = [];
+  for (const value of values) {
+    const option = findOption(packet.options, value);
+    if (option) picks.push(option.key);
+    else typed.push(value);
+  }
+  if (entry.wasCustom && entry.value !== undefined && typed.length === 0) {
+    const picked = labelsOf(packet.options, picks).join(PICK_SEPARATOR) + PICK_SEPARATOR;
+    typed.push(entry.value.startsWith(picked) ? entry.value.slice(picked.length) : entry.value);
+  }
+  return { picks, text: typed.join(PICK_SEPARATOR) || undefined };
+}
+
+export function isRecordedChoice({ answer }: Packet, { picks, text }: Choice): boolean {
+  if (!answer || new Set(picks).size !== answer.picks.length) return false;
+  return (
+    picks.every((key: string): boolean => answer.picks.includes(key)) && (text?.trim() ?? '') === (answer.typed ?? '')
+  );
+}
+
+/** Whether an entry says what the packet's answer already says. */
+export function repeatsRecord(packet: Packet, entry: InitialAnswer): boolean {
+  if (!packet.answer) return false;
+  const choice = choiceOf(packet, entry);
+  if (isRecordedChoice(packet, choice)) return true;
+  const asText = choice.picks.length === 0 || packet.answer.typed !== undefined;
+  return (
+    asText &&
+    [valueOf(packet.answer), packet.answer.label].some((recorded: string): boolean =>
+      sameText(recorded, sentText(entry)),
+    )
+  );
+}

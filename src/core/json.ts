@@ -1,0 +1,94 @@
+import { getNodeValue, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { DecisionError, invalid } from './errors';
+import { LIMITS } from './limits';
+
+export type JsonObject = Record<string, unknown>;
+
+export const MERGE_CONFLICT = 'holds an unsettled git merge conflict';
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The object without its undefined fields. */
+export function compact<T extends object>(value: T): T {
+  return Object.fromEntries(
+    Object.entries(value).filter(([, field]: [string, unknown]): boolean => field !== undefined),
+  ) as T;
+}
+
+export function formatJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Decodes UTF-8 or UTF-16, with or without a byte-order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second] = [bytes[0], bytes[1]];
+  try {
+    if ((first === 0xff && second === 0xfe) || (first && second === 0))
+      return new TextDecoder('utf-16le', { fatal: true }).decode(bytes);
+    if ((first === 0xfe && second === 0xff) || (first === 0 && second))
+      return new TextDecoder('utf-16le', { fatal: true }).decode(Buffer.from(bytes).swap16());
+    return utf8.decode(bytes);
+  } catch {
+    throw invalid('is not valid UTF-8 or UTF-16 text. Save it as UTF-8');
+  }
+}
+
+/**
+ * Parses JSON as people save it: comments and trailing commas are fine.
+ * An error's message is a phrase that follows the name of the file or input.
+ */
+export function parseJson(text: string): unknown {
+  refuseDeepNesting(text);
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parseLeniently(text.replace(/^\ufeff/, ''));
+  }
+}
+
+function parseLeniently(text: string): unknown {
+  if (text.trim() === '') throw invalid('is empty');
+  if (/^<{7,}( |\r?$)/m.test(text)) throw invalid(MERGE_CONFLICT);
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  if (tree && !first) return getNodeValue(tree);
+  const line = text.slice(0, first?.offset).split('\n').length;
+  const cause = first
+    ? printParseErrorCode(first.error)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase()
+    : 'value expected';
+  throw invalid(`is not valid JSON: ${cause} at line ${line}`);
+}
+
+function countUpTo(text: string, character: string, most: number): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at !== -1 && count <= most; at = text.indexOf(character, at + 1)) count++;
+  return count;
+}
+
+/** Runs before parsing, because a parser recurses or allocates for every level. */
+function refuseDeepNesting(text: string): void {
+  if (countUpTo(text, '{', LIMITS.nesting) + countUpTo(text, '[', LIMITS.nesting) <= LIMITS.nesting) return;
+  let depth = 0;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') {
+      for (at++; at < text.length && text[at] !== '"' && text[at] !== '\n'; at++) if (text[at] === '\\') at++;
+    } else if (character === '/' && text[at + 1] === '/') {
+      while (at < text.length && text[at] !== '\n' && text[at] !== '\r') at++;
+    } else if (character === '/' && text[at + 1] === '*') {
+      const end = text.indexOf('*/', at + 2);
+      at = end === -1 ? text.length : end + 1;
+    } else if (character === '}' || character === ']') {
+      depth = Math.max(0, depth - 1);
+    } else if ((character === '{' || character === '[') && ++depth > LIMITS.nesting) {
+      throw new DecisionError('too_large', `is nested deeper than the limit of ${LIMITS.nesting} levels`);
+    }
+  }
+}

@@ -1,0 +1,194 @@
+import type { ClosedReason, Feedback, ListAnswer, ListResult, Suggestion, Topic } from './api';
+import { compact } from './json';
+import { digest, SKIPPED, type Answer, type Option, type Packet } from './packet';
+import { flag, list, record, text, type Schema } from './schema';
+import type { Choice } from './transitions';
+
+/** A finished list that nobody fetched stops answering for the same questions after this long. */
+export const UNDELIVERED_LIFE_MS = 60 * 60 * 1000;
+
+export interface TopicRecord {
+  id: string;
+  decisionId: string;
+  /** The wording as last sent, by which a repeated list is known. */
+  wording: string;
+}
+
+/** An answer that an agent reported and that differs from the record. The panel offers it as a change. */
+export interface Offer extends Choice {
+  topic: string;
+}
+
+/** What this machine knows of a list beyond its packets. It can be rebuilt from them. */
+export interface ListRecord {
+  /** A list's id, or a lone packet's. */
+  id: string;
+  title?: string;
+  /** `dialog`: taken from an agent's own question dialog, to which it can be handed back. */
+  origin?: 'clarify' | 'dialog';
+  askedBy?: string;
+  askedAt: string;
+  topics: TopicRecord[];
+  /** The decisions whose outcome the asker has received. */
+  delivered: string[];
+  /** The asker has received the complete result. */
+  finished?: boolean;
+  pause?: { delivered: boolean };
+  /** Notes from Discuss that the asker has not received. */
+  notes: Feedback[];
+  offers: Offer[];
+  handedBack?: boolean;
+}
+
+export const LIST_RECORD_SCHEMA: Schema = record(
+  {
+    id: { type: 'string', pattern: '^[DL]-[A-Z0-9_-]+$' },
+    title: text(),
+    origin: text(),
+    askedBy: text(),
+    askedAt: text(),
+    topics: list(
+      record({ id: text(), decisionId: { type: 'string', pattern: '^D-[A-Z0-9_-]+$' }, wording: text() }, [
+        'id',
+        'decisionId',
+        'wording',
+      ]),
+      undefined,
+      { minItems: 1 },
+    ),
+    delivered: list(text()),
+    finished: flag(),
+    pause: record({ delivered: flag() }, ['delivered']),
+    notes: list(record({ topic: text(), text: text() }, ['topic', 'text'])),
+    offers: list(record({ topic: text(), picks: list(text()), text: text() }, ['topic', 'picks'])),
+    handedBack: flag(),
+  },
+  ['id', 'askedAt', 'topics', 'delivered', 'notes', 'offers'],
+);
+
+export interface TopicState extends TopicRecord {
+  /** An `unreadable` topic may heal, so it neither closes nor can be answered. */
+  state: 'open' | 'answered' | 'unreadable' | ClosedReason;
+  packet?: Packet;
+}
+
+export interface ListState {
+  record: ListRecord;
+  topics: TopicState[];
+}
+
+export function stateOfPacket(packet: Packet): TopicState['state'] {
+  if (packet.state === 'withdrawn') return packet.withdrawnReason === SKIPPED ? 'skipped' : 'withdrawn';
+  return packet.state === 'open' ? 'open' : 'answered';
+}
+
+export function isUnsettled({ state }: TopicState): boolean {
+  return state === 'open' || state === 'unreadable';
+}
+
+export function statusOf({ record: { pause }, topics }: ListState): 'complete' | 'paused' | 'waiting' {
+  if (!topics.some(isUnsettled)) return 'complete';
+  return pause ? 'paused' : 'waiting';
+}
+
+/** Whether asking the same questions again means this list. */
+export function isCurrent(state: ListState, now: number): boolean {
+  if (statusOf(state) !== 'complete') return true;
+  const times = [
+    state.record.askedAt,
+    ...state.topics.flatMap(({ packet }: TopicState): string | [] => packet?.closedAt ?? []),
+  ];
+  return !state.record.finished && now - Math.max(...times.map(Date.parse)) < UNDELIVERED_LIFE_MS;
+}
+
+/** The same for two lists with one title and one set of topic ids. */
+export function shapeOf(title: string | undefined, topics: readonly { id: string }[]): string {
+  return digest([title?.trim() ?? '', topics.map(({ id }: { id: string }): string => id).sort()]);
+}
+
+/** An answer as agents see it: the picked key, else the text. */
+export function valueOf({ picks, typed, label, key }: Answer): string {
+  return picks.length === 1 && picks[0] === key && typed === undefined ? key : label;
+}
+
+function listAnswer(id: string, packet: Packet, answer: Answer): ListAnswer {
+  return compact({
+    id,
+    value: valueOf(answer),
+    label: answer.label,
+    wasCustom: answer.typed !== undefined,
+    values: packet.multiSelect ? answer.picks : undefined,
+    rationale: answer.rationale || undefined,
+    // A file that does not say how it was answered is never credited to a person.
+    via: answer.via ?? 'agent',
+    decisionId: packet.id,
+  });
+}
+
+/** The context, unless it is only the fallback that every packet must have. */
+export function ownContext({ context, title, collection }: Packet): string | undefined {
+  return context === '' || context === title || context === collection?.title ? undefined : context;
+}
+
+function pendingTopic(id: string, packet: Packet): Topic & { decisionId: string } {
+  return compact({
+    id,
+    label: packet.collection?.label,
+    problem: packet.title,
+    suggestions: packet.options.map(({ key, label, description }: Option): Suggestion =>
+      compact({ value: key, label, description }),
+    ),
+    allowCustom: packet.allowCustom,
+    recommendation: packet.recommendation,
+    recommendationReason: packet.recommendationReason,
+    multiSelect: packet.multiSelect || undefined,
+    context: ownContext(packet),
+    category: packet.category === 'general' ? undefined : packet.category,
+    files: packet.files.length > 0 ? packet.files : undefined,
+    decisionId: packet.id,
+  });
+}
+
+export function resultOf(state: ListState): Omit<ListResult, 'next'> {
+  const { id, notes, origin } = state.record;
+  const status = statusOf(state);
+  const result: Omit<ListResult, 'next'> = {
+    id,
+    status,
+    answers: [],
+    pending: [],
+    closed: [],
+    paused: status === 'paused',
+  };
+  for (const { id: topic, state: outcome, packet } of state.topics) {
+    if (packet?.answer) result.answers.push(listAnswer(topic, packet, packet.answer));
+    else if (packet && outcome === 'open') result.pending.push(pendingTopic(topic, packet));
+    else if (outcome === 'skipped' || outcome === 'withdrawn' || outcome === 'missing')
+      result.closed.push({ id: topic, reason: outcome });
+  }
+  return compact({
+    ...result,
+    feedback: notes.at(-1),
+    earlierFeedback: notes.length > 1 ? notes.slice(0, -1) : undefined,
+    reply: origin === 'clarify' ? result.answers[0]?.label : undefined,
+  });
+}
+
+/** The record once the asker has received the list's present result. */
+export function afterDelivery(state: ListState): ListRecord {
+  const status = statusOf(state);
+  const closed = state.topics.filter((topic: TopicState): boolean => !isUnsettled(topic));
+  return compact({
+    ...state.record,
+    delivered: closed.map(({ decisionId }: TopicState): string => decisionId),
+    finished: status === 'complete' || undefined,
+    pause: status === 'paused' ? { delivered: true } : undefined,
+    // A note is repeated for as long as its pause lasts, in case the first result was lost on the way.
+    notes: status === 'paused' ? state.record.notes : [],
+  });
+}
+
+/** The record with its pause ended. A note that the asker has not seen is kept for the next result. */
+export function afterPause(listRecord: ListRecord): ListRecord {
+  return compact({ ...listRecord, pause: undefined, notes: listRecord.pause?.delivered ? [] : listRecord.notes });
+}

@@ -1,0 +1,81 @@
+import type { Via } from './api';
+import { invalid } from './errors';
+import { flagOf, keywordOf, textOf, textsOf } from './fields';
+import { isObject, type JsonObject } from './json';
+import type { Answer, Option } from './packet';
+import { quote, sameText } from './text';
+
+const VIAS: readonly Via[] = ['panel', 'cli', 'host', 'agent'];
+export const APPENDED_KEY = /^other(-\d+)?$/;
+export const PICK_SEPARATOR = '; ';
+
+/** The option that a key or a label names, if it names exactly one. */
+export function findOption(options: readonly Option[], name: string): Option | undefined {
+  const exact = options.find(({ key }: Option): boolean => key === name);
+  if (exact) return exact;
+  const close = options.filter(({ key, label }: Option): boolean => sameText(key, name) || sameText(label, name));
+  return close.length === 1 ? close[0] : undefined;
+}
+
+export function labelsOf(options: readonly Option[], keys: readonly string[]): string[] {
+  return keys.map((key: string): string => findOption(options, key)?.label ?? key);
+}
+
+type Choice = Pick<Answer, 'key' | 'label' | 'picks' | 'typed'>;
+
+/** Reads a resolved packet's answer, and parts the options that were offered from an appended one. */
+export function readAnswer(raw: JsonObject, options: Option[]): { answer?: Answer; offered: Option[] } {
+  const response = isObject(raw.human_response) ? raw.human_response : {};
+  const chosen = textOf(response.chosen_option_key) ?? raw.chosen;
+  const read =
+    isObject(chosen) || Array.isArray(chosen) ? readParts(chosen, options) : readChosen(textOf(chosen), raw, options);
+  if (!read) return { offered: options };
+  const by = isObject(raw.resolved_by) ? raw.resolved_by : { name: raw.resolved_by };
+  const { key, label, picks, typed } = read.choice;
+  return {
+    offered: read.offered,
+    answer: {
+      key,
+      label,
+      picks,
+      typed,
+      rationale: textOf(raw.rationale) ?? textOf(response.note) ?? '',
+      via: keywordOf(by.via, VIAS),
+      name: textOf(by.name) ?? textOf(response.responded_by),
+    },
+  };
+}
+
+function readChosen(
+  chosen: string | undefined,
+  raw: JsonObject,
+  options: Option[],
+): { choice: Choice; offered: Option[] } | undefined {
+  if (chosen === undefined) return undefined;
+  const option = findOption(options, chosen);
+  if (!option) throw invalid(`has "chosen" set to ${quote(chosen)}, which is not one of its options`);
+  const { key, label } = option;
+  const appended = option === options.at(-1) && APPENDED_KEY.test(key) && flagOf(raw.typed) !== false;
+  if (!appended) return { choice: { key, label, picks: [key] }, offered: options };
+
+  const offered = options.slice(0, -1);
+  const picks = textsOf(raw.selected);
+  const picked = labelsOf(offered, picks).join(PICK_SEPARATOR) + PICK_SEPARATOR;
+  const besidePicks = label.startsWith(picked) ? label.slice(picked.length) : undefined;
+  return { choice: { key, label, picks, typed: picks.length > 0 ? besidePicks : label }, offered };
+}
+
+/** Some writers put several answers in `chosen`, as an object or a list. */
+function readParts(chosen: object, options: Option[]): { choice: Choice; offered: Option[] } | undefined {
+  const picks: string[] = [];
+  const parts = Object.entries(chosen).map(([name, value]: [string, unknown]): string => {
+    const text = textOf(value) ?? JSON.stringify(value);
+    const option = findOption(options, text);
+    if (option) picks.push(option.key);
+    if (Array.isArray(chosen)) return option?.label ?? text;
+    return `${name}: ${option && option.label !== text ? `${text} (${option.label})` : text}`;
+  });
+  if (parts.length === 0) return undefined;
+  const label = parts.join(PICK_SEPARATOR);
+  return { choice: { key: picks[0] ?? label, label, picks }, offered: options };
+}

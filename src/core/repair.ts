@@ -1,0 +1,107 @@
+// Mends the arguments that models are known to get wrong, wherever only one reading is possible.
+import { DecisionError } from './errors';
+import { flagOf, keywordOf } from './fields';
+import { isObject, parseJson, type JsonObject } from './json';
+import type { Schema } from './schema';
+
+/** Other names that models use for a field. One counts only where the schema has no field of that name. */
+const ALIASES = new Map<string, string[]>([
+  ['decisions', ['topics', 'questions']],
+  ['problem', ['question']],
+  ['suggestions', ['options', 'choices']],
+  ['option_key', ['key', 'value', 'id']],
+  ['value', ['option_key', 'key', 'answer']],
+  ['title', ['question']],
+  ['task', ['taskId']],
+  ['id', ['decisionId', 'listId', 'taskId']],
+]);
+
+export function repair(schema: Schema, value: unknown): unknown {
+  switch (schema.type) {
+    case 'object':
+      return repairObject(schema, unquoted(value));
+    case 'array':
+      return repairArray(schema, unquoted(value));
+    case 'string':
+      return repairText(schema, value);
+    case 'boolean':
+      return flagOf(value) ?? value;
+    default:
+      return typeof value === 'string' && /^\s*-?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
+  }
+}
+
+function looksLikeJson(value: unknown): value is string {
+  return typeof value === 'string' && /^\s*(\{\s*["}]|\[\s*["{[\]])/.test(value);
+}
+
+/** An array or object that was sent as a JSON string. */
+function unquoted(value: unknown): unknown {
+  if (!looksLikeJson(value)) return value;
+  try {
+    return parseJson(value);
+  } catch (error) {
+    if (error instanceof DecisionError && error.code === 'too_large') throw error;
+    return value;
+  }
+}
+
+function repairText(schema: Schema, value: unknown): unknown {
+  if (schema.enum) return keywordOf(value, schema.enum) ?? value;
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
+}
+
+function repairArray(schema: Schema, value: unknown): unknown {
+  const items = schema.items;
+  if (!items) return value;
+  // "a, b" may be one item or two, so it is left for the validator to refuse.
+  const single =
+    items.type === 'object'
+      ? isObject(value)
+      : typeof value === 'string' && !/[,\n]/.test(value) && !looksLikeJson(value);
+  const array: unknown = single ? [value] : value;
+  if (!Array.isArray(array) || array.length > (schema.maxItems ?? Infinity)) return array;
+  return array.map((item: unknown): unknown =>
+    repair(items, items.type === 'string' && isObject(item) ? optionAsText(item) : item),
+  );
+}
+
+function optionAsText(option: JsonObject): unknown {
+  return option.label ?? option.value ?? option;
+}
+
+function plainName(name: string): string {
+  return name.replace(/[_-]/g, '').toLowerCase();
+}
+
+function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === 'string' && value.trim() === '');
+}
+
+function repairObject(schema: Schema, value: unknown): unknown {
+  const properties = schema.properties ?? {};
+  const optionKey = schema.required?.includes('label')
+    ? ['value', 'option_key'].find((name: string): boolean => name in properties)
+    : undefined;
+  const isPlain = ['string', 'number', 'boolean'].includes(typeof value) && !looksLikeJson(value);
+  const fields = optionKey && isPlain ? { label: value } : value;
+  if (!isObject(fields)) return fields;
+
+  const sent = new Map<string, unknown>();
+  for (const [name, field] of Object.entries(fields)) if (!isBlank(field)) sent.set(plainName(name), field);
+  const repaired: JsonObject = {};
+  for (const [name, property] of Object.entries(properties)) {
+    const aliases = (ALIASES.get(name) ?? []).filter((alias: string): boolean => !(alias in properties));
+    const candidates = [
+      fields[name],
+      ...[name, ...aliases].map((alias: string): unknown => sent.get(plainName(alias))),
+    ];
+    const field = candidates.find((candidate: unknown): boolean => !isBlank(candidate));
+    if (field !== undefined) repaired[name] = repair(property, field);
+  }
+  if (optionKey && (repaired.label ?? repaired[optionKey]) !== undefined) {
+    repaired[optionKey] ??= repaired.label;
+    repaired.label ??= repaired[optionKey];
+  }
+  return repaired;
+}

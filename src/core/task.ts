@@ -1,0 +1,126 @@
+import type { Task, TaskComment, TaskStatus } from './api';
+import { invalid } from './errors';
+import { dateOf, flagOf, textOf } from './fields';
+import { asTaskId, taskKey } from './ids';
+import { compact, isObject, type JsonObject } from './json';
+import { compareText, lastClosedFirst, oldestFirst, type Packet } from './packet';
+import { quote } from './text';
+
+/** A claim lapses after this long without a call on its task. */
+export const CLAIM_LIFE_MS = 60 * 60 * 1000;
+
+export const APPROVE = 'approve';
+export const SEND_BACK = 'send-back';
+
+/** A task's file. It holds no status, so the file and the packets cannot disagree. */
+export interface TaskFile {
+  id: string;
+  /** The path below `.paqad/decisions`. */
+  file: string;
+  title: string;
+  description?: string;
+  autoOk: boolean;
+  createdAt?: string;
+  /** Set when an auto-OK task is completed. */
+  completedAt?: string;
+  summary?: string;
+  raw: JsonObject;
+}
+
+export interface TaskState extends TaskFile {
+  status: TaskStatus;
+  /** Oldest first, without the ones that were replaced. */
+  packets: Packet[];
+  blockingQuestion?: Packet;
+  /** The sign-off that is open or was granted. */
+  approval?: Packet;
+  /** When the claim lapses, in milliseconds. 0 once it has been released. */
+  claimedUntil?: number;
+}
+
+export function readTask(raw: unknown, name: string, causes: string[]): TaskFile {
+  if (!isObject(raw)) throw invalid('is not a JSON object');
+  const named = asTaskId(name.slice(0, -'.json'.length));
+  if (!named) throw invalid('is not named like a task (<id>.json)');
+  const id = textOf(raw.id)?.trim() ?? named;
+  if (taskKey(id) !== taskKey(named)) throw invalid(`has the id ${quote(id)}, which differs from its file name`);
+  return {
+    id,
+    file: `tasks/${name}`,
+    title: textOf(raw.title) ?? id,
+    description: textOf(raw.description),
+    autoOk: flagOf(raw.auto_ok) === true,
+    createdAt: dateOf(raw, 'created_at', causes),
+    completedAt: dateOf(raw, 'completed_at', causes),
+    summary: textOf(raw.summary),
+    raw,
+  };
+}
+
+export function deriveTask(file: TaskFile, all: Packet[], claimedUntil: number | undefined): TaskState {
+  const replaced = new Set(all.map(({ supersedes, answer }: Packet): string | undefined => answer && supersedes));
+  const packets = all.filter(({ id }: Packet): boolean => !replaced.has(id)).sort(oldestFirst);
+  const blockingQuestion = packets.find(({ state, blocking }: Packet): boolean => state === 'open' && blocking);
+  const latest = packets.findLast(({ kind }: Packet): boolean => kind === 'approval');
+  const approval = latest?.state === 'open' || latest?.answer?.key === APPROVE ? latest : undefined;
+
+  let status: TaskStatus = packets.length > 0 || claimedUntil !== undefined ? 'in_progress' : 'todo';
+  if (blockingQuestion) status = 'needs_input';
+  if (approval) status = approval.answer ? 'done' : 'awaiting_approval';
+  if (file.completedAt && file.autoOk) status = 'done';
+  return { ...file, status, packets, blockingQuestion, approval, claimedUntil };
+}
+
+export function isClosedTask({ status }: TaskState): boolean {
+  return status === 'done' || status === 'awaiting_approval';
+}
+
+export function isClaimed({ claimedUntil = 0 }: TaskState, now: number): boolean {
+  return claimedUntil > now;
+}
+
+function lastAnswerTime({ packets }: TaskState): string {
+  return packets.filter(({ answer }: Packet): boolean => answer !== undefined).sort(lastClosedFirst)[0]?.closedAt ?? '';
+}
+
+export function oldestTaskFirst(a: TaskFile, b: TaskFile): number {
+  return compareText(a.createdAt ?? '', b.createdAt ?? '') || a.id.localeCompare(b.id, 'en', { numeric: true });
+}
+
+/** The tasks that an agent may take: the most recently answered first, then the oldest. */
+export function queueOf(tasks: TaskState[], now: number): TaskState[] {
+  return tasks
+    .filter(
+      (task: TaskState): boolean => (task.status === 'todo' || task.status === 'in_progress') && !isClaimed(task, now),
+    )
+    .sort(
+      (a: TaskState, b: TaskState): number =>
+        compareText(lastAnswerTime(b), lastAnswerTime(a)) || oldestTaskFirst(a, b),
+    );
+}
+
+function commentOf(packet: Packet): TaskComment {
+  const { answer, title: question, withdrawnReason } = packet;
+  const about = { at: packet.closedAt, decisionId: packet.id, question };
+  if (!answer)
+    return compact({
+      kind: 'withdrawal',
+      text: `Withdrawn without an answer: ${question}${withdrawnReason ? ` (${withdrawnReason})` : ''}`,
+      ...about,
+    });
+  const note = answer.rationale && ` Note: ${answer.rationale}`;
+  const fields = { ...about, answer: answer.label, rationale: answer.rationale || undefined, via: answer.via };
+  if (packet.kind !== 'approval')
+    return compact({ kind: 'answer', text: `${question} Answer: ${answer.label}${note && `.${note}`}`, ...fields });
+  return answer.key === APPROVE
+    ? compact({ kind: 'approval', text: `Approved.${note}`, ...fields })
+    : compact({ kind: 'send-back', text: `Sent back.${note}`, ...fields });
+}
+
+export function publicTask(task: TaskState): Task {
+  const { id, title, description, status, autoOk, summary, completedAt } = task;
+  const closed = task.packets.filter(({ state }: Packet): boolean => state !== 'open');
+  const comments = closed.sort(lastClosedFirst).reverse().map(commentOf);
+  if (summary && status === 'done') comments.push(compact({ kind: 'summary', text: summary, at: completedAt }));
+  return compact({ id, title, description, status, autoOk, comments });
+}

@@ -1,0 +1,201 @@
+// Pure steps from one written form of a packet to the next.
+import type { Via } from './api';
+import { invalid } from './errors';
+import { listOf } from './fields';
+import { compact, isObject, type JsonObject } from './json';
+import type { Collection, Kind, Option, Packet, Remark } from './packet';
+import { APPENDED_KEY, labelsOf, PICK_SEPARATOR } from './readAnswer';
+import { quote, unusedKey } from './text';
+
+export interface Question {
+  title: string;
+  context?: string;
+  category?: string;
+  options: Option[];
+  recommendation?: string;
+  recommendationReason?: string;
+  kind?: Kind;
+  allowCustom?: boolean;
+  multiSelect?: boolean;
+  collection?: Collection;
+  task?: string;
+  blocking?: boolean;
+  files?: string[];
+  askedBy?: string;
+  supersedes?: string;
+}
+
+/** What the user picked or typed. Only a multi-select has several picks, or picks and text. */
+export interface Choice {
+  picks: string[];
+  text?: string;
+}
+
+export interface Signature {
+  at: string;
+  via: Via;
+  name?: string;
+}
+
+const CLOSING_FIELDS = [
+  'chosen',
+  'selected',
+  'typed',
+  'rationale',
+  'resolved_at',
+  'resolved_by',
+  'withdrawn_at',
+  'withdrawn_reason',
+  'withdrawn_by',
+];
+
+function wordingFields(question: Question): JsonObject {
+  return {
+    category: question.category ?? 'general',
+    title: question.title,
+    context: question.context ?? question.collection?.title ?? question.title,
+    options: question.options.map(({ key, label, description }: Option): JsonObject =>
+      compact({ option_key: key, label, description }),
+    ),
+    recommendation: question.recommendation ?? null,
+    recommendation_reason: question.recommendationReason,
+    allow_custom: question.allowCustom === false ? false : undefined,
+    multi_select: question.multiSelect || undefined,
+    collection: question.collection && compact(question.collection),
+    files: question.files?.length ? question.files : undefined,
+  };
+}
+
+export function opened(id: string, question: Question, at: string): JsonObject {
+  const { kind, task, blocking, askedBy, supersedes } = question;
+  return compact({
+    id,
+    ...wordingFields(question),
+    kind,
+    task,
+    blocking,
+    asked_by: askedBy,
+    supersedes,
+    created_at: at,
+    status: 'pending',
+  });
+}
+
+export function reworded(packet: Packet, question: Question): JsonObject {
+  const before = listOf(packet.raw.options).filter(isObject);
+  const fields = wordingFields(question);
+  const options = (fields.options as JsonObject[]).map((option: JsonObject): JsonObject => {
+    const earlier = before.find(({ option_key }: JsonObject): boolean => option_key === option.option_key);
+    return compact({ ...earlier, description: undefined, ...option });
+  });
+  return compact({ ...packet.raw, ...fields, options });
+}
+
+export function discussed(packet: Packet, remark: Remark): JsonObject {
+  return { ...packet.raw, discussion: [...listOf(packet.raw.discussion), remark] };
+}
+
+export function withdrawn(packet: Packet, reason: string | undefined, { at, via, name }: Signature): JsonObject {
+  return compact({
+    ...packet.raw,
+    status: 'withdrawn',
+    withdrawn_at: at,
+    withdrawn_reason: reason,
+    withdrawn_by: compact({ via, name }),
+  });
+}
+
+/** The packet's fields as they were while it was open. */
+function reopened(packet: Packet): JsonObject {
+  const raw: JsonObject = {
+    ...packet.raw,
+    options: listOf(packet.raw.options).slice(0, packet.options.length),
+    status: 'pending',
+  };
+  for (const field of CLOSING_FIELDS) delete raw[field];
+  return raw;
+}
+
+/** An open copy of a closed packet, which takes its place under a new id. */
+export function successor(packet: Packet, id: string, at: string): JsonObject {
+  const { title, options, recommendation, category, context } = packet;
+  // The copy is written in today's form even where the original is in an older one.
+  const current = wordingFields({ title, options, recommendation, category, context: context || undefined });
+  return compact({
+    ...reopened(packet),
+    ...compact(current),
+    id,
+    discussion: undefined,
+    supersedes: packet.id,
+    created_at: at,
+  });
+}
+
+/** Also serves to change an answer in place: any earlier answer is dropped first. */
+export function resolved(packet: Packet, choice: Choice, rationale: string, { at, via, name }: Signature): JsonObject {
+  const { picks, text } = checkChoice(packet, choice);
+  const raw = packet.state === 'open' ? packet.raw : reopened(packet);
+  const options = [...listOf(raw.options)];
+  let chosen = picks[0] ?? '';
+  const appends = picks.length !== 1 || text !== undefined;
+  if (appends) {
+    chosen = unusedKey(
+      'other',
+      packet.options.map(({ key }: Option): string => key),
+    );
+    const label = [...labelsOf(packet.options, picks), ...(text === undefined ? [] : [text])].join(PICK_SEPARATOR);
+    options.push({ option_key: chosen, label, ...(packet.rich && RICH_WRITE_IN) });
+  }
+  const looksAppended = !appends && APPENDED_KEY.test(chosen) && chosen === packet.options.at(-1)?.key;
+  return compact({
+    ...raw,
+    options,
+    status: 'resolved',
+    chosen,
+    selected: packet.multiSelect && picks.length > 0 ? picks : undefined,
+    typed: looksAppended ? false : undefined,
+    rationale,
+    resolved_at: at,
+    resolved_by: compact({ via, name }),
+    ...(packet.rich && { human_response: humanResponse(chosen, rationale, at, name ?? via) }),
+  });
+}
+
+/** paqad-ai rejects a rich option without these. */
+const RICH_WRITE_IN = {
+  one_line_preview: 'The answer that the user wrote.',
+  trade_off: 'None of the offered options is taken.',
+  evidence: {},
+};
+
+function humanResponse(chosen: string, rationale: string, at: string, by: string): JsonObject {
+  return compact({
+    chosen_option_key: chosen,
+    intent: 'explicit',
+    explanation_rounds_used: 0,
+    responded_at: at,
+    responded_by: by,
+    carry_over_scope: 'none',
+    note: rationale || undefined,
+  });
+}
+
+export function listKeys(options: readonly Option[]): string {
+  return options.map(({ key }: Option): string => quote(key)).join(', ');
+}
+
+/** The choice with its picks in the packet's order and its text trimmed. Throws if the packet does not allow it. */
+function checkChoice(packet: Packet, choice: Choice): Choice {
+  const keys = packet.options.map(({ key }: Option): string => key);
+  const text = choice.text?.trim() || undefined;
+  const offer = keys.length > 0 ? `Choose one of ${listKeys(packet.options)}.` : 'Send a typed answer.';
+  const unknown = choice.picks.find((key: string): boolean => !keys.includes(key));
+  if (unknown !== undefined) throw invalid(`${quote(unknown)} is not an option of ${quote(packet.title)}. ${offer}`);
+  if (text !== undefined && !packet.allowCustom)
+    throw invalid(`${quote(packet.title)} takes no typed answer. ${offer}`);
+  const picks = keys.filter((key: string): boolean => choice.picks.includes(key));
+  const parts = picks.length + (text === undefined ? 0 : 1);
+  if (parts === 0) throw invalid(`The answer to ${quote(packet.title)} is empty. ${offer}`);
+  if (parts > 1 && !packet.multiSelect) throw invalid(`${quote(packet.title)} takes one answer, not several. ${offer}`);
+  return { picks, text };
+}
