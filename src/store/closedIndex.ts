@@ -1,0 +1,110 @@
+// Finds closed packets by task, by recency and by what they replace, without reading them all.
+// It holds ids only, never answers, and is rebuilt from the packets whenever it is lost or in doubt.
+import { taskKey } from '../core/ids';
+import { isObject } from '../core/json';
+import { MIB } from '../core/limits';
+import { CLOSED_FOLDERS, compareText, type Folder, type Packet } from '../core/packet';
+import { statOf } from './disk';
+import type { Files } from './files';
+import { INDEX, type Layout } from './layout';
+import { loadPacket } from './packets';
+
+const RECENT_COUNT = 50;
+/** The folders' timestamps are trusted this long. Then the folders are listed again. */
+const TRUST_MS = 10_000;
+const MAX_BYTES = 64 * MIB;
+
+export const INDEX_FILE = `${INDEX}/closed.json`;
+export const SEEN_FILE = `${INDEX}/seen.json`;
+
+type Pair = [string, string];
+
+export interface IndexData {
+  stamp: string;
+  checkedAt: number;
+  /** Task key and packet id. */
+  tasks: Pair[];
+  /** The replaced packet's id and its successor's. */
+  successors: Pair[];
+  /** Packet id and time, for the latest answers. */
+  recent: Pair[];
+}
+
+function isPairs(value: unknown): value is Pair[] {
+  const isPair = (pair: unknown): boolean =>
+    Array.isArray(pair) &&
+    pair.length === 2 &&
+    pair.every((part: unknown): boolean => typeof part === 'string' && !/[/\\]/.test(part));
+  return Array.isArray(value) && value.every(isPair);
+}
+
+function asIndexData(json: unknown): IndexData | undefined {
+  const valid =
+    isObject(json) && typeof json.checkedAt === 'number' && [json.tasks, json.successors, json.recent].every(isPairs);
+  return valid ? (json as unknown as IndexData) : undefined;
+}
+
+export function stampOf(layout: Layout): string {
+  return CLOSED_FOLDERS.map((folder: Folder): string => {
+    const stats = statOf(layout.path(folder));
+    return `${stats?.ino}:${stats?.ctimeMs}`;
+  }).join('/');
+}
+
+export function storedIndex(files: Files): IndexData | undefined {
+  return files.load(INDEX_FILE, asIndexData, MAX_BYTES)?.value;
+}
+
+function unique(pairs: Pair[]): Pair[] {
+  return [...new Map(pairs.map((pair: Pair): [string, Pair] => [pair.join('/'), pair])).values()];
+}
+
+export function withPackets(index: IndexData, packets: Packet[]): IndexData {
+  const { tasks, successors } = { tasks: [...index.tasks], successors: [...index.successors] };
+  const recent = new Map(index.recent);
+  for (const { id, task, supersedes, answer, closedAt } of packets) {
+    if (task) tasks.push([taskKey(task), id]);
+    if (answer && supersedes) successors.push([supersedes, id]);
+    if (answer && closedAt) recent.set(id, closedAt);
+  }
+  const latest = [...recent].sort((a: Pair, b: Pair): number => compareText(b[1], a[1]) || compareText(b[0], a[0]));
+  return { ...index, tasks: unique(tasks), successors: unique(successors), recent: latest.slice(0, RECENT_COUNT) };
+}
+
+export interface IndexUpdate {
+  index: IndexData;
+  /** The files that the index covers. Absent where that has not changed. */
+  seen?: string[];
+  /** Whether it is newer than the stored one. */
+  checked: boolean;
+}
+
+/** The stored index, brought up to date with what git or another tool has added or removed. */
+export function currentIndex(files: Files): IndexUpdate {
+  const stamp = stampOf(files.layout);
+  const stored = storedIndex(files);
+  if (stored?.stamp === stamp && Math.abs(Date.now() - stored.checkedAt) < TRUST_MS)
+    return { index: stored, checked: false };
+
+  const listed = stored && files.load(SEEN_FILE, (json: unknown): unknown => json, MAX_BYTES)?.value;
+  const before = new Set<unknown>(Array.isArray(listed) ? listed : []);
+  const present = CLOSED_FOLDERS.flatMap((folder: Folder): string[] =>
+    files.names(folder).map((name: string): string => `${folder}/${name}`),
+  );
+  const kept = present.filter((file: string): boolean => before.has(file));
+  // After a removal, answers that had dropped out of the latest ones may be back among them.
+  const base = stored && kept.length === before.size ? stored : undefined;
+
+  const seen = base ? kept : [];
+  const added: Packet[] = [];
+  for (const file of base ? present.filter((name: string): boolean => !before.has(name)) : present) {
+    const [folder, name] = file.split('/') as [Folder, string];
+    const packet = loadPacket(files, folder, name)?.value;
+    // An unreadable file stays unseen, and so is tried again.
+    if (!packet) continue;
+    added.push(packet);
+    seen.push(file);
+  }
+  const index = withPackets({ tasks: [], successors: [], recent: [], ...base, stamp, checkedAt: Date.now() }, added);
+  return { index, seen: base && added.length === 0 ? undefined : seen, checked: true };
+}

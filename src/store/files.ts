@@ -1,0 +1,84 @@
+import { readFileSync, type Stats } from 'node:fs';
+import { DecisionError, invalid, messageOf } from '../core/errors';
+import { decodeText, parseJson } from '../core/json';
+import { LIMITS } from '../core/limits';
+import type { Problem } from '../core/packet';
+import type { IndexUpdate } from './closedIndex';
+import { errnoOf, isAbsent, namesIn, statOf } from './disk';
+import { folderOf, type Layout } from './layout';
+
+/** A file's value, its problems, or both. */
+export interface Loaded<T> {
+  value?: T;
+  problems: Problem[];
+}
+
+/** Turns parsed JSON into a value. It throws if it cannot, and adds lesser faults to `causes`. */
+export type Interpret<T> = (json: unknown, causes: string[]) => T;
+
+export type FileCache = Map<string, { stats: Stats; loaded: Loaded<unknown> }>;
+
+/** A file this fresh can change again without its timestamps changing, so it is not cached. */
+const TIMESTAMP_GRAIN_MS = 2000;
+
+function sameFile(a: Stats, b: Stats): boolean {
+  return a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs && a.size === b.size && a.ino === b.ino;
+}
+
+export function interpreted<T>(file: string, read: () => unknown, interpret: Interpret<T>): Loaded<T> {
+  const causes: string[] = [];
+  const problem = (cause: string): Problem => ({ file, cause });
+  try {
+    const value = interpret(read(), causes);
+    return { value, problems: causes.map(problem) };
+  } catch (error) {
+    if (isAbsent(error) || !errnoOf(error)) throw error;
+    return {
+      problems: [problem(error instanceof DecisionError ? error.message : `cannot be read: ${messageOf(error)}`)],
+    };
+  }
+}
+
+/** Reads JSON files below `.paqad/decisions`. It never writes. */
+export class Files {
+  /** The index of closed packets, once this read has needed it. */
+  indexUpdate: IndexUpdate | undefined;
+
+  constructor(
+    readonly layout: Layout,
+    readonly cache: FileCache,
+  ) {}
+
+  /** The names of a folder's JSON files. */
+  names(folder: string): string[] {
+    if (!this.layout.hasFolder(folder)) return [];
+    return namesIn(this.layout.path(folder)).filter(
+      (name: string): boolean => !name.startsWith('.') && /\.json$/i.test(name),
+    );
+  }
+
+  /** Undefined if there is no such file. */
+  load<T>(file: string, interpret: Interpret<T>, maxBytes: number = LIMITS.fileBytes): Loaded<T> | undefined {
+    const path = this.layout.path(file);
+    const stats = this.layout.hasFolder(folderOf(file)) ? statOf(path) : undefined;
+    const cached = this.cache.get(file);
+    if (cached && stats && sameFile(cached.stats, stats)) return cached.loaded as Loaded<T>;
+    if (cached) this.cache.delete(file);
+    if (!stats) return undefined;
+    try {
+      const loaded = interpreted(file, (): unknown => readJson(path, stats, maxBytes), interpret);
+      if (loaded.value && Date.now() - stats.ctimeMs > TIMESTAMP_GRAIN_MS) this.cache.set(file, { stats, loaded });
+      return loaded;
+    } catch (error) {
+      if (isAbsent(error)) return undefined;
+      throw error;
+    }
+  }
+}
+
+function readJson(path: string, stats: Stats, maxBytes: number): unknown {
+  if (stats.isSymbolicLink()) throw invalid('is a symbolic link, which is never followed');
+  if (!stats.isFile()) throw invalid('is not a regular file');
+  if (stats.size > maxBytes) throw new DecisionError('too_large', 'is larger than the limit of 1 MiB');
+  return parseJson(decodeText(readFileSync(path)));
+}

@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import { DecisionError } from '../core/errors';
+import { errnoOf, statOf, type Disk } from './disk';
+
+export const DECISIONS = '.paqad/decisions';
+export const LOCAL = '.local';
+export const TASKS = 'tasks';
+export const WRITES = `${LOCAL}/writes`;
+export const LISTS = `${LOCAL}/lists`;
+export const FINISHED = `${LOCAL}/finished`;
+export const CLAIMS = `${LOCAL}/claims`;
+export const WAITERS = `${LOCAL}/waiters`;
+export const EDITORS = `${LOCAL}/editors`;
+export const INDEX = `${LOCAL}/index`;
+
+export function folderOf(file: string): string {
+  return file.slice(0, Math.max(0, file.lastIndexOf('/')));
+}
+
+/**
+ * Turns paths below `.paqad/decisions` into real ones. It follows no symbolic link, because a cloned
+ * repository can hold one that points anywhere. It remembers what it has checked, so make one for each read or write.
+ */
+export class Layout {
+  private readonly base: string;
+  private readonly checked = new Set<string>();
+
+  constructor(readonly root: string) {
+    this.base = join(root, DECISIONS);
+  }
+
+  path(file: string): string {
+    return join(this.base, file);
+  }
+
+  /** Whether the folder exists. Throws if it, or one above it, is a link or a file. */
+  hasFolder(folder: string): boolean {
+    return this.checked.has(folder) || this.descend(folder, (): boolean => false);
+  }
+
+  /** Makes the folder and those above it. Returns the real paths of the folders that gained an entry. */
+  makeFolder(folder: string, disk: Disk): string[] {
+    const changed: string[] = [];
+    if (this.checked.has(folder)) return changed;
+    this.descend(folder, (path: string): boolean => {
+      try {
+        disk.makeFolder(path);
+      } catch (error) {
+        if (errnoOf(error) !== 'EEXIST') throw error;
+      }
+      changed.push(join(path, '..'));
+      return true;
+    });
+    return changed;
+  }
+
+  private descend(folder: string, whenAbsent: (path: string) => boolean): boolean {
+    let below = '';
+    for (const part of `${DECISIONS}/${folder}`.split('/').filter(Boolean)) {
+      below = below ? `${below}/${part}` : part;
+      if (this.checked.has(`/${below}`)) continue;
+      const path = join(this.root, below);
+      const stats = statOf(path);
+      if (!stats && !whenAbsent(path)) return false;
+      if (stats && !stats.isDirectory()) {
+        const kind = stats.isSymbolicLink() ? 'a symbolic link, which is never followed' : 'a file';
+        throw new DecisionError('storage', `${below} is ${kind}. Replace it with a real folder.`);
+      }
+      this.checked.add(`/${below}`);
+    }
+    this.checked.add(folder);
+    return true;
+  }
+}
+
+/** Makes a folder of this machine's own files, which git must never see. */
+export async function makeLocalFolder(layout: Layout, folder: string, disk: Disk): Promise<void> {
+  const changed = layout.makeFolder(LOCAL, disk);
+  const ignore = layout.path(`${LOCAL}/.gitignore`);
+  const stats = statOf(ignore);
+  if (!stats?.size) {
+    if (stats) disk.remove(ignore);
+    await disk.create(ignore, '*\n', true).catch((error: unknown): void => {
+      if (errnoOf(error) !== 'EEXIST') throw error;
+    });
+  }
+  layout.makeFolder(folder, disk);
+  await Promise.all(changed.map((path: string): Promise<void> => disk.flushFolder(path)));
+}

@@ -1,0 +1,165 @@
+import { DecisionError } from '../core/errors';
+import { asPacketId, mintedAt } from '../core/ids';
+import { compact, isObject } from '../core/json';
+import { MIB } from '../core/limits';
+import {
+  shapeOf,
+  stateOfPacket,
+  type ListRecord,
+  type ListState,
+  type TopicRecord,
+  type TopicState,
+} from '../core/list';
+import { CLOSED_FOLDERS, oldestFirst, wordingOf, type Folder, type Packet } from '../core/packet';
+import { idOfFileName } from '../core/readPacket';
+import { violationOf } from '../core/validate';
+import { latestVersion } from './closed';
+import type { Files } from './files';
+import { FINISHED, LISTS } from './layout';
+import { describeProblem, findPacket, loadPacket, scanOpen } from './packets';
+import type { Transaction } from './transaction';
+
+/** Allows for another machine's clock when ruling out packets by the age of their id. */
+const CLOCK_SKEW_MS = 24 * 60 * 60 * 1000;
+
+function loadRecord(files: Files, folder: string, id: string): ListRecord | undefined {
+  const read = (json: unknown): ListRecord | undefined =>
+    violationOf('listRecord', json) ? undefined : (json as ListRecord);
+  const record = files.load(`${folder}/${id}.json`, read, 16 * MIB)?.value;
+  return record?.id === id ? record : undefined;
+}
+
+export function listIdOf(packet: Packet): string {
+  return packet.collection?.id ?? packet.id;
+}
+
+function topicOf(packet: Packet): TopicRecord {
+  return { id: packet.collection?.topic ?? packet.id, decisionId: packet.id, wording: wordingOf(packet) };
+}
+
+function closedMembers(files: Files, id: string): Packet[] {
+  const earliest = (mintedAt(id) ?? 0) - CLOCK_SKEW_MS;
+  return CLOSED_FOLDERS.flatMap((folder: Folder): Packet[] =>
+    files
+      .names(folder)
+      .filter((name: string): boolean => (mintedAt(idOfFileName(name) ?? '') ?? Infinity) >= earliest)
+      .flatMap((name: string): Packet | [] => loadPacket(files, folder, name)?.value ?? [])
+      .filter((packet: Packet): boolean => packet.collection?.id === id),
+  );
+}
+
+/** A record from packets alone: for a lone packet, a list from another machine, or after `.local` was lost. */
+function rebuild(id: string, members: Packet[]): ListRecord | undefined {
+  const [first] = members.sort(oldestFirst);
+  if (!first) return undefined;
+  const latest = new Map(members.map((packet: Packet): [string, Packet] => [topicOf(packet).id, packet]));
+  const packets = [...latest.values()].sort(
+    (a: Packet, b: Packet): number => (a.collection?.position ?? 0) - (b.collection?.position ?? 0),
+  );
+  const closed = packets.filter(({ state }: Packet): boolean => state !== 'open');
+  return compact({
+    id,
+    title: first.collection?.title,
+    askedBy: first.askedBy,
+    askedAt: first.createdAt ?? new Date(0).toISOString(),
+    topics: packets.map(topicOf),
+    // Nobody knows whether these were delivered. Taking it that they were keeps their files as they are.
+    delivered: closed.map((packet: Packet): string => packet.id),
+    finished: closed.length === packets.length || undefined,
+    notes: [],
+    offers: [],
+  });
+}
+
+export function stateOf(files: Files, record: ListRecord): ListState {
+  const topics = record.topics.map((topic: TopicRecord): TopicState => {
+    const loaded = findPacket(files, topic.decisionId);
+    const packet = loaded?.value;
+    return { ...topic, packet, state: packet ? stateOfPacket(packet) : loaded ? 'unreadable' : 'missing' };
+  });
+  return { record, topics };
+}
+
+/** A list by its id, or the list that a packet is in. A lone packet is a list of one. */
+export function findList(files: Files, id: string, open?: Packet[]): ListState | undefined {
+  const packet = asPacketId(id) ? findPacket(files, id)?.value : undefined;
+  if (packet?.collection) return findList(files, packet.collection.id, open);
+  const stored = loadRecord(files, LISTS, id) ?? loadRecord(files, FINISHED, id);
+  if (asPacketId(id)) {
+    const record = stored ?? rebuild(id, packet ? [packet] : []);
+    return record && stateOf(files, record);
+  }
+
+  const members = (open ?? scanOpen(files).packets).filter((member: Packet): boolean => member.collection?.id === id);
+  const record = stored ?? rebuild(id, [...closedMembers(files, id), ...members]);
+  if (!record) return undefined;
+  // Git can bring open packets that this machine's record has never heard of.
+  const known = new Set(record.topics.map(({ decisionId }: TopicRecord): string => decisionId));
+  const topics = [...record.topics];
+  for (const member of members.filter((packet: Packet): boolean => !known.has(packet.id))) {
+    const topic = topicOf(member);
+    topics.push(
+      topics.some((other: TopicRecord): boolean => other.id === topic.id) ? { ...topic, id: member.id } : topic,
+    );
+  }
+  return stateOf(files, { ...record, topics });
+}
+
+export function requireList(files: Files, id: string): ListState {
+  const list = findList(files, id);
+  if (list) return list;
+  const [problem] = (asPacketId(id) && findPacket(files, id)?.problems) || [];
+  if (problem) throw new DecisionError('storage', describeProblem(problem));
+  throw new DecisionError(
+    'not_found',
+    `There is no list or decision ${id} in this project. Check the id with list_open_decisions, or ask anew without one.`,
+  );
+}
+
+/** A finished list or a lone packet, with each answer that has since been changed replaced by the one that stands. */
+export function withLatestAnswers(files: Files, list: ListState): ListState {
+  if (!list.record.finished && !asPacketId(list.record.id)) return list;
+  const topics = list.topics.map(({ id, decisionId, wording, packet }: TopicState): TopicRecord => ({
+    id,
+    decisionId: packet && packet.state !== 'open' ? latestVersion(files, packet).id : decisionId,
+    wording,
+  }));
+  return stateOf(files, { ...list.record, topics });
+}
+
+/** Every list that is open, or whose result or offers are still to be dealt with. Oldest first. */
+export function activeLists(files: Files, open: Packet[] = scanOpen(files).packets): ListState[] {
+  const recorded = files.names(LISTS).map((name: string): string => name.slice(0, -'.json'.length));
+  const ids = new Set([
+    ...open.map(listIdOf),
+    ...recorded.filter((id: string): boolean => loadRecord(files, LISTS, id) !== undefined),
+  ]);
+  return [...ids]
+    .flatMap((id: string): ListState | [] => findList(files, id, open) ?? [])
+    .sort(
+      (a: ListState, b: ListState): number =>
+        a.record.askedAt.localeCompare(b.record.askedAt) || a.record.id.localeCompare(b.record.id),
+    );
+}
+
+/** The most recently finished list with this title and these topic ids. */
+export function lastFinished(files: Files, shape: string): ListState | undefined {
+  const id = files.load(`${FINISHED}/${shape}.json`, (json: unknown): unknown => isObject(json) && json.id)?.value;
+  const record =
+    typeof id === 'string' && /^[\w-]+$/.test(id)
+      ? (loadRecord(files, LISTS, id) ?? loadRecord(files, FINISHED, id))
+      : undefined;
+  return record && stateOf(files, record);
+}
+
+/** Finished lists move to a folder of their own, so that asking stays quick however many there have been. */
+export function saveList(transaction: Transaction, record: ListRecord): void {
+  const [to, from] = record.finished && record.offers.length === 0 ? [FINISHED, LISTS] : [LISTS, FINISHED];
+  const before = loadRecord(transaction, LISTS, record.id) ?? loadRecord(transaction, FINISHED, record.id);
+  if (JSON.stringify(before) === JSON.stringify(record)) return;
+  // A lone packet says everything by itself, until it is paused.
+  if (!before && asPacketId(record.id) && !record.pause) return;
+  transaction.put(`${to}/${record.id}.json`, record, { replaces: [`${from}/${record.id}.json`] });
+  if (record.finished && !before?.finished && !asPacketId(record.id))
+    transaction.put(`${FINISHED}/${shapeOf(record.title, record.topics)}.json`, { id: record.id }, { durable: false });
+}

@@ -1,0 +1,75 @@
+// One writer at a time, across processes, with nothing but mkdir, readdir and rename.
+//
+// A writer makes a folder of its own in .local/writes, its ticket, and holds the lock once it sees no other.
+// Of two writers, at least one sees the other. All files are staged inside the ticket, so renaming a
+// silent writer's ticket away both frees the lock and keeps that writer from publishing, should it wake.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DecisionError } from '../core/errors';
+import { isAbsent, namesIn, patiently, statOf, type Disk } from './disk';
+import { makeLocalFolder, WRITES, type Layout } from './layout';
+import { ownedName, ownerIsGone } from './processes';
+
+export const ABANDONED = 'abandoned.';
+const SILENCE_LIMIT_MS = 10_000;
+const PATIENCE_MS = 30_000;
+
+export function isStale(layout: Layout, name: string): boolean {
+  if (name.startsWith(ABANDONED) || ownerIsGone(name)) return true;
+  const stats = statOf(layout.path(`${WRITES}/${name}`));
+  return stats !== undefined && (!stats.isDirectory() || Math.abs(Date.now() - stats.mtimeMs) > SILENCE_LIMIT_MS);
+}
+
+export interface Lock {
+  /** The folder to stage files in, below `.paqad/decisions`. */
+  ticket: string;
+  /** The tickets of writers that stopped midway. The holder finishes or discards their work. */
+  abandoned: string[];
+}
+
+export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
+  await makeLocalFolder(layout, WRITES, disk);
+  const own = ownedName();
+  const ticket = `${WRITES}/${own}`;
+  const deadline = Date.now() + PATIENCE_MS;
+  try {
+    for (let round = 0; Date.now() < deadline; round++) {
+      if (!statOf(layout.path(ticket))) disk.makeFolder(layout.path(ticket));
+      const names = namesIn(layout.path(WRITES));
+      const rivals = names.filter((name: string): boolean => name !== own && !name.startsWith(ABANDONED));
+      if (rivals.length === 0 && names.includes(own))
+        return {
+          ticket,
+          abandoned: names
+            .filter((name: string): boolean => name !== own)
+            .map((name: string): string => `${WRITES}/${name}`),
+        };
+
+      const stale = rivals.filter((name: string): boolean => isStale(layout, name));
+      for (const name of stale) await takeAway(layout, disk, name);
+      if (stale.length === rivals.length) continue;
+      // The oldest ticket stays and the others step back, so somebody always gets through.
+      if (rivals.some((name: string): boolean => name < own) || round % 100 === 99)
+        await patiently((): void => disk.remove(layout.path(ticket)));
+      await sleep(1 + Math.random() * Math.min(round, 10));
+    }
+    throw new DecisionError('storage', 'Another process kept .paqad/decisions busy for 30 seconds. Try again.');
+  } catch (error) {
+    await releaseLock(layout, disk, ticket);
+    throw error;
+  }
+}
+
+async function takeAway(layout: Layout, disk: Disk, name: string): Promise<void> {
+  try {
+    await patiently((): void =>
+      disk.rename(layout.path(`${WRITES}/${name}`), layout.path(`${WRITES}/${ABANDONED}${ownedName()}`)),
+    );
+  } catch (error) {
+    if (!isAbsent(error)) throw error;
+  }
+}
+
+export async function releaseLock(layout: Layout, disk: Disk, ticket: string): Promise<void> {
+  // A ticket that cannot be removed goes stale by itself.
+  await patiently((): void => disk.remove(layout.path(ticket))).catch((): void => undefined);
+}

@@ -1,0 +1,137 @@
+// Who is here: editors that show this project, and askers that wait for an answer.
+// Each keeps a small file fresh, so one that dies simply fades.
+import { lutimesSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isObject } from '../core/json';
+import { statOf } from './disk';
+import type { Files } from './files';
+import { EDITORS, LOCAL, makeLocalFolder, WAITERS } from './layout';
+import { ownedName, ownerIsGone } from './processes';
+import type { Store } from './store';
+
+const HEARTBEAT_MS = 10_000;
+const FADE_MS = 35_000;
+/** An asker between two waits still counts as waiting for this long. */
+export const BETWEEN_WAITS_MS = 60_000;
+/** How long an editor may take to notice a project's first use. */
+const HANDSHAKE_MS = 1500;
+
+export interface Waiter {
+  list: string;
+  by?: string;
+  /** Set between two waits: when the asker stops counting as waiting. */
+  until?: number;
+}
+
+/** Presence is a courtesy. Failing to write it must not fail a question or an answer. */
+async function tryToWrite(store: Store, folder: string, name: string, content: object): Promise<void> {
+  try {
+    const { layout } = store.peek();
+    await makeLocalFolder(layout, folder, store.disk);
+    await store.disk.create(layout.path(`${folder}/${name}`), JSON.stringify(content), false);
+  } catch {
+    return;
+  }
+}
+
+function tryToRemove(store: Store, file: string): void {
+  try {
+    if (store.peek().layout.hasFolder(file.slice(0, file.lastIndexOf('/')))) store.disk.remove(store.path(file));
+  } catch {
+    return;
+  }
+}
+
+/** A presence file that stays fresh, and comes back if its folder is deleted and made again. */
+export class Beacon {
+  private readonly name = `${ownedName()}.json`;
+  private readonly heartbeat = setInterval((): void => void this.refresh(), HEARTBEAT_MS).unref();
+  private writing: Promise<void> = Promise.resolve();
+  private stopped = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly folder: typeof EDITORS | typeof WAITERS,
+    private readonly content: object = {},
+  ) {}
+
+  /** Does nothing in a project where the product has not been used. */
+  refresh(): Promise<void> {
+    return (this.writing = this.writing.then((): Promise<void> => this.touch()).catch((): void => undefined));
+  }
+
+  private async touch(): Promise<void> {
+    const { layout } = this.store.peek();
+    if (this.stopped || !layout.hasFolder(LOCAL)) return;
+    const path = layout.path(`${this.folder}/${this.name}`);
+    if (layout.hasFolder(this.folder) && statOf(path)) return lutimesSync(path, new Date(), new Date());
+    for (const { file, live } of entries(this.store.peek(), this.folder)) if (!live) tryToRemove(this.store, file);
+    await tryToWrite(this.store, this.folder, this.name, this.content);
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    clearInterval(this.heartbeat);
+    await this.writing;
+    tryToRemove(this.store, `${this.folder}/${this.name}`);
+  }
+}
+
+interface Entry {
+  file: string;
+  live: boolean;
+  waiter?: Waiter;
+}
+
+function asWaiter(json: unknown): Waiter | undefined {
+  if (!isObject(json) || typeof json.list !== 'string') return undefined;
+  return {
+    list: json.list,
+    by: typeof json.by === 'string' ? json.by : undefined,
+    until: typeof json.until === 'number' ? json.until : undefined,
+  };
+}
+
+function entries(files: Files, folder: string): Entry[] {
+  return files.names(folder).map((name: string): Entry => {
+    const file = `${folder}/${name}`;
+    const waiter = folder === WAITERS ? files.load(file, asWaiter)?.value : undefined;
+    if (waiter?.until !== undefined) return { file, waiter, live: waiter.until > Date.now() };
+    const touched = statOf(files.layout.path(file))?.mtimeMs ?? 0;
+    return { file, waiter, live: !ownerIsGone(name) && Date.now() - touched < FADE_MS };
+  });
+}
+
+export function waitersOf(files: Files): Waiter[] {
+  return entries(files, WAITERS).flatMap(({ live, waiter }: Entry): Waiter | [] => (live && waiter) || []);
+}
+
+/** Says whether an asker whose wait has ended is expected back. */
+export async function markBetweenWaits(store: Store, waiter: Waiter, expectedBack: boolean): Promise<void> {
+  try {
+    const earlier = entries(store.peek(), WAITERS).filter(
+      (entry: Entry): boolean => entry.waiter?.list === waiter.list && entry.waiter.until !== undefined,
+    );
+    if (expectedBack)
+      await tryToWrite(store, WAITERS, `${ownedName()}.json`, { ...waiter, until: Date.now() + BETWEEN_WAITS_MS });
+    for (const { file } of earlier) tryToRemove(store, file);
+  } catch {
+    return;
+  }
+}
+
+/**
+ * Whether an editor shows this project. An editor announces itself only once `.local` exists, so that an unused
+ * workspace gets no files. On first use this makes the folder and gives the editor a moment.
+ */
+export async function editorIsOpen(store: Store): Promise<boolean> {
+  const { layout } = store.peek();
+  await makeLocalFolder(layout, LOCAL, store.disk);
+  const firstUse = statOf(layout.path(`${LOCAL}/.gitignore`))?.mtimeMs ?? 0;
+  const deadline = Math.min(firstUse, Date.now()) + HANDSHAKE_MS;
+  for (;;) {
+    if (entries(store.peek(), EDITORS).some(({ live }: Entry): boolean => live)) return true;
+    if (Date.now() >= deadline) return false;
+    await sleep(10);
+  }
+}

@@ -1,0 +1,161 @@
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { INDEX_FILE, SEEN_FILE, stampOf, storedIndex, withPackets, type IndexUpdate } from './closedIndex';
+import { commit, PLAN, recover, type Write } from './commit';
+import { asStorageError, namesIn, realDisk, statOf, type Disk } from './disk';
+import { Files, type FileCache } from './files';
+import { INDEX, Layout, LOCAL, WRITES } from './layout';
+import { acquireLock, isStale, releaseLock } from './lock';
+import { Transaction } from './transaction';
+import { Watcher } from './watcher';
+
+export interface StoreOptions {
+  disk?: Disk;
+  clock?: () => number;
+}
+
+/** A read waits this long for another process's change to be whole, and then goes ahead. */
+const READ_PATIENCE_MS = 250;
+
+/** One project's `.paqad/decisions`. It creates nothing until something is written. */
+export class Store {
+  readonly root: string;
+  readonly disk: Disk;
+  readonly clock: () => number;
+  readonly watcher: Watcher;
+  private readonly cache: FileCache = new Map();
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(root: string, { disk = realDisk, clock = Date.now }: StoreOptions = {}) {
+    this.root = resolve(root);
+    this.disk = disk;
+    this.clock = clock;
+    this.watcher = new Watcher(this.root);
+  }
+
+  now(): string {
+    return new Date(this.clock()).toISOString();
+  }
+
+  /** The real path of a file below `.paqad/decisions`. */
+  path(file: string): string {
+    return new Layout(this.root).path(file);
+  }
+
+  /** The files as they are this instant. It never writes, not even to finish an interrupted change. */
+  peek(): Files {
+    return new Files(new Layout(this.root), this.cache);
+  }
+
+  /** Reads between changes, after finishing any that a crash interrupted. */
+  async read<T>(reader: (files: Files) => T): Promise<T> {
+    await this.settle();
+    try {
+      const files = this.peek();
+      const result = reader(files);
+      // The index is only a cache, so a folder that cannot be written to can still be read.
+      if (files.indexUpdate?.checked && files.layout.hasFolder(LOCAL))
+        await this.saveIndex(files.indexUpdate).catch((): void => undefined);
+      return result;
+    } catch (error) {
+      throw asStorageError(error);
+    }
+  }
+
+  /**
+   * Runs `change` with no other writer at work, and commits what it staged: all of it, or nothing if it throws.
+   * `change` may run twice, so it must do nothing but read and stage.
+   */
+  write<T>(change: (transaction: Transaction) => T): Promise<T> {
+    return this.inTurn(async (): Promise<T> => {
+      const layout = new Layout(this.root);
+      if (!layout.hasFolder(LOCAL)) {
+        // The lock needs a folder, and a refusal must not leave one behind.
+        const trial = new Transaction(layout, this.cache);
+        const result = change(trial);
+        if (trial.writes.length === 0 && !new Layout(this.root).hasFolder(LOCAL)) return result;
+      }
+      return this.locked(layout, async (ticket: string): Promise<T> => {
+        const transaction = new Transaction(layout, this.cache);
+        const stamp = stampOf(layout);
+        const result = change(transaction);
+        const { writes } = transaction;
+        if (writes.length > 0) await commit(layout, this.disk, ticket, writes);
+        await this.keepIndex(transaction, ticket, stamp).catch((): void => undefined);
+        this.watcher.announce(writes.flatMap(({ file, replaces }: Write): string[] => [file, ...replaces]));
+        return result;
+      });
+    });
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const turn = this.queue.then(work).catch((error: unknown): never => {
+      throw asStorageError(error);
+    });
+    this.queue = turn.catch((): void => undefined);
+    return turn;
+  }
+
+  private async locked<T>(layout: Layout, work: (ticket: string) => Promise<T>): Promise<T> {
+    const { ticket, abandoned } = await acquireLock(layout, this.disk);
+    try {
+      for (const other of abandoned) await recover(layout, this.disk, other);
+      return await work(ticket);
+    } finally {
+      await releaseLock(layout, this.disk, ticket);
+    }
+  }
+
+  private async settle(): Promise<void> {
+    await this.queue;
+    try {
+      for (const deadline = Date.now() + READ_PATIENCE_MS; Date.now() < deadline; await sleep(1)) {
+        const layout = new Layout(this.root);
+        const tickets = layout.hasFolder(WRITES) ? namesIn(layout.path(WRITES)) : [];
+        if (tickets.some((name: string): boolean => isStale(layout, name)))
+          return await this.write((): void => undefined);
+        if (!tickets.some((name: string): boolean => statOf(layout.path(`${WRITES}/${name}/${PLAN}`)) !== undefined))
+          return;
+      }
+    } catch {
+      // Reading goes on where recovery cannot write: a closed packet wins over a leftover open copy.
+    }
+  }
+
+  /** Carries the index over this process's own change, so that the next call need not list the folders. */
+  private async keepIndex(transaction: Transaction, ticket: string, stampBefore: string): Promise<void> {
+    const { indexUpdate, closed, layout } = transaction;
+    if (closed.length === 0 && !indexUpdate?.checked) return;
+    const index = indexUpdate?.index ?? storedIndex(transaction);
+    if (index?.stamp !== stampBefore) return;
+    const stamp = closed.length > 0 ? stampOf(layout) : stampBefore;
+    await this.publishIndex(layout, ticket, {
+      ...indexUpdate,
+      index: withPackets({ ...index, stamp }, closed),
+      checked: true,
+    });
+  }
+
+  private saveIndex(update: IndexUpdate): Promise<void> {
+    const layout = new Layout(this.root);
+    return this.inTurn((): Promise<void> =>
+      this.locked(layout, async (ticket: string): Promise<void> => {
+        if (update.index.stamp === stampOf(layout)) await this.publishIndex(layout, ticket, update);
+      }),
+    );
+  }
+
+  /** The index goes first: it may cover more files than `seen` lists, but never fewer. */
+  private async publishIndex(layout: Layout, ticket: string, { index, seen }: IndexUpdate): Promise<void> {
+    layout.makeFolder(INDEX, this.disk);
+    for (const [file, value] of [
+      [INDEX_FILE, index],
+      [SEEN_FILE, seen],
+    ] as const) {
+      if (!value) continue;
+      const staged = layout.path(`${ticket}/index`);
+      await this.disk.create(staged, JSON.stringify(value), false);
+      this.disk.rename(staged, layout.path(file));
+    }
+  }
+}

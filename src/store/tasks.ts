@@ -1,0 +1,91 @@
+import { DecisionError } from '../core/errors';
+import { taskKey } from '../core/ids';
+import { isObject } from '../core/json';
+import type { Packet, Problem } from '../core/packet';
+import {
+  CLAIM_LIFE_MS,
+  deriveTask,
+  isClaimed,
+  oldestTaskFirst,
+  readTask,
+  type TaskFile,
+  type TaskState,
+} from '../core/task';
+import { quote } from '../core/text';
+import { closedByTask } from './closed';
+import type { Files, Loaded } from './files';
+import { CLAIMS, TASKS } from './layout';
+import { describeProblem, listFolder, scanOpen } from './packets';
+import type { Transaction } from './transaction';
+
+function loadTask(files: Files, name: string): Loaded<TaskFile> | undefined {
+  return files.load(`${TASKS}/${name}`, (json: unknown, causes: string[]): TaskFile => readTask(json, name, causes));
+}
+
+function claimFile(id: string): string {
+  return `${CLAIMS}/${taskKey(id)}.json`;
+}
+
+function deriveAll(files: Files, taskFiles: TaskFile[]): TaskState[] {
+  if (taskFiles.length === 0) return [];
+  const open = scanOpen(files).packets;
+  const closedOf = closedByTask(files);
+  return taskFiles.map((file: TaskFile): TaskState => {
+    const own = open.filter(({ task }: Packet): boolean => task !== undefined && taskKey(task) === taskKey(file.id));
+    const until = files.load(
+      claimFile(file.id),
+      (json: unknown): number => (isObject(json) && Number(json.until)) || 0,
+    )?.value;
+    return deriveTask(file, [...closedOf(file.id), ...own], until);
+  });
+}
+
+/** The tasks' files, oldest first, without their state. */
+export function scanTaskFiles(files: Files): { tasks: TaskFile[]; problems: Problem[] } {
+  const problems: Problem[] = [];
+  const tasks = listFolder(files, TASKS, problems).flatMap((name: string): TaskFile | [] => {
+    const loaded = loadTask(files, name);
+    problems.push(...(loaded?.problems ?? []));
+    return loaded?.value ?? [];
+  });
+  return { tasks: tasks.sort(oldestTaskFirst), problems };
+}
+
+export function scanTasks(files: Files): { tasks: TaskState[]; problems: Problem[] } {
+  const { tasks, problems } = scanTaskFiles(files);
+  return { tasks: deriveAll(files, tasks), problems };
+}
+
+export function findTaskFile(files: Files, id: string): Loaded<TaskFile> | undefined {
+  const name = files.names(TASKS).find((candidate: string): boolean => taskKey(candidate) === taskKey(`${id}.json`));
+  return name === undefined ? undefined : loadTask(files, name);
+}
+
+export function findTask(files: Files, id: string): TaskState | undefined {
+  const loaded = findTaskFile(files, id);
+  if (loaded && !loaded.value) throw new DecisionError('storage', loaded.problems.map(describeProblem).join(' '));
+  return loaded?.value && deriveAll(files, [loaded.value])[0];
+}
+
+export function requireTask(files: Files, id: string): TaskState {
+  const task = findTask(files, id);
+  if (!task)
+    throw new DecisionError(
+      'not_found',
+      `There is no task ${quote(id)}. Send an id that next_task or add_task returned.`,
+    );
+  return task;
+}
+
+export function claimTask(transaction: Transaction, id: string, now: number): void {
+  transaction.put(claimFile(id), { until: now + CLAIM_LIFE_MS });
+}
+
+/** A call on a task shows that its agent is still at work. */
+export function renewClaim(transaction: Transaction, task: TaskState, now: number): void {
+  if (isClaimed(task, now)) claimTask(transaction, task.id, now);
+}
+
+export function releaseClaim(transaction: Transaction, task: TaskState): void {
+  if (task.claimedUntil) transaction.put(claimFile(task.id), { until: 0 });
+}

@@ -1,0 +1,78 @@
+import { DecisionError } from '../core/errors';
+import { formatJson, parseJson, type JsonObject } from '../core/json';
+import { LIMITS } from '../core/limits';
+import { OPEN_FOLDERS, type Folder, type Packet } from '../core/packet';
+import { readPacket } from '../core/readPacket';
+import { quote } from '../core/text';
+import type { Write } from './commit';
+import { statOf } from './disk';
+import { Files, interpreted, type Interpret, type Loaded } from './files';
+import { folderOf, LOCAL } from './layout';
+
+/** The files as they will be: reads see the staged writes, and nothing reaches the disk until the store commits. */
+export class Transaction extends Files {
+  private readonly staged = new Map<string, Write>();
+  private readonly removed = new Set<string>();
+  /** The packets that this transaction closes or changes. */
+  readonly closed: Packet[] = [];
+
+  /** Packets and tasks come first, so a list's record never points at a file that is not there yet. */
+  get writes(): Write[] {
+    const isLocal = ({ file }: Write): number => Number(file.startsWith(LOCAL));
+    return [...this.staged.values()].sort((a: Write, b: Write): number => isLocal(a) - isLocal(b));
+  }
+
+  override names(folder: string): string[] {
+    const added = [...this.staged.keys()].filter((file: string): boolean => folderOf(file) === folder);
+    const names = new Set([
+      ...super.names(folder),
+      ...added.map((file: string): string => file.slice(folder.length + 1)),
+    ]);
+    return [...names].filter((name: string): boolean => !this.removed.has(`${folder}/${name}`));
+  }
+
+  override load<T>(file: string, interpret: Interpret<T>, maxBytes?: number): Loaded<T> | undefined {
+    const write = this.staged.get(file);
+    if (write) return interpreted(file, (): unknown => parseJson(write.text), interpret);
+    return this.removed.has(file) ? undefined : super.load(file, interpret, maxBytes);
+  }
+
+  put(
+    file: string,
+    value: unknown,
+    { replaces = [], durable = true }: Partial<Pick<Write, 'replaces' | 'durable'>> = {},
+  ): void {
+    const text = formatJson(value);
+    if (!file.startsWith(LOCAL) && Buffer.byteLength(text) > LIMITS.fileBytes)
+      throw new DecisionError(
+        'too_large',
+        `${quote(file)} would be larger than the limit of 1 MiB a file. Shorten its text.`,
+      );
+    const earlier = this.staged.get(file);
+    // A file that was only ever staged needs no removing.
+    const onDisk = replaces.filter(
+      (old: string): boolean => this.layout.hasFolder(folderOf(old)) && statOf(this.layout.path(old)) !== undefined,
+    );
+    for (const old of replaces) {
+      this.staged.delete(old);
+      this.removed.add(old);
+    }
+    this.removed.delete(file);
+    this.staged.set(file, {
+      file,
+      text,
+      replaces: [...(earlier?.replaces ?? []), ...onDisk],
+      durable: durable || earlier?.durable === true,
+    });
+  }
+
+  /** Stages a packet in a folder, and takes it out of the folder that it was in. */
+  putPacket(raw: JsonObject, folder: Folder, before?: Packet): Packet {
+    const name = before ? before.file.slice(before.folder.length + 1) : `${String(raw.id)}.json`;
+    const packet = readPacket(raw, folder, name, []);
+    const replaces = packet.state === 'open' ? [] : OPEN_FOLDERS.map((open: Folder): string => `${open}/${name}`);
+    this.put(packet.file, raw, { replaces });
+    if (packet.state !== 'open') this.closed.push(packet);
+    return packet;
+  }
+}

@@ -1,0 +1,153 @@
+// Tells listeners that something below .paqad/decisions may have changed.
+//
+// File events are only hints: a watch needs its folder to exist, and dies with it. So every folder on the way down
+// from the project root is watched, each event arms the watches anew, and a cheap poll catches what is left.
+import { watch, type FSWatcher, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import { FOLDERS, OPEN_FOLDERS } from '../core/packet';
+import { namesIn, statOf } from './disk';
+import { CLAIMS, DECISIONS, folderOf, LISTS, LOCAL, TASKS, WAITERS } from './layout';
+
+const POLL_MS = 1000;
+
+/** Below the project root, parents first. */
+const WATCHED = [
+  '',
+  '.paqad',
+  DECISIONS,
+  ...[...FOLDERS, TASKS, LOCAL, LISTS, WAITERS, CLAIMS].map((folder: string): string => `${DECISIONS}/${folder}`),
+];
+/** These hold other things too, which are none of our business. */
+const ON_THE_WAY = new Set(['', '.paqad', DECISIONS, `${DECISIONS}/${LOCAL}`]);
+
+export interface Change {
+  /** The files known to have changed, below `.paqad/decisions`. */
+  files: Set<string>;
+  /** The folders in which anything may have changed. */
+  folders: Set<string>;
+}
+
+type Listener = (change: Change) => void;
+
+interface Watch {
+  identity: string;
+  version: string;
+  handle?: FSWatcher;
+}
+
+function quietly<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
+
+export class Watcher {
+  private readonly listeners = new Set<Listener>();
+  private readonly watches = new Map<string, Watch>();
+  private poll: NodeJS.Timeout | undefined;
+  private gathered: Change | undefined;
+
+  constructor(private readonly root: string) {}
+
+  /** Returns the function that ends the subscription. Nothing is watched while nobody listens. */
+  subscribe(listener: Listener): () => void {
+    if (this.listeners.size === 0) {
+      this.check();
+      this.poll = setInterval((): void => this.check(), POLL_MS);
+    }
+    this.listeners.add(listener);
+    return (): void => {
+      if (!this.listeners.delete(listener) || this.listeners.size > 0) return;
+      clearInterval(this.poll);
+      this.disarm('');
+    };
+  }
+
+  /** Reports this process's own writes without waiting for the system to. */
+  announce(files: string[]): void {
+    for (const file of files) this.gather()?.files.add(file);
+  }
+
+  private gather(): Change | undefined {
+    if (this.listeners.size === 0 || this.gathered) return this.gathered;
+    const change: Change = { files: new Set(), folders: new Set() };
+    setImmediate((): void => {
+      this.gathered = undefined;
+      for (const listener of [...this.listeners]) listener(change);
+    });
+    return (this.gathered = change);
+  }
+
+  private noteFolder(folder: string): void {
+    if (folder.startsWith(`${DECISIONS}/`)) this.gather()?.folders.add(folder.slice(DECISIONS.length + 1));
+  }
+
+  private disarm(top: string): void {
+    for (const [folder, { handle }] of this.watches) {
+      if (top !== '' && folder !== top && !folder.startsWith(`${top}/`)) continue;
+      handle?.close();
+      this.watches.delete(folder);
+      this.noteFolder(folder);
+    }
+  }
+
+  /** Arms what is missing, and reports folders that changed. */
+  private check(): void {
+    for (const folder of WATCHED) {
+      if (folder !== '' && !this.watches.has(folderOf(folder))) continue;
+      // The root itself may be reached through a link.
+      const stats = quietly((): Stats | undefined =>
+        statOf(folder === '' ? `${this.root}/.` : join(this.root, folder)),
+      );
+      const identity = `${stats?.ino}:${stats?.birthtimeMs}`;
+      if (this.watches.has(folder) && this.watches.get(folder)?.identity !== identity) this.disarm(folder);
+      if (!stats?.isDirectory()) continue;
+      const current = this.watches.get(folder) ?? { identity, version: '' };
+      this.watches.set(folder, current);
+      current.handle ??= this.arm(folder, current);
+      const version = this.versionOf(folder, stats);
+      if (version !== current.version) this.noteFolder(folder);
+      current.version = version;
+    }
+  }
+
+  /** Open packets count one by one, so that an edit in place is seen even where events never come. */
+  private versionOf(folder: string, stats: Stats): string {
+    if (ON_THE_WAY.has(folder)) return 'present';
+    const holdsOpen = OPEN_FOLDERS.some((open: string): boolean => folder === `${DECISIONS}/${open}`);
+    const names = holdsOpen ? (quietly((): string[] => namesIn(join(this.root, folder))) ?? []) : [];
+    const times = names.map((name: string): unknown =>
+      quietly((): unknown => statOf(join(this.root, folder, name))?.ctimeMs),
+    );
+    return [stats.ctimeMs, ...times].join();
+  }
+
+  /** Undefined where the system has no watch to give. The poll then does the work. */
+  private arm(folder: string, entry: Watch): FSWatcher | undefined {
+    return quietly((): FSWatcher =>
+      watch(join(this.root, folder), (_event: string, name: string | null): void => this.onEvent(folder, name)).on(
+        'error',
+        (): void => {
+          entry.handle?.close();
+          entry.handle = undefined;
+        },
+      ),
+    );
+  }
+
+  private onEvent(folder: string, name: string | null): void {
+    if (this.listeners.size === 0) return;
+    const path = folder === '' ? (name ?? '') : `${folder}/${name}`;
+    if (name === null) {
+      this.noteFolder(folder);
+    } else if (WATCHED.includes(path)) {
+      // A folder that was deleted and made again can have its old inode number, so never trust the old watch.
+      this.disarm(path);
+      this.check();
+    } else if (!ON_THE_WAY.has(folder) && /\.json$/i.test(name)) {
+      this.announce([path.slice(DECISIONS.length + 1)]);
+    }
+  }
+}
