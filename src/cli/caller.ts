@@ -1,0 +1,21 @@
+import { statSync } from 'node:fs';
+import { isatty } from 'node:tty';
+import type { Command } from 'commander';
+import { invalid } from '../core/errors';
+import type { Caller } from '../operations/operation';
+import { findProjectRoot } from '../store/projectRoot';
+import { Store } from '../store/store';
+
+export function projectRootOf(command: Command): string {
+  const { projectRoot } = command.optsWithGlobals<{ projectRoot?: string }>();
+  if (projectRoot === undefined) return findProjectRoot(process.cwd());
+  if (!statSync(projectRoot, { throwIfNoEntry: false })?.isDirectory())
+    throw invalid(`--project-root: ${projectRoot} is not a folder.`);
+  return projectRoot;
+}
+
+/** Only a terminal on stdin counts as a person. */
+export function callerOf(command: Command): Caller {
+  const { askedBy } = command.optsWithGlobals<{ askedBy?: string }>();
+  return { store: new Store(projectRootOf(command)), via: isatty(0) ? 'cli' : 'agent', askedBy };
+}

@@ -1,0 +1,40 @@
+import { Command } from 'commander';
+import { messageOf } from '../core/errors';
+import { inert } from '../core/text';
+import { VERSION } from '../core/version';
+import { errnoOf } from '../store/disk';
+import { addAgentCommands } from './agentCommands';
+import { addCallCommand } from './callCommand';
+import { addReadCommands } from './readCommands';
+import { addReviewCommands } from './reviewCommands';
+import { addTaskCommands } from './taskCommands';
+import { warn } from './terminal';
+import { addWriteCommands } from './writeCommands';
+
+export async function runProgram(argv: string[]): Promise<void> {
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on('error', (error: Error): void => {
+    if (errnoOf(error) !== 'EPIPE') throw error;
+  });
+  const program = new Command('decision-panel')
+    .description('One place for coding agents to ask, and a record of every answer.')
+    .version(VERSION)
+    .option('--project-root <path>', 'the project (default: the nearest folder upwards with .paqad or .git)')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (message: string, write: (text: string) => void): void => write(inert(message)) });
+  for (const add of [
+    addWriteCommands,
+    addReadCommands,
+    addReviewCommands,
+    addTaskCommands,
+    addCallCommand,
+    addAgentCommands,
+  ])
+    add(program);
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    warn(messageOf(error));
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,100 @@
+import type { Command } from 'commander';
+import { requirePacketId } from '../core/ids';
+import { compact } from '../core/json';
+import { lastClosedFirst, oldestFirst, type Option, type Packet, type Remark } from '../core/packet';
+import { oneLine } from '../core/text';
+import { successorOf } from '../store/closed';
+import type { Files } from '../store/files';
+import { requirePacket, scanAll } from '../store/packets';
+import { callerOf } from './caller';
+import { print, printJson, warnOf } from './terminal';
+
+function statusOf({ state }: Packet): string {
+  return state === 'open' ? 'pending' : state;
+}
+
+function rowOf(packet: Packet): object {
+  const { id, category, title, answer, task } = packet;
+  return compact({
+    id,
+    category,
+    title,
+    status: statusOf(packet),
+    folder: packet.folder,
+    task,
+    chosen: answer?.key,
+    answer: answer?.label,
+    created_at: packet.createdAt,
+    resolved_at: answer && packet.closedAt,
+  });
+}
+
+function describe(packet: Packet, replacedBy: string | undefined): string {
+  const { answer, options } = packet;
+  const optionLine = ({ key, label, description }: Option): string =>
+    `  ${answer?.picks.includes(key) ? '(*)' : '( )'} ${oneLine(`${key}: ${label}${key === packet.recommendation ? ' [recommended]' : ''}${description ? ` - ${description}` : ''}`)}`;
+  const facts: [string, string | undefined][] = [
+    ['Answer', answer?.label],
+    ['Rationale', answer?.rationale],
+    [
+      'Answered',
+      answer &&
+        [packet.closedAt, answer.name && `by ${answer.name}`, answer.via && `via ${answer.via}`]
+          .filter(Boolean)
+          .join(' '),
+    ],
+    ['Withdrawn', packet.withdrawnReason],
+    ['Asked by', packet.askedBy],
+    ['Task', packet.task],
+    ['Files', packet.files.join(', ')],
+    ['Replaces', packet.supersedes],
+    ['Replaced by', replacedBy],
+    ...packet.discussion.map(({ by, text }: Remark): [string, string] => ['Note', `${by}: ${text}`]),
+  ];
+  return [
+    `${packet.id}  ${statusOf(packet)}  [${oneLine(packet.category)}]\n${oneLine(packet.title)}`,
+    packet.context === packet.title ? '' : packet.context.replace(/^/gm, '  '),
+    options.map(optionLine).join('\n'),
+    facts
+      .flatMap(([name, value]: [string, string | undefined]): string | [] =>
+        value ? `${`${name}:`.padEnd(13)}${oneLine(value)}` : [],
+      )
+      .join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function addReadCommands(program: Command): void {
+  program
+    .command('list')
+    .description('list decisions, open ones first')
+    .option('--json', 'print JSON')
+    .action(async ({ json }: { json?: boolean }, command: Command): Promise<void> => {
+      const { packets, problems } = await callerOf(command).store.read(scanAll);
+      const isOpen = ({ state }: Packet): boolean => state === 'open';
+      const sorted = [
+        ...packets.filter(isOpen).sort(oldestFirst),
+        ...packets.filter((packet: Packet): boolean => !isOpen(packet)).sort(lastClosedFirst),
+      ];
+      const line = (packet: Packet): string =>
+        `${statusOf(packet).padEnd(8)} ${packet.id}  [${oneLine(packet.category)}]  ${oneLine(packet.title)}`;
+      if (json) printJson(sorted.map(rowOf));
+      else print(sorted.map(line).join('\n') || 'No decision packets found.');
+      warnOf(problems);
+    });
+
+  program
+    .command('show')
+    .description('show one decision')
+    .argument('<id>')
+    .option('--json', 'print its fields as JSON')
+    .action(async (id: string, { json }: { json?: boolean }, command: Command): Promise<void> => {
+      const [packet, replacedBy] = await callerOf(command).store.read((files: Files): [Packet, string | undefined] => {
+        const found = requirePacket(files, requirePacketId(id, 'id'));
+        return [found, found.state === 'open' ? undefined : successorOf(files, found.id)?.id];
+      });
+      if (json) printJson(compact({ ...packet.raw, ...rowOf(packet), superseded_by: replacedBy }));
+      else print(describe(packet, replacedBy));
+    });
+}

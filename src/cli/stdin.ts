@@ -1,0 +1,15 @@
+import { decodeText } from '../core/json';
+import { LIMITS } from '../core/limits';
+import { readingInput, requestTooLarge } from '../operations/run';
+
+/** Stops reading as soon as the input is past the limit. */
+export async function readStdin(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > LIMITS.requestBytes) throw requestTooLarge();
+    chunks.push(chunk);
+  }
+  return readingInput((): string => decodeText(Buffer.concat(chunks)));
+}

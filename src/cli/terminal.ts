@@ -1,0 +1,23 @@
+// Everything that the command line prints goes through here, so that no text can drive the terminal.
+import { formatJson } from '../core/json';
+import type { Problem } from '../core/packet';
+import { inert, oneLine } from '../core/text';
+import { describeProblem } from '../store/packets';
+
+export function print(text: string): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`${inert(text)}\n`);
+}
+
+export function warnOf(problems: Problem[]): void {
+  for (const problem of problems) warn(oneLine(describeProblem(problem)));
+}
+
+export function printJson(value: unknown): void {
+  // JSON leaves these controls unescaped.
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  process.stdout.write(formatJson(value).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape));
+}

@@ -1,0 +1,69 @@
+// `create` and `resolve`, with the flags and output of `paqad-ai decision`.
+import type { Command } from 'commander';
+import type { CreateInput } from '../core/api';
+import { invalid } from '../core/errors';
+import { quote } from '../core/text';
+import { createDecision } from '../operations/createDecision';
+import { resolveDecision } from '../operations/resolveDecision';
+import { runOperation } from '../operations/run';
+import { callerOf } from './caller';
+import { printJson, warn } from './terminal';
+
+interface CreateFlags extends Omit<CreateInput, 'options' | 'files'> {
+  option?: string[];
+  file?: string[];
+}
+
+function gather(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function optionOf(flag: string): CreateInput['options'][number] {
+  const [, key, label] = /^([^=]+)=(.+)$/s.exec(flag) ?? [];
+  if (!key?.trim() || !label?.trim()) throw invalid(`--option ${quote(flag)} needs the form KEY=LABEL.`);
+  return { option_key: key, label };
+}
+
+export function addWriteCommands(program: Command): void {
+  program
+    .command('create')
+    .description('open a decision')
+    .option('--category <category>', 'a short kind, such as architecture (default: general)')
+    .requiredOption('--title <title>', 'the question')
+    .option('--context <context>', 'why it needs deciding')
+    .requiredOption('--option <key=label>', 'an option; give at least two', gather)
+    .option('--recommendation <key>', 'the recommended option')
+    .option('--file <path>', 'a file that it is about; can be repeated', gather)
+    .option('--supersedes <id>', 'the decision that it replaces')
+    .option('--asked-by <name>', 'the name that the panel shows as the asker')
+    .action(async ({ option = [], file, ...fields }: CreateFlags, command: Command): Promise<void> => {
+      const { id, path } = await runOperation(
+        createDecision,
+        { ...fields, options: option.map(optionOf), files: file },
+        callerOf(command),
+      );
+      printJson({ id, path });
+    });
+
+  program
+    .command('resolve')
+    .description('answer an open decision')
+    .argument('<id>')
+    .argument('[chosen]', "an option's key; ignored with --other")
+    .argument('[rationale...]')
+    .option('--other <text>', 'an answer that is none of the options')
+    .action(
+      async (
+        id: string,
+        key: string | undefined,
+        words: string[],
+        { other }: { other?: string },
+        command: Command,
+      ): Promise<void> => {
+        const input = { id, chosen: other?.trim() ? undefined : key, other, rationale: words.join(' ') };
+        const { path, chosen, warning } = await runOperation(resolveDecision, input, callerOf(command));
+        printJson({ path, chosen });
+        if (warning) warn(warning);
+      },
+    );
+}

@@ -1,0 +1,123 @@
+// What a person does to a topic in the editor.
+import { DecisionError, invalid } from '../../core/errors';
+import { mintId } from '../../core/ids';
+import { isRecordedChoice } from '../../core/initialAnswers';
+import type { ListRecord, Offer, TopicRecord } from '../../core/list';
+import { needsHuman, outcomeOf, SKIPPED, wordingOf, type Packet } from '../../core/packet';
+import { readPacket } from '../../core/readPacket';
+import { quote } from '../../core/text';
+import { successor, type Choice, type Signature } from '../../core/transitions';
+import { findList, saveList } from '../../store/lists';
+import { requirePacket } from '../../store/packets';
+import { findTask } from '../../store/tasks';
+import type { Transaction } from '../../store/transaction';
+import { answerOpen, requireOpen, requireReplaceable, withdrawOpen, writeAnswer, type Answered } from '../closing';
+import { signatureOf, type Caller } from '../operation';
+
+/** A packet as the user saw it. */
+export interface Seen {
+  id: string;
+  wording: string;
+}
+
+export interface Reply extends Choice {
+  rationale?: string;
+}
+
+function requireAsSeen(transaction: Transaction, { id, wording }: Seen): Packet {
+  const packet = requirePacket(transaction, id);
+  requireOpen(packet);
+  if (wordingOf(packet) !== wording)
+    throw invalid('The question was reworded before your answer arrived. Read the new wording, and confirm again.');
+  return packet;
+}
+
+export async function confirmAnswer(caller: Caller, seen: Seen, reply: Reply): Promise<Answered> {
+  const by = await signatureOf(caller);
+  return caller.store.write((transaction: Transaction): Answered =>
+    answerOpen(transaction, requireAsSeen(transaction, seen), reply, reply.rationale ?? '', by),
+  );
+}
+
+export function mayAcceptInBulk(packet: Packet): boolean {
+  return packet.state === 'open' && packet.recommendation !== undefined && !needsHuman(packet);
+}
+
+/** Accepts all of them, or none if any has changed since it was shown. */
+export async function acceptRecommendations(caller: Caller, shown: Seen[]): Promise<Answered[]> {
+  const by = await signatureOf(caller);
+  return caller.store.write((transaction: Transaction): Answered[] =>
+    shown.map((seen: Seen): Answered => {
+      const packet = requireAsSeen(transaction, seen);
+      if (!mayAcceptInBulk(packet)) throw invalid(`${quote(packet.title)} needs an answer of its own.`);
+      return answerOpen(transaction, packet, { picks: [packet.recommendation ?? ''] }, '', by);
+    }),
+  );
+}
+
+export async function setAside(caller: Caller, id: string): Promise<void> {
+  const by = await signatureOf(caller);
+  await caller.store.write((transaction: Transaction): Packet =>
+    withdrawOpen(transaction, requirePacket(transaction, id), SKIPPED, by),
+  );
+}
+
+export interface Change extends Reply {
+  id: string;
+  /** The list that the user is looking at, if that is not the packet's own. */
+  listId?: string;
+  /** The packet's `closedAt` as the user saw it. */
+  closedAt?: string;
+}
+
+/** Changes an answer in place while its asker has not received it, and otherwise by a new packet that supersedes it. */
+export async function changeAnswer(caller: Caller, change: Change): Promise<Answered> {
+  const by = await signatureOf(caller);
+  return caller.store.write((transaction: Transaction): Answered => {
+    const old = requirePacket(transaction, change.id);
+    if (change.closedAt !== undefined && change.closedAt !== old.closedAt)
+      throw new DecisionError(
+        'already_closed',
+        'This answer was changed elsewhere meanwhile. Look at it, and confirm again.',
+        outcomeOf(old),
+      );
+    const record = old.collection && findList(transaction, change.listId ?? old.collection.id)?.record;
+    const topic = record?.topics.find(({ decisionId }: TopicRecord): boolean => decisionId === old.id);
+    const rationale = change.rationale ?? '';
+
+    let answered: Answered = { packet: old };
+    if (!isRecordedChoice(old, change) || rationale.trim() !== old.answer?.rationale) {
+      const undelivered = record && topic && old.answer && !record.finished && !record.delivered.includes(old.id);
+      answered = writeAnswer(
+        transaction,
+        undelivered ? old : openSuccessor(transaction, old, by),
+        change,
+        rationale,
+        by,
+      );
+    }
+    if (record && topic) saveList(transaction, withTopicAnswered(record, topic, answered.packet.id));
+    return answered;
+  });
+}
+
+function withTopicAnswered(record: ListRecord, changed: TopicRecord, decisionId: string): ListRecord {
+  return {
+    ...record,
+    topics: record.topics.map((topic: TopicRecord): TopicRecord =>
+      topic === changed ? { ...topic, decisionId } : topic,
+    ),
+    offers: record.offers.filter(({ topic }: Offer): boolean => topic !== changed.id),
+  };
+}
+
+/** The successor is never written in its open form: it is answered in the same step. */
+function openSuccessor(transaction: Transaction, old: Packet, { at }: Signature): Packet {
+  requireReplaceable(transaction, old);
+  const task = old.kind === 'approval' && old.task !== undefined ? findTask(transaction, old.task) : undefined;
+  const latestSignOff = task?.packets.findLast(({ kind }: Packet): boolean => kind === 'approval');
+  if (task && (latestSignOff?.id !== old.id || task.blockingQuestion || task.completedAt))
+    throw invalid(`Task ${quote(task.title)} has moved on since this sign-off, so it can no longer be changed.`);
+  const id = mintId('D');
+  return readPacket(successor(old, id, at), 'pending', `${id}.json`, []);
+}

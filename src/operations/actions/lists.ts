@@ -1,0 +1,55 @@
+// What a person does to a whole list in the editor.
+import { invalid } from '../../core/errors';
+import { afterPause, statusOf, type ListRecord, type ListState, type Offer, type TopicState } from '../../core/list';
+import { discussed } from '../../core/transitions';
+import { requireList, saveList } from '../../store/lists';
+import type { Transaction } from '../../store/transaction';
+import { requireOpen } from '../closing';
+import { signatureOf, type Caller } from '../operation';
+
+function update(
+  { store }: Caller,
+  id: string,
+  change: (list: ListState, transaction: Transaction) => ListRecord,
+): Promise<void> {
+  return store.write((transaction: Transaction): void =>
+    saveList(transaction, change(requireList(transaction, id), transaction)),
+  );
+}
+
+export function pauseList(caller: Caller, id: string): Promise<void> {
+  return update(caller, id, (list: ListState): ListRecord =>
+    statusOf(list) === 'waiting' ? { ...list.record, pause: { delivered: false } } : list.record,
+  );
+}
+
+/** A pause with a note on one topic. The note also stays in the packet, for reviewers. */
+export async function discussTopic(caller: Caller, id: string, decisionId: string, note: string): Promise<void> {
+  const text = note.trim();
+  if (text === '') throw invalid('Write a note to discuss, or use Pause.');
+  const { at, name } = await signatureOf(caller);
+  await update(caller, id, ({ record, topics }: ListState, transaction: Transaction): ListRecord => {
+    const topic = topics.find((candidate: TopicState): boolean => candidate.decisionId === decisionId);
+    if (!topic?.packet) throw invalid('That topic is no longer in the list.');
+    requireOpen(topic.packet);
+    transaction.putPacket(discussed(topic.packet, { at, by: name ?? 'user', text }), topic.packet.folder, topic.packet);
+    return { ...record, pause: { delivered: false }, notes: [...afterPause(record).notes, { topic: topic.id, text }] };
+  });
+}
+
+export function continueList(caller: Caller, id: string): Promise<void> {
+  return update(caller, id, ({ record }: ListState): ListRecord => afterPause(record));
+}
+
+/** Keeps the recorded answer, against a different one that an agent reported. */
+export function declineOffer(caller: Caller, id: string, topic: string): Promise<void> {
+  return update(caller, id, ({ record }: ListState): ListRecord => ({
+    ...record,
+    offers: record.offers.filter((offer: Offer): boolean => offer.topic !== topic),
+  }));
+}
+
+/** Lets the agent's own dialog ask instead. */
+export function handBack(caller: Caller, id: string): Promise<void> {
+  return update(caller, id, ({ record }: ListState): ListRecord => ({ ...record, handedBack: true }));
+}

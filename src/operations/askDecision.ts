@@ -1,0 +1,134 @@
+import type { AskInput, IdWithTask } from '../core/api';
+import { DecisionError } from '../core/errors';
+import { mintId, requireTaskId, taskKey } from '../core/ids';
+import { compact } from '../core/json';
+import { LIMITS } from '../core/limits';
+import type { Option, Packet } from '../core/packet';
+import { flag, list, record, text } from '../core/schema';
+import { isClosedTask, type TaskState } from '../core/task';
+import { quote, sameText } from '../core/text';
+import { opened, type Question } from '../core/transitions';
+import { scanOpen } from '../store/packets';
+import { findTask, releaseClaim, renewClaim, requireTask } from '../store/tasks';
+import type { Transaction } from '../store/transaction';
+import { putTask } from './addTask';
+import { checkedFiles, FILES, optionsFromLabels, recommendedKey } from './inputs';
+import type { Caller, Operation } from './operation';
+
+const ACCEPT = 'recommendation';
+const REFUSE = 'refuse';
+const REFUSAL = /^(no|deny|refuse|reject|decline|cancel)([.!]?$|[,:] )/i;
+
+function questionOf(input: AskInput, { store, askedBy }: Caller): Question {
+  const labels = [...new Set(input.options?.map((label: string): string => label.trim()).filter(Boolean))];
+  const options = optionsFromLabels(labels, [ACCEPT]);
+  const recommendation = recommendedKey(options, input.recommendedOption, 'recommendedOption') ?? ACCEPT;
+  if (recommendation === ACCEPT) options.unshift({ key: ACCEPT, label: input.recommendation });
+  if (
+    input.kind === 'permission' &&
+    !options.some(({ key, label }: Option): boolean => key === REFUSE || REFUSAL.test(label))
+  )
+    options.push({ key: REFUSE, label: 'No, do not do this' });
+  if (options.length > LIMITS.options)
+    throw new DecisionError(
+      'too_large',
+      `options would pass the limit of ${LIMITS.options} with the added ones. Send fewer.`,
+    );
+  return {
+    title: input.question,
+    context: input.context,
+    options,
+    recommendation,
+    recommendationReason: input.recommendation,
+    kind: input.kind ?? 'question',
+    files: checkedFiles(store.root, input.files, 'files'),
+    askedBy,
+  };
+}
+
+export function blockedBy(task: TaskState, question: Packet, instead: string): DecisionError {
+  return new DecisionError(
+    'blocking_question_open',
+    `Task ${quote(task.id)} is waiting for the answer to ${question.id}: ${quote(question.title)}. ${instead}`,
+  );
+}
+
+function requireBlockable(task: TaskState): void {
+  if (isClosedTask(task))
+    throw new DecisionError(
+      'task_closed',
+      `Task ${quote(task.id)} is ${task.status}, so it cannot be blocked. Ask with blocking: false.`,
+    );
+  if (task.blockingQuestion)
+    throw blockedBy(task, task.blockingQuestion, 'Ask with blocking: false, or withdraw that question first.');
+}
+
+function adviceFor({ blocking, task }: Packet): string {
+  if (blocking) return 'The task is parked until the user answers. Do not wait or guess: call next_task.';
+  return `The question is parked, so go on with ${task === undefined ? 'other work' : 'the task'}. The answer will be in list_open_decisions.`;
+}
+
+export const askDecision: Operation<AskInput, IdWithTask> = {
+  name: 'ask_decision',
+  title: 'Park a Question',
+  description:
+    'When working unattended, park one question for the user and go on. It returns at once. Park only what spends money, faces outward, ' +
+    'or is irreversible or expensive to get wrong; otherwise decide, and say so in your summary. ' +
+    'A blocking question takes its task out of the queue until it is answered, and a task has at most one.',
+  tool: true,
+  schema: record(
+    {
+      question: text('One sentence.'),
+      recommendation: text('What you would do, and why. The user accepts it with one key.'),
+      kind: {
+        ...text(
+          'question (default), permission (may I?) or input (a value; never a secret, since answers are committed).',
+        ),
+        enum: ['question', 'permission', 'input'],
+      },
+      options: list(text(), `Two to four short options, if any; ${LIMITS.options} at most.`, {
+        maxItems: LIMITS.options,
+      }),
+      recommendedOption: text('The option that your recommendation amounts to.'),
+      blocking: flag('Default true. False if the task can go on meanwhile.'),
+      task: text('The id of the task that it belongs to. An unknown id creates the task.'),
+      context: text('What the user needs to know, in brief Markdown.'),
+      files: FILES,
+    },
+    ['question', 'recommendation'],
+  ),
+  run(input: AskInput, caller: Caller): Promise<IdWithTask> {
+    const { store } = caller;
+    const question = questionOf(input, caller);
+    const taskId = input.task === undefined ? undefined : requireTaskId(input.task, 'task');
+    const blocking = input.blocking ?? true;
+
+    const isRepeat = (packet: Packet): boolean =>
+      packet.folder === 'parked' &&
+      packet.kind === question.kind &&
+      sameText(packet.title, question.title) &&
+      taskKey(packet.task ?? '') === taskKey(taskId ?? '');
+
+    const park = (transaction: Transaction): Packet => {
+      const task =
+        taskId === undefined
+          ? undefined
+          : (findTask(transaction, taskId) ?? putTask(transaction, { id: taskId, title: taskId }, store.now()));
+      if (task && blocking) {
+        requireBlockable(task);
+        releaseClaim(transaction, task);
+      }
+      return transaction.putPacket(
+        opened(mintId('D'), { ...question, task: task?.id, blocking: task && blocking }, store.now()),
+        'parked',
+      );
+    };
+
+    return store.write((transaction: Transaction): IdWithTask => {
+      const packet = scanOpen(transaction).packets.find(isRepeat) ?? park(transaction);
+      const task = taskId === undefined ? undefined : requireTask(transaction, taskId);
+      if (task) renewClaim(transaction, task, store.clock());
+      return compact({ id: packet.id, task: task && { id: task.id, status: task.status }, next: adviceFor(packet) });
+    });
+  },
+};

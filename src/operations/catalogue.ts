@@ -1,0 +1,32 @@
+import { addTask } from './addTask';
+import { askDecision } from './askDecision';
+import { clarify } from './clarify';
+import { collectDecisions } from './collectDecisions';
+import { completeTask } from './completeTask';
+import { createDecision } from './createDecision';
+import { listOpenDecisions } from './listOpenDecisions';
+import { nextTask } from './nextTask';
+import type { Operation } from './operation';
+import { resolveDecision } from './resolveDecision';
+import { waitForDecisions } from './waitForDecisions';
+import { withdrawDecision } from './withdrawDecision';
+
+/** Every door offers these, and the manifest's tools and commands are generated from them. */
+export const CATALOGUE: readonly Operation[] = [
+  collectDecisions,
+  waitForDecisions,
+  createDecision,
+  resolveDecision,
+  withdrawDecision,
+  clarify,
+  askDecision,
+  listOpenDecisions,
+  addTask,
+  nextTask,
+  completeTask,
+];
+
+/** The name of an operation's API method, and of its command after `decisionPanel.`. */
+export function methodName({ name }: Operation): string {
+  return name.replace(/_(.)/g, (_match: string, letter: string): string => letter.toUpperCase());
+}

@@ -1,0 +1,35 @@
+import type { CollectInput, ListResult, Suggestion } from '../core/api';
+import { onlyBlock, type ClarifyBlock } from '../core/clarify';
+import type { Option } from '../core/packet';
+import { record, text } from '../core/schema';
+import { optionsFromLabels } from './inputs';
+import { askList } from './lists/ask';
+import { waitForList } from './lists/wait';
+import type { Caller, Operation } from './operation';
+
+function listOfBlock({ question, options, allowsTyping }: ClarifyBlock): CollectInput {
+  const suggestions = optionsFromLabels(options).map(({ key, label }: Option): Suggestion => ({ value: key, label }));
+  return {
+    decisions: [
+      { id: 'clarify', problem: question, suggestions, allowCustom: allowsTyping, category: 'clarification' },
+    ],
+  };
+}
+
+/** Opens a block's question as a list of one, and returns the list's id. */
+export async function askClarification(block: ClarifyBlock, caller: Caller): Promise<string> {
+  return (await askList(listOfBlock(block), caller, 'clarify')).id;
+}
+
+export const clarify: Operation<{ text: string }, ListResult> = {
+  name: 'clarify',
+  title: 'Clarify',
+  description:
+    "Ask the question in an assistant message's <<<CLARIFY>>> block. The result's reply is the user's next message.",
+  tool: false,
+  waits: true,
+  schema: record({ text: text('An assistant message that holds one clarify block.') }, ['text']),
+  async run(input: { text: string }, caller: Caller): Promise<ListResult> {
+    return waitForList(await askClarification(onlyBlock(input.text), caller), caller);
+  },
+};

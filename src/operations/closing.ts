@@ -1,0 +1,81 @@
+// The one place where a packet is answered or withdrawn, whichever door the call came through.
+import { DecisionError, invalid } from '../core/errors';
+import { needsHuman, outcomeOf, type Packet } from '../core/packet';
+import { quote } from '../core/text';
+import { resolved, withdrawn, type Choice, type Signature } from '../core/transitions';
+import { successorOf } from '../store/closed';
+import { registerWithPaqad } from '../store/paqadIndex';
+import type { Transaction } from '../store/transaction';
+import { isPerson } from './operation';
+
+export interface Answered {
+  packet: Packet;
+  warning?: string;
+}
+
+export function requireOpen(packet: Packet): void {
+  if (packet.state === 'open') return;
+  const stands = packet.answer
+    ? `was already answered: ${quote(packet.answer.label)}. That answer stands`
+    : 'was already withdrawn';
+  throw new DecisionError('already_closed', `${packet.id} ${stands}.`, outcomeOf(packet));
+}
+
+export function humanOnly(what: string): DecisionError {
+  return new DecisionError(
+    'needs_human',
+    `Only the user can ${what}, in the Decision Panel or at a terminal. Ask them to, and go on with other work.`,
+  );
+}
+
+/** Writes the answer. The packet is open, or holds an answer that may still be changed in place. */
+export function writeAnswer(
+  transaction: Transaction,
+  packet: Packet,
+  choice: Choice,
+  rationale: string,
+  by: Signature,
+): Answered {
+  if (needsHuman(packet) && !isPerson(by.via)) throw humanOnly(`answer this ${packet.kind ?? ''} request`);
+  if (packet.state === 'open' && packet.supersedes) requireNotReplaced(transaction, packet.supersedes);
+  const answered = transaction.putPacket(resolved(packet, choice, rationale.trim(), by), 'resolved', packet);
+  return { packet: answered, warning: packet.rich ? registerWithPaqad(transaction, answered) : undefined };
+}
+
+export function answerOpen(
+  transaction: Transaction,
+  packet: Packet,
+  choice: Choice,
+  rationale: string,
+  by: Signature,
+): Answered {
+  requireOpen(packet);
+  return writeAnswer(transaction, packet, choice, rationale, by);
+}
+
+export function withdrawOpen(
+  transaction: Transaction,
+  packet: Packet,
+  reason: string | undefined,
+  by: Signature,
+): Packet {
+  requireOpen(packet);
+  if (packet.kind === 'approval' && !isPerson(by.via)) throw humanOnly('withdraw a sign-off request');
+  return transaction.putPacket(withdrawn(packet, reason, by), 'withdrawn', packet);
+}
+
+/** Two answers that both replace one decision would leave nobody knowing which stands. */
+function requireNotReplaced(transaction: Transaction, id: string): void {
+  const successor = successorOf(transaction, id);
+  if (!successor) return;
+  const message = `${id} was already replaced by ${successor.id}: ${quote(successor.answer?.label ?? '')}. Change that one instead.`;
+  throw new DecisionError('already_closed', message, outcomeOf(successor));
+}
+
+/** Throws unless a new packet may take this one's place. */
+export function requireReplaceable(transaction: Transaction, packet: Packet): void {
+  if (packet.state === 'open')
+    throw invalid(`${packet.id} is still open. Answer or withdraw it instead of replacing it.`);
+  if (packet.rich) throw invalid(`${packet.id} belongs to paqad-ai, which would keep the old answer. Change it there.`);
+  requireNotReplaced(transaction, packet.id);
+}

@@ -1,0 +1,67 @@
+import type { Advice, Task } from '../core/api';
+import { mintId, requireTaskId } from '../core/ids';
+import { compact } from '../core/json';
+import { record, text } from '../core/schema';
+import { APPROVE, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
+import { opened, type Question } from '../core/transitions';
+import { releaseClaim, requireTask } from '../store/tasks';
+import type { Transaction } from '../store/transaction';
+import { blockedBy } from './askDecision';
+import type { Caller, Operation } from './operation';
+
+interface Input {
+  id: string;
+  summary: string;
+}
+
+type Result = Advice & { task: Task; approvalId?: string };
+
+function signOff(task: TaskState, summary: string, askedBy: string | undefined): Question {
+  return {
+    title: `Is "${task.title}" done?`,
+    context: summary,
+    category: 'approval',
+    options: [
+      { key: APPROVE, label: 'Approve', description: 'The task is done.' },
+      { key: SEND_BACK, label: 'Send back', description: 'The task returns to the agent, with your note.' },
+    ],
+    recommendation: APPROVE,
+    kind: 'approval',
+    allowCustom: false,
+    task: task.id,
+    askedBy,
+  };
+}
+
+export const completeTask: Operation<Input, Result> = {
+  name: 'complete_task',
+  title: 'Complete Task',
+  description:
+    'Report a task as finished. An auto-OK task is then done. Any other waits for the user to approve it or send it back, ' +
+    'which you cannot do for them. It returns at once.',
+  tool: true,
+  schema: record(
+    { id: text("The task's id."), summary: text('What you did and what you decided on your own, in brief Markdown.') },
+    ['id', 'summary'],
+  ),
+  run(input: Input, { store, askedBy }: Caller): Promise<Result> {
+    const id = requireTaskId(input.id, 'id');
+    return store.write((transaction: Transaction): Result => {
+      const before = requireTask(transaction, id);
+      if (!isClosedTask(before)) {
+        if (before.blockingQuestion)
+          throw blockedBy(before, before.blockingQuestion, 'Withdraw it if you worked it out, or call next_task.');
+        if (before.autoOk)
+          transaction.put(before.file, { ...before.raw, summary: input.summary, completed_at: store.now() });
+        else transaction.putPacket(opened(mintId('D'), signOff(before, input.summary, askedBy), store.now()), 'parked');
+        releaseClaim(transaction, before);
+      }
+      const task = requireTask(transaction, id);
+      const next =
+        task.status === 'done'
+          ? 'The task is done. Call next_task.'
+          : 'The task waits for the user to approve it. Do not wait: call next_task.';
+      return compact({ task: publicTask(task), approvalId: task.approval?.id, next });
+    });
+  },
+};

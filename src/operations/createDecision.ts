@@ -1,0 +1,95 @@
+import type { CreateInput, CreateResult } from '../core/api';
+import { invalid } from '../core/errors';
+import { textOf } from '../core/fields';
+import { mintId, requirePacketId } from '../core/ids';
+import { LIMITS } from '../core/limits';
+import { needsHuman, type Option, type Packet } from '../core/packet';
+import { list, record, text } from '../core/schema';
+import { opened, type Question } from '../core/transitions';
+import { requirePacket } from '../store/packets';
+import type { Transaction } from '../store/transaction';
+import { humanOnly, requireReplaceable } from './closing';
+import { checkedFiles, FILES, recommendedKey, refuseRepeats } from './inputs';
+import type { Caller, Operation } from './operation';
+
+/** What a packet takes over from the one that it replaces. */
+function inherited(transaction: Transaction, supersedes: string | undefined): Partial<Question> {
+  if (supersedes === undefined) return {};
+  const old = requirePacket(transaction, requirePacketId(supersedes, 'supersedes'));
+  if (needsHuman(old)) throw humanOnly('change a permission or a sign-off');
+  requireReplaceable(transaction, old);
+  return { supersedes: old.id, ...(old.task !== undefined && { task: old.task, blocking: false }) };
+}
+
+export const createDecision: Operation<CreateInput, CreateResult> = {
+  name: 'create_decision',
+  title: 'Create Decision',
+  description:
+    'Open one consequential choice that deserves a record, such as architecture, a dependency or a public interface. ' +
+    'It appears in the Decision Panel and this call returns at once. Then call wait_for_decisions with the id, ' +
+    'or ask in chat and pass the answer to resolve_decision. For two or more questions use collect_decisions.',
+  tool: true,
+  schema: record(
+    {
+      category: text('A short kind, such as "architecture". Default: "general".'),
+      title: text('The question, in one sentence.'),
+      context: text('Why it needs deciding, in Markdown. A reviewer will read this later.'),
+      options: list(
+        record(
+          {
+            option_key: text('A short unique key.'),
+            label: text('What the user sees.'),
+            description: text('The main consequence.'),
+          },
+          ['option_key', 'label'],
+        ),
+        `Two to ${LIMITS.options} options.`,
+        { minItems: 2, maxItems: LIMITS.options },
+      ),
+      recommendation: text('The option_key that you recommend.'),
+      recommendationReason: text('Why, in one sentence.'),
+      files: FILES,
+      supersedes: text('The id of an earlier decision that this one replaces.'),
+    },
+    ['title', 'options'],
+  ),
+  screen(sent: Record<string, unknown>): void {
+    if (textOf(sent.id ?? sent.decision_id) !== undefined)
+      throw invalid('id is always minted, never supplied. Leave it out, and use the id that comes back.');
+  },
+  async run(input: CreateInput, { store, askedBy }: Caller): Promise<CreateResult> {
+    const options = input.options.map(
+      ({ option_key: key, label, description }: CreateInput['options'][number]): Option => ({
+        key,
+        label,
+        description,
+      }),
+    );
+    refuseRepeats(
+      options.map(({ key }: Option): string => key),
+      'options',
+      'option_key',
+    );
+    const question: Question = {
+      title: input.title,
+      context: input.context,
+      category: input.category,
+      options,
+      recommendation: recommendedKey(options, input.recommendation, 'recommendation'),
+      recommendationReason: input.recommendationReason,
+      files: checkedFiles(store.root, input.files, 'files'),
+      askedBy,
+    };
+    const { id, file } = await store.write((transaction: Transaction): Packet =>
+      transaction.putPacket(
+        opened(mintId('D'), { ...question, ...inherited(transaction, input.supersedes) }, store.now()),
+        'pending',
+      ),
+    );
+    return {
+      id,
+      path: store.path(file),
+      next: `Call wait_for_decisions with id "${id}", or ask the user in chat and pass their answer to resolve_decision. Do not choose for them.`,
+    };
+  },
+};

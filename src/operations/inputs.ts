@@ -1,0 +1,53 @@
+// Checks that several operations share.
+import { invalid } from '../core/errors';
+import type { Option } from '../core/packet';
+import { projectPath } from '../core/paths';
+import { findOption } from '../core/readAnswer';
+import { list, text, type Schema } from '../core/schema';
+import { quote, slug, unusedKey } from '../core/text';
+import { listKeys } from '../core/transitions';
+
+export const FILES: Schema = list(text(), 'Project-relative paths of the files that this decision is about.');
+
+export function checkedFiles(root: string, files: string[] | undefined, field: string): string[] {
+  const checked = (files ?? [])
+    .filter((file: string): boolean => file.trim() !== '')
+    .map((file: string): string => {
+      const path = projectPath(root, file);
+      if (!path)
+        throw invalid(
+          `${field}: ${quote(file)} is not a file in the project. Send a path relative to the project's root.`,
+        );
+      return path;
+    });
+  return [...new Set(checked)];
+}
+
+export function refuseRepeats(names: string[], field: string, noun: string): void {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name)) throw invalid(`${field} has the ${noun} ${quote(name)} twice. Give each its own ${noun}.`);
+    seen.add(name);
+  }
+}
+
+/** The key of the option that a recommendation names by key or label. */
+export function recommendedKey(options: Option[], named: string | undefined, field: string): string | undefined {
+  if (named === undefined) return undefined;
+  const option = findOption(options, named);
+  if (!option)
+    throw invalid(
+      `${field}: ${quote(named)} is not one of the options. Send one of ${listKeys(options) || 'them'}, or leave it out.`,
+    );
+  return option.key;
+}
+
+/** Options from bare labels, with readable keys. */
+export function optionsFromLabels(labels: string[], reserved: string[] = []): Option[] {
+  const taken = [...reserved];
+  return labels.map((label: string, index: number): Option => {
+    const key = unusedKey(slug(label) || `option-${index + 1}`, taken);
+    taken.push(key);
+    return { key, label };
+  });
+}

@@ -1,0 +1,92 @@
+import type { AnsweredDecision, OpenDecision, OpenDecisionsResult } from '../core/api';
+import { requireTaskId, taskKey } from '../core/ids';
+import { compact } from '../core/json';
+import { lastClosedFirst, type Packet } from '../core/packet';
+import { record, text } from '../core/schema';
+import { isClaimed, type TaskState } from '../core/task';
+import { latestAnswers } from '../store/closed';
+import type { Files } from '../store/files';
+import { describeProblem, findPacket, scanOpen } from '../store/packets';
+import type { Store } from '../store/store';
+import { renewClaim, requireTask } from '../store/tasks';
+import type { Transaction } from '../store/transaction';
+import type { Caller, Operation } from './operation';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const RECENT_MS = 7 * DAY_MS;
+/** An agent may still be building on the old answer, so a change is news for longer. */
+const CHANGED_MS = 30 * DAY_MS;
+
+function openEntry({ id, title, task, kind, blocking, collection }: Packet): OpenDecision {
+  return compact({
+    id,
+    question: title,
+    task,
+    kind,
+    blocking: task === undefined ? undefined : blocking,
+    listId: collection?.id,
+  });
+}
+
+function answeredEntry(files: Files, packet: Packet): AnsweredDecision {
+  const { answer, closedAt, supersedes } = packet;
+  return compact({
+    ...openEntry(packet),
+    answer: answer?.label ?? '',
+    rationale: answer?.rationale || undefined,
+    via: answer?.via,
+    resolved_at: closedAt,
+    supersedes,
+    previous_answer: supersedes === undefined ? undefined : findPacket(files, supersedes)?.value?.answer?.label,
+  });
+}
+
+function recentAnswers(files: Files, now: number): Packet[] {
+  const answers = latestAnswers(files);
+  const replaced = new Set(answers.map(({ supersedes }: Packet): string | undefined => supersedes));
+  return answers.filter(
+    ({ id, closedAt, supersedes }: Packet): boolean =>
+      !replaced.has(id) && now - Date.parse(closedAt ?? '') < (supersedes ? CHANGED_MS : RECENT_MS),
+  );
+}
+
+async function visitTask(store: Store, id: string): Promise<TaskState> {
+  const task = await store.read((files: Files): TaskState => requireTask(files, id));
+  if (isClaimed(task, store.clock()))
+    await store.write((transaction: Transaction): void =>
+      renewClaim(transaction, requireTask(transaction, id), store.clock()),
+    );
+  return task;
+}
+
+export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult> = {
+  name: 'list_open_decisions',
+  title: 'List Open Decisions',
+  description:
+    'Call this at the start of a run. It lists the questions that still wait for the user, the latest answers of the past 7 days, ' +
+    'and answers changed in the past 30 days. Reading does not consume them.',
+  tool: true,
+  readOnly: true,
+  schema: record({ task: text("Only this task's questions, with all its answers.") }),
+  async run(input: { task?: string }, { store }: Caller): Promise<OpenDecisionsResult> {
+    const task = input.task === undefined ? undefined : await visitTask(store, requireTaskId(input.task, 'task'));
+    return store.read((files: Files): OpenDecisionsResult => {
+      const { packets, problems } = scanOpen(files);
+      const open = packets.filter(
+        (packet: Packet): boolean => !task || taskKey(packet.task ?? '') === taskKey(task.id),
+      );
+      const answered = task
+        ? task.packets.filter(({ answer }: Packet): boolean => answer !== undefined).sort(lastClosedFirst)
+        : recentAnswers(files, store.clock());
+      const advice =
+        open.length + answered.length === 0
+          ? 'Nothing is open or newly answered. Go on with your work.'
+          : 'Follow the answers; one with supersedes replaces an earlier answer. Do not ask the open questions again, and do not assume their answers.';
+      return {
+        open: open.map(openEntry),
+        answered: answered.map((packet: Packet): AnsweredDecision => answeredEntry(files, packet)),
+        next: problems[0] ? `${advice} Tell the user that ${describeProblem(problems[0])}` : advice,
+      };
+    });
+  },
+};

@@ -1,0 +1,192 @@
+// Puts a list on disk, or merges it into the list that it repeats.
+import type { CollectInput, Conflict, InitialAnswer } from '../../core/api';
+import { DecisionError, invalid } from '../../core/errors';
+import { asListId, mintId } from '../../core/ids';
+import { choiceOf, repeatsRecord, sentText } from '../../core/initialAnswers';
+import { compact } from '../../core/json';
+import { LIMITS } from '../../core/limits';
+import {
+  afterPause,
+  isCurrent,
+  statusOf,
+  valueOf,
+  type ListRecord,
+  type ListState,
+  type Offer,
+  type TopicRecord,
+  type TopicState,
+} from '../../core/list';
+import type { Packet } from '../../core/packet';
+import { quote } from '../../core/text';
+import { opened, reworded, type Question, type Signature } from '../../core/transitions';
+import { activeLists, requireList, saveList, stateOf, withLatestAnswers } from '../../store/lists';
+import { findPacket, requirePacket } from '../../store/packets';
+import type { Transaction } from '../../store/transaction';
+import { answerOpen } from '../closing';
+import { signatureOf, type Caller } from '../operation';
+import { recognise } from './recognise';
+import { sentTopics, sentWording, type SentTopic } from './topics';
+
+export interface Asked {
+  id: string;
+  conflicts: Conflict[];
+}
+
+export async function askList(input: CollectInput, caller: Caller, origin?: ListRecord['origin']): Promise<Asked> {
+  const { store, via, askedBy } = caller;
+  const topics = sentTopics(store.root, input);
+  const by = input.initialAnswers?.length ? await signatureOf(caller) : { at: store.now(), via };
+  return store.write((transaction: Transaction): Asked => {
+    const list = findOrStart(transaction, input, topics, {
+      id: mintId('L'),
+      title: input.title,
+      origin,
+      askedBy,
+      askedAt: by.at,
+    });
+    return new ListMerge(transaction, list, by).apply(topics, input.initialAnswers ?? []);
+  });
+}
+
+type Heading = Pick<ListRecord, 'id' | 'title' | 'origin' | 'askedBy' | 'askedAt'>;
+
+function findOrStart(
+  transaction: Transaction,
+  { listId, title }: CollectInput,
+  topics: SentTopic[],
+  heading: Heading,
+): ListState {
+  if (listId !== undefined) {
+    const id = asListId(listId);
+    if (!id)
+      throw invalid(
+        `listId: ${quote(listId)} is not a list's id. Send the "L-…" id from an earlier result, or leave it out.`,
+      );
+    return withLatestAnswers(transaction, requireList(transaction, id));
+  }
+  const now = Date.parse(heading.askedAt);
+  const active = activeLists(transaction);
+  const { list, repeated } = recognise(transaction, active, title, topics, now);
+  for (const old of active) if (!isCurrent(old, now)) saveList(transaction, { ...old.record, finished: true });
+  if (list) return list;
+  const kept = repeated.map(({ id, decisionId, wording }: TopicState): TopicRecord => ({ id, decisionId, wording }));
+  const delivered = kept.map(({ decisionId }: TopicRecord): string => decisionId);
+  return { record: compact({ ...heading, topics: kept, delivered, notes: [], offers: [] }), topics: repeated };
+}
+
+class ListMerge {
+  private readonly known: Map<string, TopicState>;
+  private readonly conflicts: Conflict[] = [];
+  private offers: Offer[];
+
+  constructor(
+    private readonly transaction: Transaction,
+    private readonly list: ListState,
+    private readonly by: Signature,
+  ) {
+    this.known = new Map(list.topics.map((topic: TopicState): [string, TopicState] => [topic.id, topic]));
+    this.offers = list.record.offers;
+  }
+
+  apply(sent: SentTopic[], entries: InitialAnswer[]): Asked {
+    const { record } = this.list;
+    const order = this.orderOf(sent);
+    const stray = entries.find(({ id }: InitialAnswer): boolean => !order.includes(id));
+    if (stray)
+      throw invalid(
+        `initialAnswers: ${quote(stray.id)} is not a topic of this list. Send the whole list, and each answer under its topic's id.`,
+      );
+
+    const topics = order.map((id: string, index: number): TopicRecord => {
+      const topic = sent.find((candidate: SentTopic): boolean => candidate.id === id);
+      const collection = {
+        id: record.id,
+        title: record.title,
+        topic: id,
+        label: topic?.label,
+        position: index + 1,
+        size: order.length,
+      };
+      const question = topic && { ...topic.question, collection, askedBy: record.askedBy };
+      const decisionId = this.merge(
+        id,
+        question,
+        entries.find((entry: InitialAnswer): boolean => entry.id === id),
+      );
+      return {
+        id,
+        decisionId,
+        wording: topic ? sentWording(topic, record.title) : (this.known.get(id)?.wording ?? ''),
+      };
+    });
+
+    // Only an asker that has seen the pause can end it.
+    const merged: ListRecord = {
+      ...(record.pause?.delivered ? afterPause(record) : record),
+      topics,
+      offers: this.offers,
+    };
+    const reopened = merged.finished && statusOf(stateOf(this.transaction, merged)) !== 'complete';
+    saveList(this.transaction, reopened ? compact({ ...merged, finished: undefined }) : merged);
+    return { id: record.id, conflicts: this.conflicts };
+  }
+
+  /** A topic that a resume leaves out stays in the list. */
+  private orderOf(sent: SentTopic[]): string[] {
+    const ids = sent.map(({ id }: SentTopic): string => id);
+    const grows = ids.some((id: string): boolean => !this.known.has(id));
+    const order = [...new Set([...(grows ? ids : []), ...this.known.keys()])];
+    if (order.length > LIMITS.topics)
+      throw new DecisionError(
+        'too_large',
+        `decisions would take the list past the limit of ${LIMITS.topics} topics. Start a new list.`,
+      );
+    return order;
+  }
+
+  /** Returns the id of the packet that now stands for the topic. */
+  private merge(id: string, question: Question | undefined, entry: InitialAnswer | undefined): string {
+    const known = this.known.get(id);
+    if (known?.packet?.answer) {
+      if (entry) this.compare(known.packet, entry);
+      return known.decisionId;
+    }
+    if (known && known.state !== 'open' && !entry) return known.decisionId;
+    if (known?.state === 'unreadable') requirePacket(this.transaction, known.decisionId);
+
+    const open = known?.state === 'open' ? known.packet : undefined;
+    const packet = open ? this.reword(open, question) : this.open(id, question, known?.packet);
+    if (entry) answerOpen(this.transaction, packet, choiceOf(packet, entry), entry.rationale ?? '', this.by);
+    return packet.id;
+  }
+
+  private open(id: string, question: Question | undefined, closed: Packet | undefined): Packet {
+    if (!question)
+      throw invalid(`initialAnswers answers ${quote(id)}, which is not in decisions. Send the whole list.`);
+    return this.transaction.putPacket(
+      opened(mintId('D'), { ...question, supersedes: closed?.id }, this.by.at),
+      'pending',
+    );
+  }
+
+  private reword(packet: Packet, question: Question | undefined): Packet {
+    const raw = question && reworded(packet, question);
+    return !raw || JSON.stringify(raw) === JSON.stringify(packet.raw)
+      ? packet
+      : this.transaction.putPacket(raw, packet.folder, packet);
+  }
+
+  private compare(packet: Packet, entry: InitialAnswer): void {
+    if (!packet.answer || repeatsRecord(packet, entry)) return;
+    this.conflicts.push({ id: entry.id, sent: sentText(entry), recorded: valueOf(packet.answer) });
+    const choice = choiceOf(packet, entry);
+    const replaced =
+      packet.supersedes === undefined ? undefined : findPacket(this.transaction, packet.supersedes)?.value;
+    // The user is not offered the answer that they have just changed, nor one that the topic does not allow.
+    if ((replaced && repeatsRecord(replaced, entry)) || (choice.text !== undefined && !packet.allowCustom)) return;
+    this.offers = [
+      ...this.offers.filter(({ topic }: Offer): boolean => topic !== entry.id),
+      compact({ topic: entry.id, ...choice }),
+    ];
+  }
+}

@@ -1,0 +1,74 @@
+import type { CollectInput, InitialAnswer, Suggestion, Topic } from '../../core/api';
+import { invalid } from '../../core/errors';
+import { sentText } from '../../core/initialAnswers';
+import { wordingOf, type Option } from '../../core/packet';
+import { readPacket } from '../../core/readPacket';
+import { quote } from '../../core/text';
+import { opened, type Question } from '../../core/transitions';
+import { checkedFiles, recommendedKey, refuseRepeats } from '../inputs';
+
+/** A topic as sent, checked and joined with its entry of `initialAnswers`. */
+export interface SentTopic {
+  id: string;
+  label?: string;
+  question: Question;
+  answer?: InitialAnswer;
+}
+
+function questionOf(root: string, topic: Topic, field: string): Question {
+  const options = topic.suggestions.map(({ value: key, label, description }: Suggestion): Option => ({
+    key,
+    label,
+    description,
+  }));
+  refuseRepeats(
+    options.map(({ key }: Option): string => key),
+    `${field}.suggestions`,
+    'value',
+  );
+  if (options.length < 2 && topic.allowCustom === false)
+    throw invalid(`${field} leaves the user no choice. Send at least two suggestions, or set allowCustom to true.`);
+  return {
+    title: topic.problem,
+    context: topic.context,
+    category: topic.category,
+    options,
+    recommendation: recommendedKey(options, topic.recommendation, `${field}.recommendation`),
+    recommendationReason: topic.recommendationReason,
+    allowCustom: topic.allowCustom,
+    multiSelect: topic.multiSelect,
+    files: checkedFiles(root, topic.files, `${field}.files`),
+  };
+}
+
+export function answersById(entries: InitialAnswer[] = []): Map<string, InitialAnswer> {
+  const answers = new Map<string, InitialAnswer>();
+  for (const entry of entries) {
+    const earlier = answers.get(entry.id);
+    if (earlier && sentText(earlier) !== sentText(entry))
+      throw invalid(`initialAnswers has two different entries for ${quote(entry.id)}. Send one.`);
+    answers.set(entry.id, entry);
+  }
+  return answers;
+}
+
+export function sentTopics(root: string, { decisions, initialAnswers }: CollectInput): SentTopic[] {
+  refuseRepeats(
+    decisions.map(({ id }: Topic): string => id),
+    'decisions',
+    'id',
+  );
+  const answers = answersById(initialAnswers);
+  return decisions.map((topic: Topic, index: number): SentTopic => ({
+    id: topic.id,
+    label: topic.label,
+    question: questionOf(root, topic, `decisions[${index}]`),
+    answer: answers.get(topic.id),
+  }));
+}
+
+/** The wording that the topic's packet would have in a list with this title. */
+export function sentWording({ question }: SentTopic, title: string | undefined): string {
+  const raw = opened('D-0', { ...question, context: question.context ?? title }, '');
+  return wordingOf(readPacket(raw, 'pending', 'D-0.json', []));
+}

@@ -1,0 +1,150 @@
+// Waits for the user, and hands the asker the list's result.
+import type { Conflict, ListResult } from '../../core/api';
+import { DecisionError } from '../../core/errors';
+import { compact } from '../../core/json';
+import { afterDelivery, resultOf, statusOf, type ListState, type TopicState } from '../../core/list';
+import type { Files } from '../../store/files';
+import { WAITERS } from '../../store/layout';
+import { findList, requireList, saveList, stateOf, withLatestAnswers } from '../../store/lists';
+import { Beacon, editorIsOpen, markBetweenWaits } from '../../store/presence';
+import type { Store } from '../../store/store';
+import type { Transaction } from '../../store/transaction';
+import type { Caller } from '../operation';
+import { adviceFor } from './advice';
+
+/** Git removes a file before it writes the new one, so a packet must stay away this long to count as missing. */
+const MISSING_GRACE_MS = 400;
+const LONGEST_NAP_MS = 5000;
+
+export interface WaitOptions {
+  conflicts?: Conflict[];
+  /** Return `unavailable` at once if no editor shows the project. */
+  needsEditor?: boolean;
+  /** Ends the wait early, with the list as it is. */
+  until?: (list: ListState) => boolean;
+}
+
+function present(list: ListState, conflicts: Conflict[] = [], unavailable: boolean = false): ListResult {
+  const base = resultOf(list);
+  const status = unavailable && base.status === 'waiting' ? 'unavailable' : base.status;
+  const result = compact({ ...base, status, conflicts: conflicts.length > 0 ? conflicts : undefined });
+  const unreadable = list.topics.flatMap(({ state, decisionId }: TopicState): string | [] =>
+    state === 'unreadable' ? decisionId : [],
+  );
+  return { ...result, next: adviceFor(result, unreadable) };
+}
+
+/** The list as it is now. If its record has gone, as after `git clean`, the one last seen stands in. */
+function reload(files: Files, last: ListState): ListState {
+  const found = findList(files, last.record.id);
+  const known = new Set(found?.topics.map(({ id }: TopicState): string => id));
+  return found && last.topics.every(({ id }: TopicState): boolean => known.has(id))
+    ? found
+    : stateOf(files, last.record);
+}
+
+export async function waitForList(
+  id: string,
+  caller: Caller,
+  { conflicts, needsEditor, until }: WaitOptions = {},
+): Promise<ListResult> {
+  const { store, signal, waitSeconds = Infinity } = caller;
+  const deadline = Date.now() + waitSeconds * 1000;
+  let list = await store.read((files: Files): ListState => withLatestAnswers(files, requireList(files, id)));
+  const settledAtOnce = statusOf(list) === 'complete' && !hasMissing(list);
+  const unavailable = needsEditor === true && statusOf(list) === 'waiting' && !(await editorIsOpen(store));
+  const waiter = { list: list.record.id, by: caller.askedBy ?? list.record.askedBy };
+  const waits = !unavailable && !settledAtOnce && statusOf(list) !== 'paused' && waitSeconds > 0;
+  const beacon = waits ? new Beacon(store, WAITERS, waiter) : undefined;
+  let expectedBack = false;
+  try {
+    for (;;) {
+      if (beacon) list = await watchList(store, list, { beacon, deadline, signal, until });
+      // A cancelled call may never be read, so nothing in it counts as delivered.
+      if (signal?.aborted) return present(list, conflicts);
+      const timeIsUp = !beacon || Date.now() >= deadline;
+      const isDue = (latest: ListState): boolean => timeIsUp || hasEnded(latest, until);
+      list = await deliver(store, list, isDue, settledAtOnce);
+      if (isDue(list)) break;
+    }
+    const result = present(list, conflicts, unavailable);
+    expectedBack = result.status === 'waiting' && !until?.(list);
+    return result;
+  } finally {
+    await markBetweenWaits(store, waiter, expectedBack);
+    await beacon?.stop();
+  }
+}
+
+function hasEnded(list: ListState, until: WaitOptions['until']): boolean {
+  return statusOf(list) !== 'waiting' || until?.(list) === true;
+}
+
+function hasMissing({ topics }: ListState): boolean {
+  return topics.some(({ state }: TopicState): boolean => state === 'missing');
+}
+
+/** Reads the result and marks it delivered in one step, so that no answer changes in between. */
+async function deliver(
+  store: Store,
+  last: ListState,
+  isDue: (list: ListState) => boolean,
+  followChanges: boolean,
+): Promise<ListState> {
+  const read = (files: Files): ListState =>
+    followChanges ? withLatestAnswers(files, reload(files, last)) : reload(files, last);
+  try {
+    return await store.write((transaction: Transaction): ListState => {
+      const list = read(transaction);
+      if (isDue(list) && findList(transaction, list.record.id)) saveList(transaction, afterDelivery(list));
+      return list;
+    });
+  } catch (error) {
+    // A full disk must not keep an answer from its asker.
+    if (error instanceof DecisionError && error.code === 'storage') return store.read(read);
+    throw error;
+  }
+}
+
+interface Watch extends Pick<WaitOptions, 'until'> {
+  beacon: Beacon;
+  deadline: number;
+  signal?: AbortSignal;
+}
+
+async function watchList(
+  store: Store,
+  first: ListState,
+  { beacon, deadline, signal, until }: Watch,
+): Promise<ListState> {
+  let list = first;
+  let changes = 0;
+  let wake: (() => void) | undefined;
+  const nudge = (): void => {
+    changes++;
+    wake?.();
+  };
+  const unsubscribe = store.watcher.subscribe(nudge);
+  signal?.addEventListener('abort', nudge);
+  try {
+    await beacon.refresh();
+    for (let missingSince: number | undefined; ;) {
+      const seen = changes;
+      list = await store.read((files: Files): ListState => reload(files, list));
+      missingSince = hasMissing(list) ? (missingSince ?? Date.now()) : undefined;
+      const graceLeft = missingSince === undefined ? 0 : missingSince + MISSING_GRACE_MS - Date.now();
+      if (signal?.aborted || Date.now() >= deadline || (hasEnded(list, until) && graceLeft <= 0)) return list;
+      if (changes !== seen) continue;
+      await new Promise<void>((resolve: () => void): void => {
+        const timer = setTimeout(resolve, Math.min(deadline - Date.now(), graceLeft > 0 ? graceLeft : LONGEST_NAP_MS));
+        wake = (): void => {
+          clearTimeout(timer);
+          resolve();
+        };
+      });
+    }
+  } finally {
+    signal?.removeEventListener('abort', nudge);
+    unsubscribe();
+  }
+}

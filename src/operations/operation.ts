@@ -1,0 +1,45 @@
+import type { Via } from '../core/api';
+import type { Schema } from '../core/schema';
+import type { Signature } from '../core/transitions';
+import type { Store } from '../store/store';
+import { userName } from '../store/userName';
+
+/** Who is calling, and through which door. */
+export interface Caller {
+  store: Store;
+  /** How an answer from this caller is labelled. Only `panel` and `cli` count as a person. */
+  via: Via;
+  /** The name shown as the asker. */
+  askedBy?: string;
+  /** Without it, a wait lasts until the list is complete or paused. */
+  waitSeconds?: number;
+  /** Ends a wait, and leaves everything as it is. */
+  signal?: AbortSignal;
+  /** Makes `collect_decisions` return `unavailable` when no editor shows the project. */
+  needsEditor?: boolean;
+}
+
+export interface Operation<Input = never, Result extends object = object> {
+  name: string;
+  title: string;
+  /** Tells a model when to call it. Some hosts cut it at 2 KB. */
+  description: string;
+  schema: Schema;
+  /** Whether models are offered it as a tool. */
+  tool: boolean;
+  /** Whether it can wait for the user. */
+  waits?: boolean;
+  readOnly?: boolean;
+  /** Refuses keys that the schema would otherwise ignore. It sees the input as sent. */
+  screen?(sent: Record<string, unknown>): void;
+  run(input: Input, caller: Caller): Promise<Result>;
+}
+
+export function isPerson(via: Via): boolean {
+  return via === 'panel' || via === 'cli';
+}
+
+export async function signatureOf({ store, via }: Caller): Promise<Signature> {
+  const name = await userName(store.root);
+  return { at: store.now(), via, name };
+}

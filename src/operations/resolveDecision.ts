@@ -1,0 +1,57 @@
+import type { ResolveInput, ResolveResult } from '../core/api';
+import { invalid } from '../core/errors';
+import { requirePacketId } from '../core/ids';
+import { compact } from '../core/json';
+import { LIMITS } from '../core/limits';
+import type { Packet } from '../core/packet';
+import { APPENDED_KEY, findOption } from '../core/readAnswer';
+import { list, record, text } from '../core/schema';
+import type { Choice } from '../core/transitions';
+import { requirePacket } from '../store/packets';
+import type { Transaction } from '../store/transaction';
+import { answerOpen, type Answered } from './closing';
+import { signatureOf, type Caller, type Operation } from './operation';
+
+function choiceIn(packet: Packet, { chosen, selected = [], other }: ResolveInput): Choice {
+  // "chosen: other" beside the typed text only says that the answer is typed.
+  const named =
+    chosen === undefined || (other !== undefined && APPENDED_KEY.test(chosen)) ? selected : [chosen, ...selected];
+  if (named.length > 0 && other !== undefined && !packet.multiSelect && packet.state === 'open')
+    throw invalid('chosen and other were both sent. Send chosen for an option, or other for a typed answer.');
+  return { picks: named.map((name: string): string => findOption(packet.options, name)?.key ?? name), text: other };
+}
+
+export const resolveDecision: Operation<ResolveInput, ResolveResult> = {
+  name: 'resolve_decision',
+  title: 'Resolve Decision',
+  description:
+    'Record the answer that the user gave you in chat to an open decision. Never call it with a choice of your own: ' +
+    'the record shows that an agent relayed the answer. A decision closes once.',
+  tool: true,
+  schema: record(
+    {
+      id: text('The decision\'s "D-…" id.'),
+      chosen: text('The option_key that the user chose.'),
+      selected: list(text(), 'For a multi-select: the option_keys that the user picked.', { maxItems: LIMITS.options }),
+      other: text("The user's own answer, when it is none of the options."),
+      rationale: text("The user's reason, if they gave one."),
+    },
+    ['id'],
+  ),
+  async run(input: ResolveInput, caller: Caller): Promise<ResolveResult> {
+    const id = requirePacketId(input.id, 'id');
+    if (input.chosen === undefined && input.other === undefined && !input.selected?.length)
+      throw invalid('chosen is missing. Send the option_key that the user chose, or their own words as other.');
+    const by = await signatureOf(caller);
+    const { packet, warning } = await caller.store.write((transaction: Transaction): Answered => {
+      const open = requirePacket(transaction, id);
+      return answerOpen(transaction, open, choiceIn(open, input), input.rationale ?? '', by);
+    });
+    return compact({
+      path: caller.store.path(packet.file),
+      chosen: packet.answer?.key ?? '',
+      warning,
+      next: 'Act on the answer, and stage this file with the change that it justifies.',
+    });
+  },
+};

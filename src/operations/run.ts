@@ -1,0 +1,69 @@
+import { DecisionError, invalid } from '../core/errors';
+import { isObject, parseJson } from '../core/json';
+import { LIMITS } from '../core/limits';
+import { repair } from '../core/repair';
+import { quote } from '../core/text';
+import { violationOf } from '../core/validate';
+import { CATALOGUE } from './catalogue';
+import type { Caller, Operation } from './operation';
+
+export function requestTooLarge(): DecisionError {
+  return new DecisionError('too_large', 'The input is larger than the limit of 4 MiB. Send less.');
+}
+
+export function findOperation(name: string): Operation {
+  const operation = CATALOGUE.find((candidate: Operation): boolean => candidate.name === name);
+  if (operation) return operation;
+  throw new DecisionError(
+    'not_found',
+    `There is no operation ${quote(name)}. Use one of: ${CATALOGUE.map((known: Operation): string => known.name).join(', ')}.`,
+  );
+}
+
+function serialised(input: unknown): string {
+  try {
+    return JSON.stringify(input ?? {}) ?? '';
+  } catch (error) {
+    if (error instanceof RangeError)
+      throw new DecisionError('too_large', `is past the limits of 4 MiB and ${LIMITS.nesting} levels of nesting`);
+    throw invalid('cannot be written as JSON');
+  }
+}
+
+/** Runs a step of reading the input, and completes its errors into sentences. */
+export function readingInput<T>(step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof DecisionError)
+      throw new DecisionError(error.code, `The input ${error.message}. Send one JSON object.`);
+    throw error;
+  }
+}
+
+/** Input as any door received it, within the limits, repaired and valid. A string is read as JSON text. */
+export function checkedInput(operation: Operation, input: unknown): unknown {
+  const text = typeof input === 'string' ? input : readingInput((): string => serialised(input));
+  if (Buffer.byteLength(text) > LIMITS.requestBytes) throw requestTooLarge();
+  const sent = readingInput((): unknown => {
+    const parsed = text.trim() === '' ? {} : parseJson(text);
+    return typeof parsed === 'string' ? parseJson(parsed) : parsed;
+  });
+  if (isObject(sent)) operation.screen?.(sent);
+  const repaired = readingInput((): unknown => repair(operation.schema, sent));
+  const violation = violationOf(operation.name, repaired);
+  if (violation) throw violation;
+  return repaired;
+}
+
+/** The one way in for every door. */
+export async function runOperation<Result extends object>(
+  operation: Operation<never, Result>,
+  input: unknown,
+  caller: Caller,
+): Promise<Result> {
+  const { waitSeconds } = caller;
+  if (waitSeconds !== undefined && !(typeof waitSeconds === 'number' && waitSeconds >= 0))
+    throw invalid('The wait must be a number of seconds, 0 or more.');
+  return operation.run(checkedInput(operation, input) as never, caller);
+}

@@ -1,0 +1,74 @@
+import type { IdWithTask } from '../core/api';
+import { DecisionError } from '../core/errors';
+import { asListId, requireListOrPacketId } from '../core/ids';
+import { compact } from '../core/json';
+import type { TopicState } from '../core/list';
+import { SKIPPED } from '../core/packet';
+import { record, text } from '../core/schema';
+import type { Signature } from '../core/transitions';
+import { requireList } from '../store/lists';
+import { requirePacket } from '../store/packets';
+import { findTask, renewClaim } from '../store/tasks';
+import type { Transaction } from '../store/transaction';
+import { withdrawOpen } from './closing';
+import { signatureOf, type Caller, type Operation } from './operation';
+import { markWithdrawnByAsker } from './lists/withdrawal';
+
+interface Input {
+  id: string;
+  reason?: string;
+}
+
+function withdrawList(transaction: Transaction, id: string, reason: string | undefined, by: Signature): undefined {
+  const { topics } = requireList(transaction, id);
+  const open = topics.filter(({ state }: TopicState): boolean => state === 'open');
+  if (open.length === 0) {
+    const status = topics.some(({ state }: TopicState): boolean => state === 'answered') ? 'resolved' : 'withdrawn';
+    throw new DecisionError('already_closed', `${id} has no open topic. Call wait_for_decisions to see what stands.`, {
+      status,
+    });
+  }
+  for (const { packet } of open) if (packet) withdrawOpen(transaction, packet, reason, by);
+  markWithdrawnByAsker(transaction, id);
+}
+
+function withdrawPacket(
+  transaction: Transaction,
+  id: string,
+  reason: string | undefined,
+  by: Signature,
+): IdWithTask['task'] {
+  const packet = withdrawOpen(transaction, requirePacket(transaction, id), reason, by);
+  if (packet.collection) markWithdrawnByAsker(transaction, packet.collection.id);
+  const task = packet.task === undefined ? undefined : findTask(transaction, packet.task);
+  if (task) renewClaim(transaction, task, Date.parse(by.at));
+  return task && { id: task.id, status: task.status };
+}
+
+export const withdrawDecision: Operation<Input, IdWithTask> = {
+  name: 'withdraw_decision',
+  title: 'Withdraw Decision',
+  description:
+    'Take back an open question, or every open topic of a list, that no longer needs an answer: you worked it out, or the work was dropped. ' +
+    'Answers already given stay. Never withdraw because the user is slow to answer.',
+  tool: true,
+  schema: record(
+    { id: text('A decision\'s "D-…" id or a list\'s "L-…" id.'), reason: text('Why it needs no answer.') },
+    ['id'],
+  ),
+  async run(input: Input, caller: Caller): Promise<IdWithTask> {
+    const id = requireListOrPacketId(input.id, 'id');
+    // That one word is the mark of a topic that the user set aside.
+    const reason = input.reason === SKIPPED ? `${SKIPPED} by the asker` : input.reason;
+    const by = await signatureOf(caller);
+    const withdraw = asListId(id) ? withdrawList : withdrawPacket;
+    const task = await caller.store.write((transaction: Transaction): IdWithTask['task'] =>
+      withdraw(transaction, id, reason, by),
+    );
+    return compact({
+      id,
+      task,
+      next: 'It is withdrawn, which is not consent. If you settled it yourself, say so in your summary.',
+    });
+  },
+};
