@@ -1,0 +1,87 @@
+// The catalogue as commands, as the exported API and as language-model tools.
+import * as vscode from 'vscode';
+import type { CallOptions, DecisionPanelApi } from '../core/api';
+import { DecisionError, toFailure } from '../core/errors';
+import { textOf } from '../core/fields';
+import { asListId, asPacketId } from '../core/ids';
+import { isObject } from '../core/json';
+import { oneLine } from '../core/text';
+import { CATALOGUE, methodName } from '../operations/catalogue';
+import type { Operation } from '../operations/operation';
+import { runOperation } from '../operations/run';
+import { findList } from '../store/lists';
+import { requireTrust } from './commands';
+import type { Project, Projects } from './projects';
+import type { Services } from './services';
+
+type Method = (input: unknown, options?: CallOptions) => Promise<object>;
+
+/** With several folders open, an id says by itself which one is meant. */
+function projectFor(projects: Projects, input: unknown, folder: CallOptions['folder']): Project {
+  const named = isObject(input) ? (input.listId ?? input.id ?? input.supersedes) : undefined;
+  const id = asListId(named) ?? asPacketId(named);
+  const { all } = projects;
+  const holder =
+    folder === undefined && id && all.length > 1
+      ? all.find(({ store }: Project): boolean => findList(store.peek(), id) !== undefined)
+      : undefined;
+  return holder ?? projects.require(folder);
+}
+
+function methodFor({ projects, log }: Services, operation: Operation): Method {
+  return async (input: unknown, options?: CallOptions): Promise<object> => {
+    const { waitSeconds, folder, token, askedBy } = options ?? {};
+    const abort = new AbortController();
+    const cancellation = token?.onCancellationRequested((): void => abort.abort());
+    if (token?.isCancellationRequested) abort.abort();
+    try {
+      if (!operation.readOnly) requireTrust();
+      const { store } = projectFor(projects, input, folder ?? undefined);
+      return await runOperation(operation, input, {
+        store,
+        via: 'agent',
+        askedBy: textOf(askedBy),
+        waitSeconds: waitSeconds ?? undefined,
+        signal: abort.signal,
+      });
+    } catch (error) {
+      const { code, message, outcome } = toFailure(error).error;
+      log.warn(`${operation.name} failed with ${code}:`, error instanceof DecisionError ? oneLine(message) : error);
+      throw new DecisionError(code, message, outcome);
+    } finally {
+      cancellation?.dispose();
+    }
+  };
+}
+
+function toolFor({ title, waits }: Operation, method: Method): vscode.LanguageModelTool<unknown> {
+  return {
+    prepareInvocation: (): vscode.PreparedToolInvocation => ({
+      invocationMessage: waits ? 'Waiting for your answers in the Decision Panel' : title,
+    }),
+    async invoke(
+      { input }: vscode.LanguageModelToolInvocationOptions<unknown>,
+      token: vscode.CancellationToken,
+    ): Promise<vscode.LanguageModelToolResult> {
+      const result = await method(input, { token, askedBy: 'Chat' }).catch(toFailure);
+      return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(JSON.stringify(result))]);
+    },
+  };
+}
+
+export function openDoors(services: Services): { api: DecisionPanelApi; disposables: vscode.Disposable[] } {
+  const api: Record<string, Method> = {};
+  const disposables: vscode.Disposable[] = [];
+  for (const operation of CATALOGUE) {
+    const method = methodFor(services, operation);
+    api[methodName(operation)] = method;
+    disposables.push(vscode.commands.registerCommand(`decisionPanel.${methodName(operation)}`, method));
+    try {
+      if (operation.tool) disposables.push(vscode.lm.registerTool(operation.name, toolFor(operation, method)));
+    } catch (error) {
+      // Forks lack or stub this API. Their agents come through MCP.
+      services.log.info(`The tool ${operation.name} is not available in this editor:`, error);
+    }
+  }
+  return { api: Object.freeze(api) as unknown as DecisionPanelApi, disposables };
+}

@@ -1,0 +1,128 @@
+import { homedir } from 'node:os';
+import { basename, isAbsolute, relative, sep } from 'node:path';
+import * as vscode from 'vscode';
+import type { CallOptions } from '../core/api';
+import { DecisionError } from '../core/errors';
+import { quote } from '../core/text';
+import { findProjectRoot } from '../store/projectRoot';
+import { Store } from '../store/store';
+import type { Change } from '../store/watcher';
+
+export interface Project {
+  name: string;
+  root: string;
+  store: Store;
+}
+
+export interface ProjectChange extends Change {
+  project: Project;
+}
+
+export function contains(folder: string, path: string): boolean {
+  const below = relative(folder, path);
+  return below !== '..' && !below.startsWith(`..${sep}`) && !isAbsolute(below);
+}
+
+/** Where an agent started in this folder keeps its decisions. A repository of dotfiles in the home folder is no project. */
+function rootFor(folder: string): string {
+  const root = findProjectRoot(folder);
+  return contains(root, homedir()) ? folder : root;
+}
+
+function workspaceFolders(): vscode.WorkspaceFolder[] {
+  return (vscode.workspace.workspaceFolders ?? []).filter(
+    ({ uri }: vscode.WorkspaceFolder): boolean => uri.scheme === 'file',
+  );
+}
+
+/** The window's projects: each workspace folder, and the repository that it lies in, where agents would write. */
+export class Projects implements vscode.Disposable {
+  private readonly open = new Map<string, { project: Project; unsubscribe: () => void }>();
+  private readonly setChanged = new vscode.EventEmitter<void>();
+  private readonly filesChanged = new vscode.EventEmitter<ProjectChange>();
+  private readonly subscription = vscode.workspace.onDidChangeWorkspaceFolders((): void => this.update());
+
+  /** A project was added or removed. */
+  readonly onDidChangeSet = this.setChanged.event;
+  /** Something below a project's `.paqad/decisions` may have changed. */
+  readonly onDidChangeFiles = this.filesChanged.event;
+
+  constructor() {
+    this.update();
+  }
+
+  get all(): Project[] {
+    return [...this.open.values()].map(({ project }: { project: Project }): Project => project);
+  }
+
+  at(root: string): Project | undefined {
+    return this.open.get(root)?.project;
+  }
+
+  /** The project that new decisions about a file or folder go to. */
+  containing(path: string): Project | undefined {
+    const holders = this.all.filter(({ root }: Project): boolean => contains(root, path));
+    const [innermost] = holders.sort((a: Project, b: Project): number => b.root.length - a.root.length);
+    return innermost && (this.at(rootFor(innermost.root)) ?? innermost);
+  }
+
+  /** The project of the named workspace folder, or of the first. */
+  require(folder?: CallOptions['folder']): Project {
+    const folders = workspaceFolders();
+    const named =
+      typeof folder === 'string'
+        ? folders.find(({ name, uri }: vscode.WorkspaceFolder): boolean => folder === name || folder === uri.toString())
+        : undefined;
+    const given = named ?? folder ?? folders[0];
+    if (given === undefined)
+      throw new DecisionError(
+        'storage',
+        'No folder is open, so there is nowhere to keep decisions. Open a folder first.',
+      );
+    const path: unknown = typeof given !== 'object' ? given : 'uri' in given ? given.uri.fsPath : given.fsPath;
+    const project = typeof path === 'string' && isAbsolute(path) ? this.containing(path) : undefined;
+    if (project) return project;
+    const names = folders.map(({ name }: vscode.WorkspaceFolder): string => quote(name)).join(', ');
+    throw new DecisionError(
+      'invalid_input',
+      `folder: ${quote(String(path))} is not in this workspace. Send one of ${names}, or leave it out.`,
+    );
+  }
+
+  /** The project of the active file, else the first. */
+  active(): Project {
+    const file = vscode.window.activeTextEditor?.document.uri.fsPath;
+    return (file && this.containing(file)) || this.require();
+  }
+
+  private update(): void {
+    const wanted = new Map<string, string>();
+    for (const { uri, name } of workspaceFolders()) {
+      const root = rootFor(uri.fsPath);
+      if (!wanted.has(root)) wanted.set(root, basename(root));
+      wanted.set(uri.fsPath, name);
+    }
+    for (const [root, { unsubscribe }] of this.open) {
+      if (wanted.has(root)) continue;
+      unsubscribe();
+      this.open.delete(root);
+    }
+    for (const [root, name] of wanted) {
+      if (this.open.has(root)) continue;
+      const project = { name, root, store: new Store(root) };
+      const unsubscribe = project.store.watcher.subscribe((change: Change): void =>
+        this.filesChanged.fire({ ...change, project }),
+      );
+      this.open.set(root, { project, unsubscribe });
+    }
+    this.setChanged.fire();
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    for (const { unsubscribe } of this.open.values()) unsubscribe();
+    this.open.clear();
+    this.setChanged.dispose();
+    this.filesChanged.dispose();
+  }
+}

@@ -1,0 +1,25 @@
+import type * as vscode from 'vscode';
+import type { Packet } from '../core/packet';
+import type { Project, Projects } from './projects';
+
+export interface TopicInHand {
+  project: Project;
+  listId: string;
+  packet: Packet;
+}
+
+/** What the other parts of the editor can ask of the panel. */
+export interface PanelControl {
+  /** Brings the panel up, on a list or a decision if one is named. A closed decision opens ready to be changed. */
+  reveal(target?: { project: Project; id: string }): Promise<void>;
+  /** The topic that the panel shows, or would show if it were open. */
+  inHand(): TopicInHand | undefined;
+}
+
+/** What extension.ts hands to each part of the editor. */
+export interface Services {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  projects: Projects;
+  panel: PanelControl;
+}
