@@ -8,6 +8,7 @@ import { listOpenDecisions } from './listOpenDecisions';
 import { nextTask } from './nextTask';
 import type { Operation } from './operation';
 import { resolveDecision } from './resolveDecision';
+import { searchDecisions } from './searchDecisions';
 import { waitForDecisions } from './waitForDecisions';
 import { withdrawDecision } from './withdrawDecision';
 
@@ -24,6 +25,7 @@ export const CATALOGUE: readonly Operation[] = [
   addTask,
   nextTask,
   completeTask,
+  searchDecisions,
 ];
 
 /** The name of an operation's API method, and of its command after `decisionPanel.`. */

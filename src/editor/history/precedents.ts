@@ -2,6 +2,10 @@ import type { Packet } from '../../core/packet';
 import type { Project } from '../projects';
 
 /** Up to three closely related earlier decisions. */
-export function precedentsFor(_project: Project, _packet: Packet): Promise<{ packet: Packet; replaced: boolean }[]> {
-  return Promise.resolve([]);
+export async function precedentsFor(
+  project: Project,
+  packet: Packet,
+): Promise<{ packet: Packet; replaced: boolean }[]> {
+  const { historyOf, findPrecedents } = await import('../../review/review.entry');
+  return findPrecedents(historyOf(project.store), packet);
 }

@@ -1,0 +1,59 @@
+import type { SearchHit, SearchInput } from '../core/api';
+import { compact } from '../core/json';
+import { record, text } from '../core/schema';
+import type { Match } from '../review/searchIndex';
+import { describeProblem } from '../store/packets';
+import { checkedFiles } from './inputs';
+import type { Caller, Operation } from './operation';
+
+const DEFAULT_LIMIT = 10;
+const MAX_LIMIT = 100;
+
+export interface SearchResult {
+  results: SearchHit[];
+  next: string;
+}
+
+export const searchDecisions: Operation<SearchInput, SearchResult> = {
+  name: 'search_decisions',
+  title: 'Search Decisions',
+  description:
+    "Search this project's answered decisions. Call it before you ask the user a question, which may already be settled, " +
+    'and to learn why code is as it is. It looks in questions, options, context and rationale, best match first, and tolerates typos. ' +
+    'With no query it lists the newest.',
+  tool: true,
+  readOnly: true,
+  schema: record({
+    query: text("A few words about the subject, or a decision's id."),
+    file: text('Only decisions that name this project-relative file or folder.'),
+    limit: {
+      type: 'integer',
+      minimum: 1,
+      description: `The most results to return. Default ${DEFAULT_LIMIT}; above ${MAX_LIMIT} counts as ${MAX_LIMIT}.`,
+    },
+  }),
+  async run({ query, file, limit = DEFAULT_LIMIT }: SearchInput, { store }: Caller): Promise<SearchResult> {
+    const [path] = checkedFiles(store.root, file === undefined ? [] : [file], 'file');
+    const { historyOf, search } = await import('../review/review.entry');
+    const history = historyOf(store);
+    const matches = await search(history, { text: query, file: path, limit: Math.min(limit, MAX_LIMIT) });
+    const advice =
+      matches.length === 0
+        ? 'No earlier decision matches. Try other words, or ask the user.'
+        : 'Follow an earlier answer where it settles the same question, and otherwise ask; it is no permission for a new action. One with superseded_by no longer stands: search for that id.';
+    const [problem] = history.problems;
+    return {
+      results: matches.map(({ packet: { id, title, answer, closedAt } }: Match): SearchHit =>
+        compact({
+          id,
+          title,
+          answer: answer?.label ?? '',
+          rationale: answer?.rationale ?? '',
+          resolved_at: closedAt ?? null,
+          superseded_by: history.replacementsOf(id)[0]?.id,
+        }),
+      ),
+      next: problem ? `${advice} Tell the user that ${describeProblem(problem)}` : advice,
+    };
+  },
+};

@@ -1,0 +1,73 @@
+// Search finds anything that shares a word. A precedent has to be about the same thing.
+import type { Option, Packet } from '../core/packet';
+import type { History } from './history';
+import type { Match, SearchIndex } from './searchIndex';
+import { stemOf, wordsOf } from './words';
+
+const CANDIDATES = 20;
+const SHOWN = 3;
+const LEAST_CLOSENESS = 0.35;
+const OPTION_WEIGHT = 0.6;
+/** Keeps the weights sane in a short history, where every known word looks common. */
+const BASE_RARITY = 2;
+/** Words that phrase a question or an answer, and name no subject. */
+const PHRASING = new Set(
+  wordsOf(
+    `yes no not ok use go keep add make want need like prefer choose pick now later new one all any other may must
+     shall my me ahead proceed allow deny approve accept recommended recommendation option approach way best`,
+  ).map(stemOf),
+);
+
+export interface Precedent {
+  packet: Packet;
+  replaced: boolean;
+}
+
+type Profile = Map<string, number>;
+
+function labelsOf({ options, answer }: Packet): string {
+  return [...options.map(({ label }: Option): string => label), answer?.typed].join(' ').slice(0, 2000);
+}
+
+function profileOf(index: SearchIndex, packet: Packet): Profile {
+  const profile: Profile = new Map();
+  const note = (text: string, weight: number): void => {
+    for (const word of wordsOf(text)) {
+      const stem = stemOf(word);
+      if (!PHRASING.has(stem)) profile.set(stem, weight * (BASE_RARITY + index.rarityOf(word)));
+    }
+  };
+  note(labelsOf(packet), OPTION_WEIGHT);
+  note(packet.title.slice(0, 1000), 1);
+  return profile;
+}
+
+/** The cosine of two profiles. One shared word is chance, unless it is all that either says. */
+function closeness(a: Profile, b: Profile): number {
+  const shared = [...a].filter(([stem]: [string, number]): boolean => b.has(stem));
+  if (shared.length < Math.min(2, Math.max(a.size, b.size, 1))) return 0;
+  const product = shared.reduce(
+    (sum: number, [stem, weight]: [string, number]): number => sum + weight * (b.get(stem) ?? 0),
+    0,
+  );
+  return product / (Math.hypot(...a.values()) * Math.hypot(...b.values()));
+}
+
+/** Up to three answered decisions on the same subject, closest first. */
+export async function findPrecedents(history: History, asked: Packet): Promise<Precedent[]> {
+  // Sign-offs all read alike, and each is about its own task.
+  if (asked.kind === 'approval') return [];
+  const index = await history.searchable();
+  const isSibling = ({ collection }: Packet): boolean => !!collection && collection.id === asked.collection?.id;
+  const eligible = (packet: Packet): boolean =>
+    packet.answer !== undefined && packet.id !== asked.id && packet.kind !== 'approval' && !isSibling(packet);
+  const profile = profileOf(index, asked);
+  return index
+    .search(`${asked.title} ${labelsOf(asked)}`, CANDIDATES, (packet: Packet): number => Number(eligible(packet)))
+    .map(({ packet }: Match): Match => ({ packet, score: closeness(profile, profileOf(index, packet)) }))
+    .filter(({ score }: Match): boolean => score >= LEAST_CLOSENESS)
+    .sort((a: Match, b: Match): number => b.score - a.score)
+    .map(({ packet }: Match): Precedent => ({ packet, replaced: history.isReplaced(packet) }))
+    .sort((a: Precedent, b: Precedent): number => Number(a.replaced) - Number(b.replaced))
+    .slice(0, SHOWN);
+}

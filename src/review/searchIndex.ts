@@ -1,0 +1,136 @@
+// Ranks decisions by BM25. A posting is one small integer, which keeps 10,000 decisions in a few megabytes.
+import { lastClosedFirst, type Option, type Packet } from '../core/packet';
+import { Vocabulary, type Term } from './vocabulary';
+import { chunksOf, isUnspaced, wordsOf } from './words';
+
+/** A posting holds a decision's slot above these bits, and in them how much the term counts there. */
+const COUNT_BITS = 6;
+const MAX_COUNT = 2 ** COUNT_BITS - 1;
+const SATURATION = 3;
+const LENGTH_EFFECT = 0.5;
+const MAX_QUERY_WORDS = 48;
+/** Only this much of a field is indexed, so that one huge packet cannot stall the process. */
+const MAX_FIELD_LENGTH = 20_000;
+
+export interface Match {
+  packet: Packet;
+  score: number;
+}
+
+function fieldsOf(packet: Packet): [text: string, weight: number][] {
+  const { title, answer, options, context, category, collection, task, files, recommendationReason } = packet;
+  const offered = options.flatMap(({ label, description, preview, tradeOff }: Option): unknown[] => [
+    label,
+    description,
+    preview,
+    tradeOff,
+  ]);
+  return [
+    [title, 6],
+    [answer?.label ?? '', 3],
+    [answer?.rationale ?? packet.withdrawnReason ?? '', 2],
+    [offered.join(' '), 1],
+    [context === title ? '' : context, 1],
+    [[category === 'general' ? '' : category, collection?.title, task, recommendationReason, ...files].join(' '), 1],
+  ];
+}
+
+export class SearchIndex {
+  private readonly vocabulary = new Vocabulary();
+  /** By slot. A removed decision leaves a gap, which its postings still point to. */
+  private readonly packets: (Packet | undefined)[] = [];
+  private readonly lengths: number[] = [];
+  private readonly slots = new Map<Packet, number>();
+  private totalLength = 0;
+
+  /** Whether gaps outnumber decisions, so that a new index would be better. */
+  get worn(): boolean {
+    return this.packets.length > 2 * this.slots.size + 100;
+  }
+
+  add(packet: Packet): void {
+    const slot = this.packets.push(packet) - 1;
+    this.slots.set(packet, slot);
+    let length = 0;
+    for (const [text, weight] of fieldsOf(packet)) {
+      for (const chunk of chunksOf(text.slice(0, MAX_FIELD_LENGTH))) {
+        for (const { postings } of this.vocabulary.learn(chunk)) {
+          const last = postings.at(-1) ?? -1;
+          if (last >> COUNT_BITS !== slot) postings.push((slot << COUNT_BITS) + weight);
+          else if ((last & MAX_COUNT) + weight <= MAX_COUNT) postings[postings.length - 1] = last + weight;
+          length++;
+        }
+      }
+    }
+    this.lengths.push(length);
+    this.totalLength += length;
+  }
+
+  remove(packet: Packet): void {
+    const slot = this.slots.get(packet);
+    if (slot !== undefined) this.packets[slot] = undefined;
+    this.slots.delete(packet);
+  }
+
+  /** How much a word tells decisions apart. */
+  rarityOf(word: string): number {
+    return this.rarity(this.vocabulary.exactly(word));
+  }
+
+  /** The best matches, best first. `weigh` scales a decision's score, and 0 leaves it out. */
+  search(query: string, limit: number, weigh: (packet: Packet) => number): Match[] {
+    const words = [...new Set(wordsOf(query.slice(0, 2000)))].slice(0, MAX_QUERY_WORDS);
+    const scores = new Float32Array(this.packets.length);
+    const found = new Uint8Array(this.packets.length);
+    for (const word of words) {
+      const ofWord = this.scoresOf(word, word === words.at(-1));
+      for (let slot = 0; slot < ofWord.length; slot++) {
+        if (!ofWord[slot]) continue;
+        scores[slot] = (scores[slot] ?? 0) + (ofWord[slot] ?? 0);
+        found[slot] = (found[slot] ?? 0) + 1;
+      }
+    }
+    // One shared character says little in a script that is compared by characters.
+    const fewest = words.length >= 3 && words.every(isUnspaced) ? 2 : 1;
+    for (let slot = 0; slot < scores.length; slot++) {
+      const [packet, count] = [this.packets[slot], found[slot] ?? 0];
+      scores[slot] = packet && count >= fewest ? (scores[slot] ?? 0) * Math.sqrt(count) * weigh(packet) : 0;
+    }
+    return this.best(scores, limit);
+  }
+
+  private best(scores: Float32Array, limit: number): Match[] {
+    const least = Math.max(scores.toSorted().at(-limit) ?? 0, Number.MIN_VALUE);
+    const matches: Match[] = [];
+    this.packets.forEach((packet: Packet | undefined, slot: number): void => {
+      const score = scores[slot] ?? 0;
+      if (packet && score >= least) matches.push({ packet, score });
+    });
+    return matches
+      .sort((a: Match, b: Match): number => b.score - a.score || lastClosedFirst(a.packet, b.packet))
+      .slice(0, limit);
+  }
+
+  private rarity(term: Term | undefined): number {
+    const holders = term?.postings.length ?? 0;
+    return Math.log(1 + (this.packets.length - holders + 0.5) / (holders + 0.5));
+  }
+
+  /** Each decision's score for its best reading of a word. */
+  private scoresOf(word: string, isLast: boolean): Float32Array {
+    const scores = new Float32Array(this.packets.length);
+    const perWord = (SATURATION * LENGTH_EFFECT * this.packets.length) / (this.totalLength || 1);
+    // A rare near miss must not outrank the common word that was typed.
+    const ceiling = this.rarityOf(word);
+    for (const [term, sureness] of this.vocabulary.readings(word, isLast)) {
+      const worth = sureness * Math.min(ceiling, this.rarity(term));
+      for (const posting of term.postings) {
+        const slot = posting >> COUNT_BITS;
+        const count = posting & MAX_COUNT;
+        const damping = SATURATION * (1 - LENGTH_EFFECT) + perWord * (this.lengths[slot] ?? 0);
+        scores[slot] = Math.max(scores[slot] ?? 0, (worth * count) / (count + damping));
+      }
+    }
+    return scores;
+  }
+}

@@ -1,0 +1,71 @@
+// The words of all decisions, and which of them a searcher may have meant.
+import SearchableMap from 'minisearch/SearchableMap';
+import { isUnspaced, stemOf, wordsOf } from './words';
+
+/** All forms of one word. */
+export interface Term {
+  /** Where it occurs. `SearchIndex` owns the format. */
+  postings: number[];
+}
+
+/** How sure a reading is, against 1 for the word itself. */
+const BEGINNING = 0.7;
+const OTHER_ENDING = 0.6;
+const ONE_SLIP = 0.7;
+const TWO_SLIPS = 0.45;
+/** A word that occurs as typed was probably meant as typed. */
+const DOUBT_IF_KNOWN = 0.4;
+const LONGEST_KEPT_CHUNK = 24;
+
+function swapsOf(word: string): string[] {
+  return Array.from(
+    { length: word.length - 1 },
+    (_: unknown, at: number): string => `${word.slice(0, at)}${word[at + 1]}${word[at]}${word.slice(at + 2)}`,
+  );
+}
+
+export class Vocabulary {
+  private readonly byStem = new Map<string, Term>();
+  private readonly bySpelling = new SearchableMap<Term>();
+  private readonly byChunk = new Map<string, Term[]>();
+
+  /** The terms of a chunk of text, new ones added. */
+  learn(chunk: string): Term[] {
+    let terms = this.byChunk.get(chunk);
+    if (terms) return terms;
+    terms = wordsOf(chunk).map((word: string): Term => {
+      const stem = stemOf(word);
+      const term = this.byStem.get(stem) ?? { postings: [] };
+      this.byStem.set(stem, term);
+      if (!isUnspaced(word)) this.bySpelling.set(word, term);
+      return term;
+    });
+    if (chunk.length <= LONGEST_KEPT_CHUNK && !isUnspaced(chunk)) this.byChunk.set(chunk, terms);
+    return terms;
+  }
+
+  exactly(word: string): Term | undefined {
+    return this.byStem.get(stemOf(word));
+  }
+
+  /** What a word may mean, and how surely. The last word of a query may be half typed. */
+  readings(word: string, isLast: boolean): Map<Term, number> {
+    const exact = this.exactly(word);
+    const readings = new Map<Term, number>(exact && [[exact, 1]]);
+    if (isUnspaced(word)) return readings;
+    const offer = (term: Term | undefined, sureness: number): void => {
+      if (term) readings.set(term, Math.max(readings.get(term) ?? 0, sureness * (exact ? DOUBT_IF_KNOWN : 1)));
+    };
+    if (isLast || word.length >= 4) for (const term of this.bySpelling.atPrefix(word).values()) offer(term, BEGINNING);
+    // One digit off is another number, not a slip.
+    if (word.length < 4 || /\d/.test(word)) return readings;
+    for (const swapped of swapsOf(word)) offer(this.exactly(swapped), ONE_SLIP);
+    for (const [term, slips] of this.bySpelling.fuzzyGet(word, word.length >= 7 ? 2 : 1).values())
+      offer(term, slips <= 1 ? ONE_SLIP : TWO_SLIPS);
+    // This serves the endings of languages other than English.
+    if (word.length >= 7)
+      for (const term of this.bySpelling.atPrefix(word.slice(0, Math.max(6, word.length - 3))).values())
+        offer(term, OTHER_ENDING);
+    return readings;
+  }
+}
