@@ -1,0 +1,90 @@
+// Decisions as architecture decision records, in the layout of MADR.
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Option, Packet, Remark } from '../core/packet';
+import { oneLine, slug } from '../core/text';
+import { attribution, closedOn, outcomeText } from './facts';
+import type { History } from './history';
+import { blocks, bullets, inline, lineageLines, paragraphs } from './markdownExport';
+
+/** Named by id, since a running number would clash between branches. */
+function fileNameOf({ id, title }: Packet): string {
+  return `${[id, slug(title)].filter(Boolean).join('-')}.md`;
+}
+
+/** A YAML string that stays inert for a reader that takes front matter for Markdown. */
+function yamlText(text: string): string {
+  return JSON.stringify(oneLine(text)).replace(
+    /[<>[\]`*&@:]/g,
+    (character: string): string => `\\x${character.charCodeAt(0).toString(16)}`,
+  );
+}
+
+function frontMatter(history: History, packet: Packet): string {
+  const [replacement] = history.replacementsOf(packet.id);
+  const [day, name] = [closedOn(packet)?.slice(0, 10), packet.answer?.via !== 'agent' && packet.answer?.name];
+  const status = replacement ? `superseded by ${replacement.id}` : 'accepted';
+  return ['---', `status: ${status}`, day && `date: ${day}`, name && `decision-makers: ${yamlText(name)}`, '---']
+    .filter(Boolean)
+    .join('\n');
+}
+
+function section(heading: string, body: string): string {
+  return body && `${heading}\n\n${body}`;
+}
+
+function detailsOf({ label, description, preview, tradeOff }: Option): string {
+  const details = blocks(
+    description && paragraphs(description),
+    preview && paragraphs(preview),
+    tradeOff && `- Trade-off: ${inline(tradeOff)}`,
+  );
+  return section(`### ${inline(label)}`, details);
+}
+
+function recordOf(history: History, packet: Packet, nameOf: (other: Packet) => string): string {
+  const { id, title, context, options, answer, recommendation, recommendationReason, files, task, askedBy } = packet;
+  const considered = options.map(
+    ({ key, label }: Option): string => `${inline(label)}${key === recommendation ? ' (recommended)' : ''}`,
+  );
+  const facts = bullets([
+    `Decision \`${id}\`, category ${inline(packet.category)}`,
+    inline(attribution(packet)),
+    askedBy && `Asked by ${inline(askedBy)}`,
+    recommendationReason && `Reason for the recommendation: ${inline(recommendationReason)}`,
+    task && `Task: ${inline(task)}`,
+    files.length > 0 && `Files: ${files.map(inline).join(', ')}`,
+    ...lineageLines(history, packet, nameOf),
+    ...packet.discussion.map(({ by, text }: Remark): string => `Note by ${inline(by)}: ${inline(text)}`),
+  ]);
+  return `${blocks(
+    frontMatter(history, packet),
+    `# ${inline(title)}`,
+    section('## Context and Problem Statement', paragraphs(context || title)),
+    section('## Considered Options', bullets(considered)),
+    '## Decision Outcome',
+    `Chosen option: "${inline(outcomeText(packet))}"`,
+    answer?.rationale && paragraphs(answer.rationale),
+    section('## Pros and Cons of the Options', blocks(...options.map(detailsOf))),
+    section('## More Information', facts),
+  )}\n`;
+}
+
+/** Writes one file a decision, and renews the records in the folder that those replace. Returns the paths. */
+export function writeRecords(history: History, packets: Packet[], folder: string): string[] {
+  const pathOf = (packet: Packet): string => join(folder, fileNameOf(packet));
+  const written = new Set(packets);
+  for (const { supersedes = '' } of packets) {
+    const old = history.get(supersedes);
+    if (old && existsSync(pathOf(old))) written.add(old);
+  }
+  const nameOf = (other: Packet): string =>
+    written.has(other) ? `[${inline(other.id)}](${encodeURI(fileNameOf(other))})` : `\`${other.id}\``;
+  if (written.size > 0) mkdirSync(folder, { recursive: true });
+  return [...written].map((packet: Packet): string => {
+    // Removing first keeps a symbolic link of that name from being written through.
+    rmSync(pathOf(packet), { force: true });
+    writeFileSync(pathOf(packet), recordOf(history, packet, nameOf), { flag: 'wx' });
+    return pathOf(packet);
+  });
+}

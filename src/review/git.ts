@@ -1,0 +1,73 @@
+// Runs git. Callers in the editor must check workspace trust first: a repository's config can make git run programs.
+import { execFile, type ExecFileException } from 'node:child_process';
+import { MIB } from '../core/limits';
+import { oneLine } from '../core/text';
+
+const TIMEOUT_MS = 60_000;
+const ENVIRONMENT = {
+  // A file named `*` or `:(top)` is a file.
+  GIT_LITERAL_PATHSPECS: '1',
+  GIT_GLOB_PATHSPECS: undefined,
+  GIT_ICASE_PATHSPECS: undefined,
+  // Looking must not lock the index against the user's own git, nor make a partial clone fetch.
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: 'none',
+  LC_ALL: 'C',
+  // Windows would otherwise run a git.exe that a cloned project has in its own folder.
+  NoDefaultCurrentDirectoryInExePath: '1',
+};
+
+export class GitError extends Error {
+  constructor(
+    message: string,
+    /** Git's exit status, if it ran to its end. */
+    readonly status?: number,
+  ) {
+    super(message);
+  }
+}
+
+function failure({ code, killed, message }: ExecFileException, stderr: string): GitError {
+  if (code === 'ENOENT') return new GitError('Git is not installed, or not on the PATH.');
+  if (killed) return new GitError('Git took too long, and was stopped.');
+  const status = typeof code === 'number' ? code : undefined;
+  if (/not a git repository/i.test(stderr)) return new GitError('This project is not in a git repository.', status);
+  return new GitError(`Git failed: ${oneLine(stderr.replace(/^(fatal|error): /, '') || message, 300)}`, status);
+}
+
+export function git(root: string, args: string[], input: string = ''): Promise<string> {
+  return new Promise((resolve: (output: string) => void, reject: (error: Error) => void): void => {
+    const { stdin } = execFile(
+      'git',
+      ['-C', root, ...args],
+      { env: { ...process.env, ...ENVIRONMENT }, timeout: TIMEOUT_MS, maxBuffer: 256 * MIB, windowsHide: true },
+      (error: ExecFileException | null, stdout: string, stderr: string): void =>
+        error ? reject(failure(error, stderr)) : resolve(stdout),
+    );
+    // Git may exit without reading. Its status then says why.
+    stdin?.on('error', (): void => undefined).end(input);
+  });
+}
+
+/** One line of output, from a command that answers "there is none" with exit status 1. */
+export async function gitLine(root: string, args: string[]): Promise<string | undefined> {
+  try {
+    return (await git(root, args)).replace(/\n$/, '');
+  } catch (error) {
+    if (error instanceof GitError && error.status === 1) return undefined;
+    throw error;
+  }
+}
+
+/** The fields of output that was asked for with `-z`. */
+export function fieldsOf(output: string): string[] {
+  return output.split('\0').slice(0, -1);
+}
+
+/** The hash of the commit that a name stands for. From here on only the hash goes to git. */
+export async function commitNamed(root: string, ref: string): Promise<string | undefined> {
+  if (/^[-^]|\0|^\s*$/.test(ref)) return undefined;
+  const hash = await gitLine(root, ['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);
+  return hash !== undefined && /^[0-9a-f]+$/.test(hash) ? hash : undefined;
+}

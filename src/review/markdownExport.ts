@@ -1,0 +1,91 @@
+// Decisions as Markdown. Every text from a packet goes through `inline` or `paragraphs`, and so stays text.
+import type { Option, Packet } from '../core/packet';
+import { escapeMarkdown, inert, oneLine } from '../core/text';
+import {
+  attribution,
+  closedOn,
+  CYCLE_WARNING,
+  isChosen,
+  lineageOf,
+  outcomeText,
+  recommendedOption,
+  wentAgainstRecommendation,
+} from './facts';
+import type { History } from './history';
+
+export function inline(text: string): string {
+  return escapeMarkdown(oneLine(text));
+}
+
+/** Keeps the line breaks. Indents go, as they would start a code block. */
+export function paragraphs(text: string): string {
+  const lines = inert(text)
+    .split('\n')
+    .map((line: string): string => inline(line));
+  return lines
+    .join('\n')
+    .trim()
+    .replace(/\n{3,}/g, '\n\n')
+    .replace(/(?<!\n)\n(?!\n)/g, '  \n');
+}
+
+export function blocks(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function bullets(items: (string | false | undefined)[]): string {
+  return items.flatMap((item: string | false | undefined): string | [] => (item ? `- ${item}` : [])).join('\n');
+}
+
+/** What a decision replaces and what replaced it, one sentence each. */
+export function lineageLines(history: History, packet: Packet, name: (other: Packet) => string): string[] {
+  const { replaces, replacedBy, inCycle } = lineageOf(history, packet);
+  const mention = (other: Packet): string => `${name(other)}: ${inline(outcomeText(other))}`;
+  return [
+    ...(replaces
+      ? [`Replaces ${replaces.packet ? mention(replaces.packet) : `\`${replaces.id}\`, which is missing`}`]
+      : []),
+    ...replacedBy.map((other: Packet): string => `Replaced by ${mention(other)}`),
+    ...(inCycle ? [CYCLE_WARNING] : []),
+  ];
+}
+
+/** Code hosts notify `@name` and act on "fixes #12" after Markdown is rendered, where an escape no longer helps. */
+function withoutHostActions(markdown: string): string {
+  return markdown
+    .replace(/(?<![A-Za-z0-9])\\@(?=[A-Za-z0-9])/g, '$&\u200b')
+    .replace(/\b(close[sd]?|fix(e[sd])?|resolve[sd]?):? +[\w./\\-]{0,200}\\#(?=\d)/gi, '$&\u200b');
+}
+
+/** One decision, under a third-level heading. */
+export function decisionAsMarkdown(history: History, packet: Packet): string {
+  const { id, title, answer, options, files } = packet;
+  const recommended = wentAgainstRecommendation(packet) ? recommendedOption(packet) : undefined;
+  const others = options.filter((option: Option): boolean => !isChosen(packet, option) && option !== recommended);
+  const day = closedOn(packet)?.slice(0, 10);
+  return withoutHostActions(
+    blocks(
+      `### ${inline(title)}${history.isReplaced(packet) ? ' (replaced)' : ''}`,
+      `**${answer ? 'Answer' : 'No answer'}:** ${inline(outcomeText(packet))}`,
+      answer?.rationale && paragraphs(answer.rationale).replace(/^/gm, '> '),
+      bullets([
+        recommended && `Recommended, but not chosen: ${inline(recommended.label)}`,
+        ...others.map(({ label }: Option): string => `Not chosen: ${inline(label)}`),
+        files.length > 0 && `Files: ${files.map(inline).join(', ')}`,
+        ...lineageLines(history, packet, (other: Packet): string => `\`${other.id}\``),
+        `${inline(attribution(packet))}${day ? `, ${day}` : ''} (\`${id}\`)`,
+      ]),
+    ),
+  );
+}
+
+/** A section for a pull request's description. */
+export function sectionAsMarkdown(history: History, packets: Packet[]): string {
+  const body = packets.map((packet: Packet): string => decisionAsMarkdown(history, packet)).join('\n\n');
+  return `## Decisions\n\n${body || 'No decisions were recorded.'}\n`;
+}
+
+/** The answered decisions that an export holds, oldest first. */
+export function exported(history: History, selected: (packet: Packet) => boolean = (): boolean => true): Packet[] {
+  return history.decisions.filter((packet: Packet): boolean => !!packet.answer && selected(packet)).reverse();
+}

@@ -1,0 +1,56 @@
+import { messageOf } from '../core/errors';
+import type { Packet } from '../core/packet';
+import { uncommitted } from './branch';
+import { blame, type Commit, type Place } from './commits';
+import type { History } from './history';
+import { isAbout } from './search';
+
+export interface Reason {
+  packet: Packet;
+  /** Added by a commit that last changed the place, uncommitted as the place is, naming the file, or replacing one of those. */
+  link: 'commit' | 'uncommitted' | 'file' | 'replacement';
+  commit?: Commit;
+}
+
+export interface Explanation {
+  reasons: Reason[];
+  /** Why git could not tell all, if it could not. */
+  gap?: string;
+}
+
+async function reasonsFromGit(root: string, answered: Packet[], place: Place): Promise<Explanation> {
+  const blamed = await blame(root, place);
+  const commitOf = new Map<string, Commit>();
+  for (const { hash, subject, added } of blamed.commits)
+    for (const file of added) commitOf.set(file, { hash, subject });
+  const isNew = blamed.uncommitted ? await uncommitted(root) : (): boolean => false;
+  const reasons = answered.flatMap((packet: Packet): Reason | [] => {
+    const commit = commitOf.get(packet.file);
+    if (commit) return { packet, link: 'commit', commit };
+    return isNew(packet) ? { packet, link: 'uncommitted' } : [];
+  });
+  return {
+    reasons,
+    gap: blamed.beyondClone ? 'The history of this shallow clone does not reach back far enough.' : undefined,
+  };
+}
+
+/** The decisions behind a file or some of its lines, the surest first. */
+export async function explain(history: History, place: Place, useGit: boolean): Promise<Explanation> {
+  const answered = (await history.refresh()).decisions.filter(({ answer }: Packet): boolean => answer !== undefined);
+  const { reasons: blamed, gap } = useGit
+    ? await reasonsFromGit(history.store.root, answered, place).catch((error: unknown): Explanation => ({
+        reasons: [],
+        gap: messageOf(error),
+      }))
+    : { reasons: [], gap: undefined };
+
+  const reasons = new Map(blamed.map((reason: Reason): [string, Reason] => [reason.packet.id, reason]));
+  const add = (packet: Packet, link: Reason['link']): void => {
+    if (!reasons.has(packet.id)) reasons.set(packet.id, { packet, link });
+  };
+  for (const packet of answered) if (isAbout(packet, place.file)) add(packet, 'file');
+  // A map's iterator also visits what is added meanwhile, so this follows each chain once.
+  for (const id of reasons.keys()) for (const packet of history.replacementsOf(id)) add(packet, 'replacement');
+  return { reasons: [...reasons.values()], gap };
+}
