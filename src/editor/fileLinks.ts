@@ -1,0 +1,44 @@
+import { realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { DecisionError, invalid } from '../core/errors';
+import { projectPath } from '../core/paths';
+import { quote } from '../core/text';
+import { splitFileLink } from './markdown';
+import { contains, type Project } from './projects';
+
+/** The full path of a project's file. Throws if it is missing, or if the path or a symbolic link on it leads outside. */
+function locate({ root }: Project, path: string): string {
+  const relative = projectPath(root, path);
+  const outside = `${quote(path)} leads outside the project, so it is not opened.`;
+  if (!relative) throw invalid(outside);
+  const full = join(root, relative);
+  if (!statSync(full, { throwIfNoEntry: false }))
+    throw new DecisionError('not_found', `${quote(path)} is not in the project. It may have been moved or deleted.`);
+  if (!contains(realpathSync(root), realpathSync(full))) throw invalid(outside);
+  return full;
+}
+
+export function isProjectFile(project: Project, path: string): boolean {
+  try {
+    locate(project, path);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Opens a link such as `src/cart.ts:40`. */
+export async function openFileLink(project: Project, link: string): Promise<void> {
+  const { path, line } = splitFileLink(link);
+  const uri = vscode.Uri.file(locate(project, path));
+  if (statSync(uri.fsPath).isDirectory()) return void (await vscode.commands.executeCommand('revealInExplorer', uri));
+  const start = new vscode.Position(Math.max(0, (line ?? 1) - 1), 0);
+  // From a page in an editor tab, the file opens beside it rather than over it.
+  const fromTab = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview;
+  const options: vscode.TextDocumentShowOptions = {
+    selection: line === undefined ? undefined : new vscode.Range(start, start),
+    viewColumn: fromTab ? vscode.ViewColumn.Beside : undefined,
+  };
+  await vscode.commands.executeCommand('vscode.open', uri, options);
+}

@@ -1,0 +1,101 @@
+// Agents' Markdown as HTML that can do nothing: no raw HTML, no images, and no links but to the project's files.
+import MarkdownIt, { type Token } from 'markdown-it';
+import { projectPath } from '../core/paths';
+import { inert } from '../core/text';
+
+/** Parsing more than this would stall the editor. The rest shows as plain text. */
+const MARKDOWN_LENGTH = 20_000;
+const FILE_MENTION =
+  /(?<![\p{L}\p{N}_./:@\\-])(?:[\p{L}\p{N}_.@-]{1,80}\/){0,20}[\p{L}\p{N}_.-]{1,80}\.[a-z][a-z0-9]{0,9}(?::\d+(?:[:-]\d+)?|#L\d+)?(?![\p{L}\p{N}_/])/giu;
+
+type IsFile = (path: string) => boolean;
+
+export function splitFileLink(link: string): { path: string; line?: number } {
+  const place = /(?::|#L)(\d+)(?:[:-]L?\d+)?$/.exec(link);
+  return place ? { path: link.slice(0, place.index), line: Number(place[1]) } : { path: link };
+}
+
+let parser: InstanceType<typeof MarkdownIt> | undefined;
+
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (character: string): string => `&#${character.charCodeAt(0)};`);
+}
+
+function namesFile(link: string, isFile: IsFile | undefined): boolean {
+  const { path, line } = splitFileLink(link);
+  if (path.includes(':') || projectPath('/project', path) === undefined) return false;
+  return isFile ? isFile(path) : path.includes('/') || line !== undefined;
+}
+
+function openAnchor(link: string): string {
+  return `<a href="#" data-file="${escapeHtml(link)}">`;
+}
+
+function linkMentions(text: string, isFile: IsFile | undefined): string {
+  let html = '';
+  let done = 0;
+  for (const { 0: mention, index } of text.matchAll(FILE_MENTION)) {
+    if (!namesFile(mention, isFile)) continue;
+    html += `${escapeHtml(text.slice(done, index))}${openAnchor(mention)}${escapeHtml(mention)}</a>`;
+    done = index + mention.length;
+  }
+  return html + escapeHtml(text.slice(done));
+}
+
+function renderInline(tokens: Token[], isFile: IsFile | undefined): string {
+  let link: { target: string; live: boolean; label: string } | undefined;
+  const words = (text: string): string => {
+    if (!link) return linkMentions(inert(text), isFile);
+    link.label += text;
+    return escapeHtml(inert(text));
+  };
+  const render = (token: Token): string => {
+    switch (token.type) {
+      case 'text':
+        return words(token.content);
+      case 'code_inline':
+        return `<code>${words(token.content)}</code>`;
+      case 'softbreak':
+      case 'hardbreak':
+        return '<br>';
+      case 'image':
+        return escapeHtml(inert(`[image: ${token.content}]`));
+      case 'link_open': {
+        const target = inert(parser?.normalizeLinkText(String(token.attrGet('href') ?? '')) ?? '');
+        link = { target, live: namesFile(target, isFile), label: '' };
+        return link.live ? openAnchor(target) : '';
+      }
+      case 'link_close': {
+        const { target = '', live = false, label = '' } = link ?? {};
+        link = undefined;
+        if (live) return label.trim() === '' ? `${escapeHtml(target)}</a>` : '</a>';
+        // Any other link shows where it would have led, and leads nowhere.
+        return label === target ? '' : ` (${escapeHtml(target)})`;
+      }
+      default:
+        return tagOf(token);
+    }
+  };
+  return tokens.map(render).join('');
+}
+
+/** Tags come from the parser's own rules, and lose their attributes. Headings would upset the page's outline. */
+function tagOf({ tag, nesting, hidden }: Token): string {
+  if (hidden || tag === '') return '';
+  if (/^h\d$/.test(tag)) return nesting === 1 ? '<p><strong>' : '</strong></p>';
+  return nesting === -1 ? `</${tag}>` : `<${tag}>`;
+}
+
+/** A file becomes `<a href="#" data-file="src/a.ts:40">`. Given `isFile`, only those that exist do. */
+export function renderMarkdown(text: string, isFile?: IsFile): string {
+  parser ??= new MarkdownIt({ html: false, linkify: false, maxNesting: 20 });
+  const blocks = parser.parse(text.slice(0, MARKDOWN_LENGTH), {}).map((token: Token): string => {
+    if (token.type === 'inline') return renderInline(token.children ?? [], isFile);
+    if (token.type === 'fence' || token.type === 'code_block')
+      return `<pre><code>${escapeHtml(inert(token.content))}</code></pre>`;
+    if (token.type === 'ordered_list_open') return `<ol start="${Number(token.attrGet('start') ?? 1)}">`;
+    return tagOf(token);
+  });
+  const rest = text.slice(MARKDOWN_LENGTH);
+  return blocks.join('') + (rest && `<pre>${escapeHtml(inert(rest))}</pre>`);
+}
