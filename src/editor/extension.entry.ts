@@ -2,9 +2,12 @@ import * as vscode from 'vscode';
 import type { DecisionPanelApi } from '../core/api';
 import { registerAgents } from './agents/register';
 import { registerChat } from './chat/register';
+import { userCommand } from './commands';
 import { openDoors } from './doors';
 import { registerHistory } from './history/register';
+import { Panel } from './panel/panel';
 import { announcePresence } from './presence';
+import { Problems } from './problems';
 import { Projects } from './projects';
 import type { Services } from './services';
 import { registerTasks } from './tasks/register';
@@ -12,14 +15,22 @@ import { registerTasks } from './tasks/register';
 export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
   const log = vscode.window.createOutputChannel('Decision Panel', { log: true });
   const projects = new Projects();
-  const services: Services = {
-    context,
+  const problems = new Problems(projects);
+  const panel = new Panel({ context, log, projects }, problems);
+  const services: Services = { context, log, projects, panel };
+  const { api, disposables: doors } = openDoors(services);
+  const parts = [
     log,
     projects,
-    panel: { reveal: (): Promise<void> => Promise.resolve(), inHand: (): undefined => undefined },
-  };
-  const { api, disposables: doors } = openDoors(services);
-  const parts = [log, projects, announcePresence(projects), ...doors];
+    problems,
+    panel,
+    announcePresence(projects),
+    ...doors,
+    userCommand(services, 'open', (): Promise<void> => panel.reveal()),
+    userCommand(services, 'openInTab', (): void => panel.openTab()),
+    userCommand(services, 'showSample', (): Promise<void> => panel.showSample()),
+    userCommand(services, 'showLog', (): void => log.show()),
+  ];
 
   for (const register of [registerHistory, registerTasks, registerAgents, registerChat]) {
     try {

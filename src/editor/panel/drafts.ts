@@ -1,0 +1,91 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type * as vscode from 'vscode';
+import { isObject } from '../../core/json';
+import { digest } from '../../core/packet';
+import { violationOf } from '../../core/validate';
+import type { Draft } from '../../protocol';
+
+const SAVE_DELAY_MS = 100;
+const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
+
+interface Saved {
+  id: string;
+  at: number;
+  draft: Draft;
+}
+
+function isSaved(value: unknown): value is Saved {
+  return (
+    isObject(value) && !violationOf('message_draft', { ...value, list: '' }) && Date.now() - Number(value.at) < KEEP_MS
+  );
+}
+
+/**
+ * What the user has typed and not confirmed. It stays out of the workspace, in a file for each project:
+ * the editor's own state is flushed too late to survive a closed browser tab.
+ */
+export class Drafts implements vscode.Disposable {
+  private readonly byRoot = new Map<string, Map<string, Saved>>();
+  private readonly unsaved = new Set<string>();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly folder: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  get(root: string, id: string): Draft | undefined {
+    return this.of(root).get(id)?.draft;
+  }
+
+  set(root: string, id: string, draft: Draft | undefined): void {
+    if (draft) this.of(root).set(id, { id, at: Date.now(), draft });
+    else if (!this.of(root).delete(id)) return;
+    this.unsaved.add(root);
+    this.timer ??= setTimeout((): void => this.save(), SAVE_DELAY_MS);
+  }
+
+  private fileOf(root: string): string {
+    return join(this.folder, `${digest(root)}.json`);
+  }
+
+  private of(root: string): Map<string, Saved> {
+    let drafts = this.byRoot.get(root);
+    if (!drafts)
+      this.byRoot.set(
+        root,
+        (drafts = new Map(this.load(root).map((saved: Saved): [string, Saved] => [saved.id, saved]))),
+      );
+    return drafts;
+  }
+
+  private load(root: string): Saved[] {
+    try {
+      const saved: unknown = JSON.parse(readFileSync(this.fileOf(root), 'utf8'));
+      return Array.isArray(saved) ? saved.filter(isSaved) : [];
+    } catch {
+      return [];
+    }
+  }
+
+  private save(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    try {
+      for (const root of this.unsaved) {
+        const partial = `${this.fileOf(root)}.${process.pid}`;
+        mkdirSync(this.folder, { recursive: true });
+        writeFileSync(partial, JSON.stringify([...this.of(root).values()]));
+        renameSync(partial, this.fileOf(root));
+        this.unsaved.delete(root);
+      }
+    } catch (error) {
+      this.log.error('A draft could not be saved, so it will not survive a reload:', error);
+    }
+  }
+
+  dispose(): void {
+    this.save();
+  }
+}

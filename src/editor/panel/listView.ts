@@ -1,0 +1,165 @@
+// A list as the page shows it. Every text from an agent passes through `inert` or `renderMarkdown` here.
+import { textOf } from '../../core/fields';
+import { ownContext, type Offer, type TopicState } from '../../core/list';
+import { wordingOf, type Option, type Packet, type Remark } from '../../core/packet';
+import { labelsOf, PICK_SEPARATOR } from '../../core/readAnswer';
+import { inert, oneLine } from '../../core/text';
+import { mayAcceptInBulk } from '../../operations/actions/answers';
+import type { Draft, ListView, OptionView, Recommendation, TopicSummary, TopicView } from '../../protocol';
+import { findTaskFile } from '../../store/tasks';
+import { isProjectFile } from '../fileLinks';
+import { renderMarkdown } from '../markdown';
+import { isComplete, isParked, type Entry } from './queue';
+import type { Cursor } from './session';
+import { answeredBy, handOverText, outcomeText, presenceOf, titleOf } from './wording';
+
+const FOLD_CHARACTERS = 600;
+const FOLD_LINES = 9;
+
+export interface Extras {
+  draft?: Draft;
+  precedents: TopicView['precedents'];
+  showFolder: boolean;
+  sample: boolean;
+}
+
+function summaryOf(topic: TopicState, index: number): TopicSummary {
+  const { id, state, packet } = topic;
+  const fromId = /^[DQ]?-?\d*$|^D-/i.test(id)
+    ? `Question ${index + 1}`
+    : id.replace(/[-_]+/g, ' ').replace(/^./, (first: string): string => first.toUpperCase());
+  const label = oneLine(packet?.collection?.label ?? fromId, 60);
+  const outcome = outcomeText(topic);
+  return {
+    id,
+    label,
+    question: packet ? oneLine(packet.title, 300) : label,
+    status: state === 'open' || state === 'answered' ? state : 'closed',
+    outcome: outcome && oneLine(outcome, 300),
+  };
+}
+
+function evidenceOf({ evidence = {} }: Option): string | undefined {
+  const facts = Object.entries(evidence).flatMap(([name, value]: [string, unknown]): string | [] => {
+    if (name === 'file' || textOf(value) === undefined) return [];
+    if (name === 'similarity' && typeof value === 'number') return `${Math.round(value * 100)}% similar`;
+    return name === 'callers'
+      ? `${textOf(value)} ${value === 1 ? 'caller' : 'callers'}`
+      : `${name.replaceAll('_', ' ')}: ${textOf(value)}`;
+  });
+  return facts.length > 0 ? `Evidence: ${facts.join(', ')}` : undefined;
+}
+
+function optionView(option: Option, packet: Packet): OptionView {
+  const { key, label, preview, description, tradeOff } = option;
+  const details = [preview, description, tradeOff && `Trade-off: ${tradeOff}`, evidenceOf(option)];
+  const file = textOf(option.evidence?.file);
+  return {
+    key,
+    label: inert(label),
+    recommended: key === packet.recommendation,
+    details: details.flatMap((detail: string | undefined): string | [] => (detail ? inert(detail) : [])),
+    file: file && oneLine(file),
+  };
+}
+
+/** A draft as it stands for this packet: a reworded question may have lost the option that was picked. */
+function draftFor(packet: Packet, saved: Draft | undefined): Draft {
+  const { answer, options, recommendation, allowCustom } = packet;
+  const fresh: Draft = {
+    picks: answer?.picks ?? (recommendation === undefined ? [] : [recommendation]),
+    typing: answer ? answer.typed !== undefined : options.length === 0,
+    text: answer?.typed ?? '',
+    rationale: answer?.rationale ?? '',
+    discussing: false,
+    note: '',
+  };
+  const draft = saved ?? fresh;
+  const picks = draft.picks.filter((pick: string): boolean => options.some(({ key }: Option): boolean => key === pick));
+  return { ...draft, picks: packet.multiSelect ? picks : picks.slice(0, 1), typing: draft.typing && allowCustom };
+}
+
+const EMPTY_DRAFT: Draft = { picks: [], typing: false, text: '', rationale: '', discussing: false, note: '' };
+
+function taskTitle({ project }: Entry, task: string | undefined): string | undefined {
+  return task && oneLine(findTaskFile(project.store.peek(), task)?.value?.title ?? task, 200);
+}
+
+function topicView(entry: Entry, topic: TopicState, changing: boolean, { draft, precedents }: Extras): TopicView {
+  const { packet, decisionId, state } = topic;
+  const base = { ...summaryOf(topic, entry.topics.indexOf(topic)), decisionId, precedents };
+  if (!packet) {
+    const nothing = { files: [], options: [], notes: [], allowCustom: false, multiSelect: false, longContext: false };
+    return { ...base, ...nothing, wording: '', contextHtml: '', editing: false, canChange: false, draft: EMPTY_DRAFT };
+  }
+  const { answer, options, recommendationReason: reason } = packet;
+  const context = ownContext(packet) ?? '';
+  const offer = entry.record.offers.find((candidate: Offer): boolean => candidate.topic === topic.id);
+  const canChange = state !== 'open' && !packet.rich;
+  const outcome = outcomeText(topic);
+  return {
+    ...base,
+    question: inert(packet.title),
+    outcome: outcome && inert(outcome),
+    wording: wordingOf(packet),
+    closedAt: packet.closedAt,
+    kind: packet.kind,
+    task: taskTitle(entry, packet.task),
+    contextHtml: context && renderMarkdown(context, (path: string): boolean => isProjectFile(entry.project, path)),
+    longContext: context.length > FOLD_CHARACTERS || context.split('\n').length > FOLD_LINES,
+    files: packet.files
+      .filter((file: string): boolean => !context.includes(file))
+      .map((file: string): string => oneLine(file)),
+    options: options.map((option: Option): OptionView => optionView(option, packet)),
+    recommendationReason:
+      reason && !options.some(({ label }: Option): boolean => label === reason) ? inert(reason) : undefined,
+    allowCustom: packet.allowCustom,
+    multiSelect: packet.multiSelect,
+    notes: packet.discussion.map(({ text }: Remark): string => inert(text)),
+    editing: state === 'open' || (changing && canChange),
+    canChange,
+    draft: draftFor(packet, draft),
+    rationale: answer && inert(answer.rationale),
+    answeredBy: answer && answeredBy(answer),
+    offer:
+      offer &&
+      inert(
+        [...labelsOf(options, offer.picks), ...(offer.text === undefined ? [] : [offer.text])].join(PICK_SEPARATOR),
+      ),
+  };
+}
+
+function recommendationOf({ packet }: TopicState): Recommendation | [] {
+  if (!packet || !mayAcceptInBulk(packet)) return [];
+  const [answer = ''] = labelsOf(packet.options, [packet.recommendation ?? '']);
+  return {
+    id: packet.id,
+    wording: wordingOf(packet),
+    question: oneLine(packet.title, 300),
+    answer: oneLine(answer, 600),
+  };
+}
+
+export function listView(entry: Entry, cursor: Cursor, extras: Extras): ListView {
+  const { record, waiter, topics } = entry;
+  const topic = topics.find(({ id }: TopicState): boolean => id === cursor.topic);
+  const complete = isComplete(entry);
+  const paused = record.pause !== undefined && !complete;
+  const uncollected = complete ? record.id.startsWith('L-') && !record.finished : cursor.continued === true && !paused;
+  return {
+    key: entry.key,
+    title: titleOf(entry),
+    folder: extras.showFolder ? entry.project.name : undefined,
+    sample: extras.sample,
+    waiting: waiter !== undefined && !complete,
+    presence: presenceOf(entry),
+    paused,
+    complete,
+    canPause: !complete && !paused && !isParked(entry),
+    canHandBack: record.origin === 'dialog' && waiter !== undefined && !complete,
+    topics: topics.map(summaryOf),
+    topic: topic && topicView(entry, topic, cursor.changing === true, extras),
+    recommendations: topics.flatMap(recommendationOf),
+    handOver: uncollected && !waiter && !extras.sample ? handOverText(entry) : undefined,
+  };
+}

@@ -1,0 +1,121 @@
+import * as vscode from 'vscode';
+import type { HostMessage, PageMessage, PanelState } from '../../protocol';
+import { pageHtml, pageOptions } from '../pageHtml';
+import { checkedMessage } from './messages';
+
+const VIEW = 'decisionPanel.decide';
+const TAB = 'decisionPanel.decideTab';
+
+export interface Page {
+  host: vscode.WebviewView | vscode.WebviewPanel;
+  ready: boolean;
+  handled: number;
+  lastSent?: string;
+}
+
+interface Listener {
+  onMessage(message: PageMessage, page: Page): void;
+  onVisibility(): void;
+}
+
+/** The panel's page, in the sidebar and in an editor tab. Both show the same state. */
+export class Pages implements vscode.Disposable {
+  private readonly pages = new Set<Page>();
+  private tab: vscode.WebviewPanel | undefined;
+  private readonly registrations: vscode.Disposable;
+
+  constructor(
+    private readonly extension: vscode.Uri,
+    private readonly log: vscode.LogOutputChannel,
+    private readonly listener: Listener,
+  ) {
+    this.registrations = vscode.Disposable.from(
+      vscode.window.registerWebviewViewProvider(
+        VIEW,
+        { resolveWebviewView: (view: vscode.WebviewView): void => this.attach(view, view.onDidChangeVisibility) },
+        { webviewOptions: { retainContextWhenHidden: true } },
+      ),
+      vscode.window.registerWebviewPanelSerializer(TAB, {
+        deserializeWebviewPanel: (tab: vscode.WebviewPanel): Promise<void> => Promise.resolve(this.attachTab(tab)),
+      }),
+    );
+  }
+
+  get visible(): boolean {
+    return [...this.pages].some(({ host }: Page): boolean => host.visible);
+  }
+
+  /** Builds the state only if a page can take it, and sends it only where it is news. */
+  push(build: () => PanelState, except?: Page): void {
+    const pages = [...this.pages].filter((page: Page): boolean => page.ready && page !== except);
+    if (except) except.lastSent = undefined;
+    const state = pages.length > 0 ? build() : undefined;
+    if (!state) return;
+    for (const page of pages) {
+      const message: HostMessage = { type: 'state', state, handled: page.handled };
+      const text = JSON.stringify(message);
+      if (text !== page.lastSent) void page.host.webview.postMessage(message);
+      page.lastSent = text;
+    }
+  }
+
+  /** Brings up the tab if the user has one, else the sidebar view. */
+  async focus(): Promise<void> {
+    if (this.tab) this.tab.reveal();
+    else await vscode.commands.executeCommand(`${VIEW}.focus`);
+  }
+
+  openTab(): void {
+    if (this.tab) this.tab.reveal();
+    else
+      this.attachTab(
+        vscode.window.createWebviewPanel(TAB, 'Decide', vscode.ViewColumn.Active, { retainContextWhenHidden: true }),
+      );
+  }
+
+  private attachTab(tab: vscode.WebviewPanel): void {
+    this.tab?.dispose();
+    this.tab = tab;
+    tab.iconPath = vscode.Uri.joinPath(this.extension, 'media', 'icon.png');
+    tab.onDidDispose((): void => (this.tab = undefined));
+    this.attach(tab, tab.onDidChangeViewState);
+  }
+
+  private attach(host: Page['host'], onVisibility: vscode.Event<unknown>): void {
+    const page: Page = { host, ready: false, handled: 0 };
+    const { webview } = host;
+    this.pages.add(page);
+    const subscriptions = vscode.Disposable.from(
+      webview.onDidReceiveMessage((message: unknown): void => this.receive(message, page)),
+      onVisibility((): void => this.listener.onVisibility()),
+    );
+    host.onDidDispose((): void => {
+      this.pages.delete(page);
+      subscriptions.dispose();
+    });
+    webview.options = pageOptions(this.extension);
+    webview.html = pageHtml(
+      webview,
+      this.extension,
+      'panel',
+      'Decide',
+      `<div id="${host === this.tab ? 'tab' : 'view'}"></div>`,
+    );
+  }
+
+  private receive(raw: unknown, page: Page): void {
+    let message: PageMessage;
+    try {
+      message = checkedMessage(raw);
+    } catch (error) {
+      return this.log.warn('A message from the panel was refused:', error);
+    }
+    // A page says this each time it loads, as after being moved to another place in the window.
+    if (message.type === 'ready') Object.assign(page, { ready: true, handled: 0, lastSent: undefined });
+    this.listener.onMessage(message, page);
+  }
+
+  dispose(): void {
+    this.registrations.dispose();
+  }
+}

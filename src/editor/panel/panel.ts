@@ -1,0 +1,226 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { DecisionError, messageOf } from '../../core/errors';
+import { asPacketId } from '../../core/ids';
+import type { TopicState } from '../../core/list';
+import type { Packet } from '../../core/packet';
+import { oneLine } from '../../core/text';
+import type { Notice, PageMessage, PanelState, QueueItem, TopicView } from '../../protocol';
+import { findPacket } from '../../store/packets';
+import { precedentsFor } from '../history/precedents';
+import type { Problems } from '../problems';
+import type { Project } from '../projects';
+import type { PanelControl, Services, TopicInHand } from '../services';
+import { Attention } from './attention';
+import { Drafts } from './drafts';
+import { listView } from './listView';
+import { Pages, type Page } from './pages';
+import { keyOf, openTopics, splitKey, type Entry } from './queue';
+import { Requests } from './requests';
+import { Sample } from './sample';
+import { Session } from './session';
+import { nameOf, queueDetail } from './wording';
+
+/** While anything is open, ages and askers that have gone are brought up to date this often. */
+const TICK_MS = 5000;
+/** Precedents are looked up only once the question is on screen, and not for topics that the user runs past. */
+const PRECEDENT_DELAY_MS = 150;
+
+/** The topic that a packet belongs to, even if a later packet now stands for it. */
+function topicNamed({ project, topics }: Entry, id: string): TopicState | undefined {
+  const packet = asPacketId(id) ? findPacket(project.store.peek(), id)?.value : undefined;
+  return packet && topics.find((topic: TopicState): boolean => topic.id === (packet.collection?.topic ?? packet.id));
+}
+
+/** Joins the session to its pages, and both to the window. */
+export class Panel implements PanelControl, vscode.Disposable {
+  private readonly drafts: Drafts;
+  private readonly session: Session;
+  private readonly pages: Pages;
+  private readonly sample: Sample;
+  private readonly requests: Requests;
+  private readonly attention: Attention;
+  private readonly parts: vscode.Disposable[];
+  private precedents: { for: string; found: TopicView['precedents'] } = { for: '', found: [] };
+  private tick: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly services: Omit<Services, 'panel'>,
+    private readonly problems: Problems,
+  ) {
+    const { context, log, projects } = services;
+    const refresh = (): void => void this.session.refresh();
+    this.drafts = new Drafts(join(context.globalStorageUri.fsPath, 'drafts'), log);
+    this.sample = new Sample(refresh, log);
+    this.pages = new Pages(context.extensionUri, log, {
+      onMessage: (message: PageMessage, page: Page): void => this.receive(message, page),
+      onVisibility: refresh,
+    });
+    this.session = new Session({
+      projects: (): Project[] => [...projects.all, ...(this.sample.project ? [this.sample.project] : [])],
+      isVisible: (): boolean => this.pages.visible,
+      drafts: this.drafts,
+      memory: context.workspaceState,
+      log,
+    });
+    this.requests = new Requests(this.session, this.drafts, problems, this.sample);
+    this.attention = new Attention(({ project, record }: Entry): void => void this.reveal({ project, id: record.id }));
+    this.parts = [
+      this.drafts,
+      this.sample,
+      this.pages,
+      this.session,
+      this.attention,
+      this.session.onDidChange((): void => this.show()),
+      ...[
+        projects.onDidChangeFiles,
+        projects.onDidChangeSet,
+        problems.onDidChange,
+        vscode.workspace.onDidGrantWorkspaceTrust,
+      ].map((event: vscode.Event<unknown>): vscode.Disposable => event(refresh)),
+      // Events can be missed while the window is in the background.
+      vscode.window.onDidChangeWindowState(refresh),
+    ];
+    refresh();
+  }
+
+  async reveal(target?: { project: Project; id: string }): Promise<void> {
+    const { session } = this;
+    await session.refresh();
+    if (target) {
+      await session.inTurn(async (): Promise<void> => {
+        const entry = await session.find(keyOf(target.project.root, target.id));
+        if (!entry)
+          return void (session.notice = {
+            tone: 'error',
+            text: `${target.id} is no longer in the project, or cannot be read.`,
+          });
+        const topic = topicNamed(entry, target.id);
+        session.take(entry, topic?.id, topic && topic.state !== 'open');
+      });
+    }
+    await this.pages.focus();
+  }
+
+  inHand(): TopicInHand | undefined {
+    const { entry, topic } = this.session;
+    const packet = entry && (topic?.packet ?? openTopics(entry)[0]?.packet);
+    return packet && { project: entry.project, listId: entry.record.id, packet };
+  }
+
+  openTab(): void {
+    this.pages.openTab();
+  }
+
+  async showSample(): Promise<void> {
+    await this.session.inTurn((): Promise<void> => this.attempt((): Promise<void> => this.requests.startSample()));
+    await this.pages.focus();
+  }
+
+  private receive(message: PageMessage, page: Page): void {
+    if (message.type === 'ready') return void this.session.refresh();
+    if (message.type === 'draft') {
+      this.drafts.set(splitKey(message.list).root, message.id, message.draft);
+      return this.pages.push((): PanelState => this.state(), page);
+    }
+    void this.session.inTurn(async (): Promise<void> => {
+      await this.attempt((): Promise<Notice | void> => this.requests.handle(message));
+      page.handled = message.serial;
+    });
+  }
+
+  /** A failure leaves the draft as it is, and says why. */
+  private async attempt(action: () => Promise<Notice | void>): Promise<void> {
+    try {
+      this.session.notice = (await action()) ?? undefined;
+    } catch (error) {
+      this.services.log.error(
+        'A step in the panel failed:',
+        error instanceof DecisionError ? oneLine(error.message) : error,
+      );
+      await this.session.load();
+      const unsaved = error instanceof DecisionError && error.code === 'storage';
+      this.session.notice = {
+        tone: 'error',
+        text: `${unsaved ? 'Not saved; your draft is kept. ' : ''}${oneLine(messageOf(error), 600)}`,
+      };
+    }
+  }
+
+  private show(): void {
+    const { queue } = this.session;
+    this.pages.push((): PanelState => this.state());
+    this.attention.update(queue, this.pages.visible);
+    this.lookUpPrecedents();
+    clearTimeout(this.tick);
+    if (queue.length > 0) this.tick = setTimeout((): void => void this.session.refresh(), TICK_MS);
+  }
+
+  private state(): PanelState {
+    const { entry, cursor, topic, queue, notice } = this.session;
+    const showFolder = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
+    const extras = entry && {
+      draft: topic && this.drafts.get(entry.project.root, topic.decisionId),
+      precedents: this.precedents.for === topic?.decisionId ? this.precedents.found : [],
+      showFolder,
+      sample: entry.project === this.sample.project,
+    };
+    return {
+      trusted: vscode.workspace.isTrusted,
+      windowFocused: vscode.window.state.focused,
+      list: entry && cursor && extras && listView(entry, cursor, extras),
+      queue: queue
+        .filter(({ key }: Entry): boolean => key !== entry?.key)
+        .map((other: Entry): QueueItem => ({
+          key: other.key,
+          title: nameOf(other),
+          detail: queueDetail(other, showFolder),
+          waiting: other.waiter !== undefined,
+        })),
+      problems: this.problems.views(),
+      notice,
+    };
+  }
+
+  private lookUpPrecedents(): void {
+    const { entry, topic } = this.session;
+    const packet = topic?.state === 'open' ? topic.packet : undefined;
+    if (
+      !entry ||
+      !packet ||
+      !this.pages.visible ||
+      this.precedents.for === packet.id ||
+      entry.project === this.sample.project
+    )
+      return;
+    const lookup: Panel['precedents'] = (this.precedents = { for: packet.id, found: [] });
+    const find = async (): Promise<void> => {
+      if (this.precedents !== lookup) return;
+      lookup.found = (await precedentsFor(entry.project, packet)).map(
+        ({
+          packet: { id, title, answer },
+          replaced,
+        }: {
+          packet: Packet;
+          replaced: boolean;
+        }): TopicView['precedents'][number] => ({
+          id,
+          title: oneLine(title, 140),
+          answer: oneLine(answer?.label ?? '', 140),
+          replaced,
+        }),
+      );
+      if (lookup.found.length > 0) await this.session.refresh();
+    };
+    setTimeout(
+      (): void =>
+        void find().catch((error: unknown): void => this.services.log.error('Precedents could not be found:', error)),
+      PRECEDENT_DELAY_MS,
+    );
+  }
+
+  dispose(): void {
+    clearTimeout(this.tick);
+    for (const part of this.parts.reverse()) part.dispose();
+  }
+}

@@ -1,0 +1,103 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type * as vscode from 'vscode';
+import type { CollectInput } from '../../core/api';
+import { statusOf } from '../../core/list';
+import { askList } from '../../operations/lists/ask';
+import { waitForList } from '../../operations/lists/wait';
+import type { Caller } from '../../operations/operation';
+import { findList } from '../../store/lists';
+import { Store } from '../../store/store';
+import type { Project } from '../projects';
+import { keyOf } from './queue';
+
+const LIST: CollectInput = {
+  title: 'Sample: a to-do app',
+  decisions: [
+    {
+      id: 'storage',
+      label: 'Storage',
+      problem: 'Where should to-dos be stored?',
+      context: 'The recommendation is already selected. Press **Enter** to accept it.',
+      suggestions: [
+        { value: 'sqlite', label: 'SQLite', description: 'One file, and no server to run.' },
+        { value: 'postgres', label: 'Postgres', description: 'Ready for several users, at the cost of a server.' },
+      ],
+      recommendation: 'sqlite',
+      recommendationReason: 'The app has one user.',
+    },
+    {
+      id: 'finished',
+      label: 'Finished items',
+      problem: 'What happens to a finished to-do?',
+      context:
+        'Press a **digit** to pick another option, or type your own answer. **Left** and **Right** change topic.',
+      suggestions: [
+        { value: 'strike', label: 'It stays, struck through' },
+        { value: 'archive', label: 'It moves to an archive' },
+      ],
+      recommendation: 'strike',
+    },
+    {
+      id: 'extras',
+      label: 'Extras',
+      problem: 'Which extras go into the first version?',
+      context: 'Pick several. With a real agent, **Discuss** sends it a note and keeps your answers so far.',
+      multiSelect: true,
+      suggestions: [
+        { value: 'due', label: 'Due dates' },
+        { value: 'tags', label: 'Tags' },
+        { value: 'sync', label: 'Sync between devices' },
+      ],
+      recommendation: 'due',
+    },
+  ],
+};
+
+/** A real list with a real asker, in a scratch folder, so that trying the panel leaves nothing in the user's project. */
+export class Sample implements vscode.Disposable {
+  project: Project | undefined;
+  private stop: (() => void) | undefined;
+
+  constructor(
+    private readonly onChange: () => void,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  /** Returns the list's key. */
+  async start(): Promise<string> {
+    this.dispose();
+    const root = mkdtempSync(join(tmpdir(), 'decision-panel-sample-'));
+    const store = new Store(root);
+    const abort = new AbortController();
+    const asker: Caller = { store, via: 'agent', askedBy: 'Sample agent', signal: abort.signal };
+    const { id } = await askList(LIST, asker);
+
+    let waiting: Promise<unknown> | undefined;
+    const attend = (): void => {
+      const list = findList(store.peek(), id);
+      if (waiting || !list || statusOf(list) !== 'waiting') return;
+      waiting = waitForList(id, asker)
+        .catch((error: unknown): void => this.log.error('The sample stopped waiting:', error))
+        .finally((): void => (waiting = undefined));
+    };
+    const unsubscribe = store.watcher.subscribe((): void => {
+      attend();
+      this.onChange();
+    });
+    attend();
+    this.project = { name: 'Sample', root, store };
+    this.stop = (): void => {
+      abort.abort();
+      unsubscribe();
+      rmSync(root, { recursive: true, force: true, maxRetries: 2 });
+    };
+    return keyOf(root, id);
+  }
+
+  dispose(): void {
+    this.stop?.();
+    this.stop = this.project = undefined;
+  }
+}

@@ -1,0 +1,142 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { messageOf } from '../core/errors';
+import { MERGE_CONFLICT } from '../core/json';
+import { FOLDERS, type Problem } from '../core/packet';
+import { oneLine } from '../core/text';
+import type { ProblemView } from '../protocol';
+import { statOf } from '../store/disk';
+import { DECISIONS, folderOf, LOCAL } from '../store/layout';
+import { listFolder, loadPacket } from '../store/packets';
+import { scanTaskFiles } from '../store/tasks';
+import type { Project, ProjectChange, Projects } from './projects';
+
+/** Long enough for a file caught half-written to be finished, and for a question to be shown first. */
+const DELAY_MS = 700;
+const SLICE_MS = 4;
+const SHOWN_AT_MOST = 50;
+
+interface Found extends Problem {
+  project: Project;
+}
+
+/** Reads every file in short slices, so that a long history never stalls the editor. */
+async function problemsIn({ store }: Project): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  const files = store.peek();
+  let sliceEnd = 0;
+  try {
+    for (const folder of FOLDERS) {
+      for (const name of listFolder(files, folder, problems)) {
+        if (performance.now() > sliceEnd) {
+          await breathe();
+          sliceEnd = performance.now() + SLICE_MS;
+        }
+        problems.push(...(loadPacket(files, folder, name)?.problems ?? []));
+      }
+    }
+    return [...problems, ...scanTaskFiles(files).problems];
+  } catch (error) {
+    return [...problems, { file: '', cause: `cannot be read: ${messageOf(error)}` }];
+  }
+}
+
+/** The files that are broken or unclear, for the panel and the Problems view. */
+export class Problems implements vscode.Disposable {
+  private readonly diagnostics = vscode.languages.createDiagnosticCollection('decisions');
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly subscriptions: vscode.Disposable;
+  private found: Found[] = [];
+  private timer: NodeJS.Timeout | undefined;
+  private scanning: Promise<void> = Promise.resolve();
+
+  readonly onDidChange = this.changed.event;
+
+  constructor(private readonly projects: Projects) {
+    this.subscriptions = vscode.Disposable.from(
+      projects.onDidChangeSet((): void => this.schedule()),
+      projects.onDidChangeFiles(({ files, folders }: ProjectChange): void => {
+        if ([...folders, ...[...files].map(folderOf)].some((folder: string): boolean => !folder.startsWith(LOCAL)))
+          this.schedule();
+      }),
+    );
+    this.schedule();
+  }
+
+  views(): ProblemView[] {
+    return this.found.slice(0, SHOWN_AT_MOST).map(({ project, file, cause }: Found): ProblemView => ({
+      key: project.store.path(file),
+      file: oneLine(`${this.projects.all.length > 1 ? `${project.name}: ` : ''}${file || DECISIONS}`),
+      cause: oneLine(cause, 400),
+      conflict: cause === MERGE_CONFLICT,
+    }));
+  }
+
+  async open(key: string): Promise<void> {
+    const problem = this.found.find(({ project, file }: Found): boolean => project.store.path(file) === key);
+    if (!problem) return;
+    const uri = vscode.Uri.file(key);
+    // Opening a symbolic link would follow it.
+    if (!statOf(key)?.isFile()) return void (await vscode.commands.executeCommand('revealInExplorer', uri));
+    const canMerge = problem.cause === MERGE_CONFLICT && (await this.gitSeesConflict(uri));
+    await vscode.commands.executeCommand(canMerge ? 'git.openMergeEditor' : 'vscode.open', uri);
+  }
+
+  /** The merge editor needs a merge in progress. Markers that were committed by mistake open as text. */
+  private async gitSeesConflict(uri: vscode.Uri): Promise<boolean> {
+    interface Git {
+      enabled: boolean;
+      getAPI(version: 1): {
+        getRepository(
+          uri: vscode.Uri,
+        ): { status(): Promise<void>; state: { mergeChanges: { uri: vscode.Uri }[] } } | null;
+      };
+    }
+    const git = await vscode.extensions.getExtension<Git>('vscode.git')?.activate();
+    const repository = git?.enabled ? git.getAPI(1).getRepository(uri) : null;
+    await repository?.status();
+    return (
+      repository?.state.mergeChanges.some((change: { uri: vscode.Uri }): boolean => change.uri.fsPath === uri.fsPath) ??
+      false
+    );
+  }
+
+  private schedule(): void {
+    this.timer ??= setTimeout((): void => {
+      this.scanning = this.scanning.then((): Promise<void> => this.scan());
+    }, DELAY_MS);
+  }
+
+  private async scan(): Promise<void> {
+    this.timer = undefined;
+    const found: Found[] = [];
+    for (const project of this.projects.all)
+      for (const problem of await problemsIn(project)) found.push({ ...problem, project });
+    const signature = (problems: Found[]): string =>
+      JSON.stringify(problems.map(({ project, file, cause }: Found): string[] => [project.root, file, cause]));
+    if (signature(found) === signature(this.found)) return;
+    this.found = found;
+    this.diagnostics.clear();
+    this.diagnostics.set(
+      found.map(({ project, file, cause }: Found): [vscode.Uri, vscode.Diagnostic[]] => [
+        vscode.Uri.file(project.store.path(file)),
+        [diagnosticOf(cause)],
+      ]),
+    );
+    this.changed.fire();
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.subscriptions.dispose();
+    this.diagnostics.dispose();
+    this.changed.dispose();
+  }
+}
+
+function diagnosticOf(cause: string): vscode.Diagnostic {
+  const line = Number(/ at line (\d+)$/.exec(cause)?.[1] ?? 1) - 1;
+  return Object.assign(new vscode.Diagnostic(new vscode.Range(line, 0, line, 1), oneLine(`This file ${cause}.`)), {
+    source: 'Decision Panel',
+  });
+}

@@ -1,0 +1,90 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { ListView, Notice, PanelState, Recommendation, TopicSummary } from '../../src/protocol';
+import { AnswerForm } from './AnswerForm';
+import { Empty, ListBanners, NoticeLine, Problems, Untrusted } from './Banners';
+import { Header } from './Header';
+import { request } from './host';
+import { focusLead, useKeys, type Key } from './keys';
+import { Outcome } from './Outcome';
+import { Question } from './Question';
+import { AcceptAll, Summary, summaryTitle } from './Summary';
+
+interface Props {
+  state: PanelState;
+  /** Why the last press did nothing. */
+  hint: string;
+  explain: (reason: string) => void;
+  /** Counts the user's requests that the host has dealt with. */
+  turn: number;
+}
+
+/** What a screen reader hears when the view changes. */
+function announcement(list: ListView | undefined): string {
+  if (!list) return 'Nothing to decide.';
+  const { topic, topics, title, paused } = list;
+  if (!topic) return `${title}: ${summaryTitle(list)}.`;
+  const position = topics.findIndex(({ id }: TopicSummary): boolean => id === topic.id) + 1;
+  const place = topics.length > 1 ? `Topic ${position} of ${topics.length}` : title;
+  return `${paused ? 'Paused. ' : ''}${place}: ${topic.question} ${topic.outcome ?? ''}`;
+}
+
+export function App({ state, hint, explain, turn }: Props): VNode {
+  const { list, queue, problems, trusted } = state;
+  const topic = list?.topic;
+  const [preview, setPreview] = useState<{ turn: number; list?: string; shown: Recommendation[] }>();
+  const accepting = preview?.turn === turn && preview.list === list?.key && topic ? preview.shown : undefined;
+  // A sent note starts the form afresh from the host's draft.
+  const form = [topic?.decisionId, topic?.editing, topic?.notes.length].join();
+  const view = [list?.key, form, list?.paused, accepting !== undefined].join();
+  const notice: Notice | undefined = hint ? { tone: 'info', text: hint } : state.notice;
+
+  useLayoutEffect((): void => {
+    window.scrollTo(0, 0);
+    focusLead();
+  }, [view]);
+  useKeys(({ name, inText }: Key): boolean => {
+    const by = inText || accepting ? undefined : { ArrowLeft: -1, ArrowRight: 1 }[name];
+    if (by !== undefined) request({ type: 'step', by });
+    return by !== undefined;
+  });
+
+  const body = (shown: ListView): VNode => {
+    if (accepting) return <AcceptAll list={shown} shown={accepting} onClose={(): void => setPreview(undefined)} />;
+    if (!topic) return <Summary list={shown} queue={queue} trusted={trusted} />;
+    const acceptAll = (): void => setPreview({ turn, list: shown.key, shown: shown.recommendations });
+    return (
+      <>
+        <Question key={topic.decisionId} list={shown.key} topic={topic} />
+        {topic.editing ? (
+          <AnswerForm
+            key={form}
+            list={shown}
+            topic={topic}
+            trusted={trusted}
+            explain={explain}
+            onAcceptAll={acceptAll}
+          />
+        ) : (
+          <Outcome list={shown} topic={topic} trusted={trusted} />
+        )}
+      </>
+    );
+  };
+
+  return (
+    <main>
+      {!trusted && <Untrusted />}
+      {problems.length > 0 && <Problems problems={problems} />}
+      {list && <Header list={list} queue={queue} />}
+      {list && trusted && <ListBanners list={list} />}
+      {list ? body(list) : <Empty trusted={trusted} />}
+      <div class={`notices ${notice?.tone ?? ''}`} role="status">
+        {notice && <NoticeLine notice={notice} />}
+      </div>
+      <p class="unseen" aria-live="polite">
+        {announcement(list)}
+      </p>
+    </main>
+  );
+}

@@ -1,0 +1,104 @@
+import type { VNode } from 'preact';
+import type { ListView, Notice, ProblemView } from '../../src/protocol';
+import { request, requestOnce } from './host';
+import { Callout, Icon, LinkButton } from './parts';
+import { Button } from './toolkit';
+
+export function Problems({ problems }: { problems: ProblemView[] }): VNode {
+  const row = ({ key, file, cause, conflict }: ProblemView): VNode => (
+    <li key={key + cause}>
+      <span class="path">{file}</span> {conflict ? `${cause}: two branches differ on it.` : `${cause}.`}{' '}
+      <LinkButton onClick={(): void => request({ type: 'openProblem', key })}>
+        {conflict ? 'Open in the merge editor' : 'Open the file'}
+      </LinkButton>
+    </li>
+  );
+  return (
+    <details class="problems" open={problems.length <= 2}>
+      <summary>
+        <Icon name="warning" />{' '}
+        {problems.length === 1 ? 'A decision file needs attention' : 'Several decision files need attention'}
+      </summary>
+      <ul class="small">{problems.map(row)}</ul>
+    </details>
+  );
+}
+
+export function Untrusted(): VNode {
+  return (
+    <Callout icon="workspace-untrusted" tone="warning">
+      This workspace is not trusted, so decisions can only be browsed.{' '}
+      <LinkButton onClick={(): void => request({ type: 'command', command: 'trust' })}>Manage trust</LinkButton>
+    </Callout>
+  );
+}
+
+/** Where the list stands with its asker. */
+export function ListBanners({ list }: { list: ListView }): VNode {
+  return (
+    <>
+      {list.paused && (
+        <Callout icon="debug-pause">
+          <p>Paused. Your answers are kept, and the rest stay open.</p>
+          <div class="actions">
+            <Button primary lead onClick={(): void => requestOnce({ type: 'continue', list: list.key })}>
+              Continue
+            </Button>
+          </div>
+        </Callout>
+      )}
+      {list.handOver && (
+        <Callout icon="comment">
+          <p>The agent has stopped waiting. To have it go on, send it:</p>
+          <p class="message small">{list.handOver}</p>
+          <p class="links">
+            <LinkButton onClick={(): void => request({ type: 'command', command: 'copyHandOver' })}>
+              Copy the message
+            </LinkButton>
+            <LinkButton onClick={(): void => request({ type: 'command', command: 'chatHandOver' })}>
+              Put it in chat
+            </LinkButton>
+          </p>
+        </Callout>
+      )}
+      {list.canHandBack && (
+        <p class="small">
+          <LinkButton onClick={(): void => requestOnce({ type: 'handBack', list: list.key })}>
+            <Icon name="terminal" />
+            Answer in the terminal instead
+          </LinkButton>
+        </p>
+      )}
+    </>
+  );
+}
+
+export function NoticeLine({ notice: { tone, text, list } }: { notice: Notice }): VNode {
+  return (
+    <p class={`notice small ${tone}`}>
+      <Icon name={{ error: 'error', info: 'info', done: 'check' }[tone]} />
+      <span>
+        {text}{' '}
+        {list !== undefined && <LinkButton onClick={(): void => request({ type: 'show', list })}>Review</LinkButton>}
+      </span>
+    </p>
+  );
+}
+
+export function Empty({ trusted }: { trusted: boolean }): VNode {
+  return (
+    <div class="empty">
+      <h1>Nothing to decide</h1>
+      <p>When a coding agent needs your judgement, its questions appear here, one at a time.</p>
+      <p class="muted">Each answer is saved in .paqad/decisions, so that reviewers can see why the code is as it is.</p>
+      {trusted && (
+        <div class="actions">
+          <Button primary onClick={(): void => requestOnce({ type: 'command', command: 'sample' })}>
+            Try a sample list
+          </Button>
+          <Button onClick={(): void => request({ type: 'command', command: 'connectAgent' })}>Connect an agent</Button>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { ListView, QueueItem, TopicSummary } from '../../src/protocol';
+import { request } from './host';
+import { useKeys, type Key } from './keys';
+import { Icon, STATUS_ICONS } from './parts';
+import { Badge } from './toolkit';
+
+function Topics({ list }: { list: ListView }): VNode {
+  const strip = useRef<HTMLOListElement>(null);
+  const current = list.topic?.id;
+  useLayoutEffect((): void => {
+    const chip = strip.current?.querySelector<HTMLElement>('[aria-current]');
+    if (chip && strip.current) strip.current.scrollTop = chip.offsetTop - chip.offsetHeight;
+  }, [current]);
+
+  const chip = ({ id, label, question, status, outcome }: TopicSummary): VNode => (
+    <li key={id}>
+      <button
+        type="button"
+        class={`chip ${status}`}
+        aria-current={id === current ? 'step' : undefined}
+        aria-label={`${label}: ${outcome ?? 'open'}`}
+        title={outcome === undefined ? question : `${question}\n${outcome}`}
+        // Left and Right reach the others, so the strip is one tab stop.
+        tabIndex={id === current ? 0 : -1}
+        onClick={(): void => request({ type: 'show', list: list.key, topic: id })}
+      >
+        <Icon name={id === current && status === 'open' ? 'circle-large-filled' : STATUS_ICONS[status]} />
+        <bdi class="chip-label">{label}</bdi>
+        {status === 'answered' && <bdi class="chip-answer">{outcome}</bdi>}
+      </button>
+    </li>
+  );
+  return (
+    <nav aria-label="Topics">
+      <ol class="chips" ref={strip}>
+        {list.topics.map(chip)}
+      </ol>
+    </nav>
+  );
+}
+
+function Queue({ items }: { items: QueueItem[] }): VNode {
+  const [open, setOpen] = useState(false);
+  useKeys(({ name }: Key): boolean => {
+    if (name === 'Escape') setOpen(false);
+    return false;
+  });
+  const row = ({ key, title, detail }: QueueItem): VNode => (
+    <li key={key}>
+      <button
+        type="button"
+        class="row"
+        onClick={(): void => {
+          setOpen(false);
+          request({ type: 'show', list: key });
+        }}
+      >
+        <span dir="auto">{title}</span> <span class="muted small">{detail}</span>
+      </button>
+    </li>
+  );
+  const heldUp = items.some(({ waiting }: QueueItem): boolean => waiting);
+  return (
+    <nav class="queue" aria-label="Other open questions">
+      <button type="button" class="queue-toggle" aria-expanded={open} onClick={(): void => setOpen(!open)}>
+        <Icon name={open ? 'chevron-down' : 'chevron-right'} />
+        <span>Also open{heldUp && ', with an agent waiting'}</span> <Badge>{items.length}</Badge>
+      </button>
+      {open && <ul>{items.map(row)}</ul>}
+    </nav>
+  );
+}
+
+export function Header({ list, queue }: { list: ListView; queue: QueueItem[] }): VNode {
+  const { topics, topic } = list;
+  const position = topics.findIndex(({ id }: TopicSummary): boolean => id === topic?.id) + 1;
+  return (
+    <header>
+      {queue.length > 0 && <Queue items={queue} />}
+      <div class="title-row">
+        <h1 dir="auto">{list.title}</h1>
+        {list.folder && <span class="muted folder">{list.folder}</span>}
+        {topics.length > 1 && topic && <span class="muted position">{`${position} of ${topics.length}`}</span>}
+      </div>
+      {topics.length > 1 && topic && <Topics list={list} />}
+      <p class={`presence muted small ${list.waiting ? 'waiting' : ''}`}>
+        <Icon name={list.waiting ? 'circle-filled' : list.complete ? 'check' : 'history'} />
+        <span>{list.presence}</span>
+      </p>
+    </header>
+  );
+}

@@ -1,0 +1,114 @@
+import type { VNode } from 'preact';
+import type { Draft, OptionView, TopicView } from '../../src/protocol';
+import { isPicked, ownDigit, withPick } from './draft';
+import { focusOn } from './keys';
+import { FileLink } from './parts';
+import { TextBox } from './toolkit';
+
+interface Props {
+  list: string;
+  topic: TopicView;
+  draft: Draft;
+  disabled: boolean;
+  onChange: (draft: Draft) => void;
+}
+
+export function Options({ list, topic, draft, disabled, onChange }: Props): VNode {
+  const { options, multiSelect } = topic;
+  const type = multiSelect ? 'checkbox' : 'radio';
+  const leadIndex = Math.max(
+    0,
+    options.findIndex(({ key }: OptionView): boolean => isPicked(draft, topic, key)),
+  );
+
+  const row = ({ key, label, recommended, details, file }: OptionView, index: number): VNode => {
+    const checked = isPicked(draft, topic, key);
+    const id = `option-${index}`;
+    const reason = recommended ? topic.recommendationReason : undefined;
+    return (
+      <div key={key} class={`option ${checked ? 'checked' : ''}`}>
+        <label>
+          <input
+            id={id}
+            type={type}
+            name="answer"
+            checked={checked}
+            data-lead={(index === leadIndex && !draft.typing) || undefined}
+            aria-labelledby={`${id}-label`}
+            aria-describedby={`${id}-details`}
+            onChange={(): void => onChange(withPick(draft, topic, key))}
+          />
+          <span class="digit" aria-hidden="true">
+            {index < 9 && index + 1}
+          </span>
+          <span class="option-text">
+            <span id={`${id}-label`} class="option-label">
+              <span dir="auto">{label}</span> {recommended && <span class="recommended">Recommended</span>}
+            </span>
+            <span id={`${id}-details`} class="details">
+              {details.map((detail: string, line: number): VNode => (
+                <span key={line} dir="auto">
+                  {detail}{' '}
+                </span>
+              ))}
+              {reason && (
+                <span class="reason">
+                  Why: <bdi>{reason}</bdi>
+                </span>
+              )}
+            </span>
+          </span>
+        </label>
+        {file && (
+          <p class="option-file small">
+            <FileLink list={list} file={file} />
+          </p>
+        )}
+      </div>
+    );
+  };
+
+  const ownBox = (
+    <TextBox
+      id="own"
+      name="Your own answer"
+      placeholder="Your own answer…"
+      value={draft.text}
+      disabled={disabled}
+      lead={draft.typing}
+      onInput={(text: string): void => onChange({ ...draft, text, typing: true })}
+    />
+  );
+  if (options.length === 0) return ownBox;
+
+  return (
+    <fieldset class="options" aria-labelledby="question" disabled={disabled}>
+      {multiSelect && <p class="muted small">Pick one or more.</p>}
+      {options.map(row)}
+      {topic.allowCustom && (
+        <div
+          class={`option own ${draft.typing ? 'checked' : ''}`}
+          onClick={(event: MouseEvent): void => {
+            // A click in the box means the typed answer, so that Enter there never confirms another option.
+            if (!disabled && !draft.typing && !(event.target instanceof HTMLInputElement))
+              onChange({ ...draft, typing: true });
+            if (event.detail > 0) focusOn('#own');
+          }}
+        >
+          <input
+            id="own-choice"
+            type={type}
+            name="answer"
+            checked={draft.typing}
+            aria-label="Your own answer"
+            onChange={(): void => onChange({ ...draft, typing: !draft.typing })}
+          />
+          <span class="digit" aria-hidden="true">
+            {ownDigit(topic)}
+          </span>
+          {ownBox}
+        </div>
+      )}
+    </fieldset>
+  );
+}

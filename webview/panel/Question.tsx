@@ -1,0 +1,90 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { TopicView } from '../../src/protocol';
+import { request } from './host';
+import { Callout, FileLink, Icon, LinkButton } from './parts';
+
+function Context({ list, topic }: { list: string; topic: TopicView }): VNode {
+  const [unfolded, setUnfolded] = useState(false);
+  const openLink = (event: MouseEvent): void => {
+    const link = (event.target as Element).closest('a')?.dataset.file;
+    if (link === undefined) return;
+    event.preventDefault();
+    event.stopPropagation();
+    request({ type: 'openFile', list, link });
+  };
+  return (
+    <>
+      <div
+        class={`context ${topic.longContext && !unfolded ? 'folded' : ''}`}
+        onClick={openLink}
+        // Tabbing to a link below the fold would focus something unseen.
+        onFocusIn={(): void => setUnfolded(true)}
+        dangerouslySetInnerHTML={{ __html: topic.contextHtml }}
+      />
+      {topic.longContext && (
+        <LinkButton onClick={(): void => setUnfolded(!unfolded)}>{unfolded ? 'Show less' : 'Show more'}</LinkButton>
+      )}
+    </>
+  );
+}
+
+/** What is asked, and all that the agent says about it. */
+export function Question({ list, topic }: { list: string; topic: TopicView }): VNode {
+  return (
+    <div class="question">
+      {topic.task && (
+        <p class="muted small with-icon">
+          <Icon name="tasklist" />
+          <span>
+            Task: <bdi>{topic.task}</bdi>
+          </span>
+        </p>
+      )}
+      <h2 id="question" dir="auto">
+        {topic.question}
+      </h2>
+      {topic.contextHtml && <Context list={list} topic={topic} />}
+      {topic.files.length > 0 && (
+        <p class="files small">
+          {topic.files.map((file: string): VNode => (
+            <FileLink key={file} list={list} file={file} />
+          ))}
+        </p>
+      )}
+      {topic.notes.map((note: string, index: number): VNode => (
+        <p key={index} class="muted with-icon note">
+          <Icon name="comment" />
+          <span class="unseen">Note: </span>
+          <span dir="auto">{note}</span>
+        </p>
+      ))}
+      {topic.kind === 'input' && topic.editing && (
+        <Callout icon="warning" tone="warning">
+          Your answer is saved in a file that gets committed. Do not enter secrets.
+        </Callout>
+      )}
+    </div>
+  );
+}
+
+export function Precedents({ list, topic }: { list: string; topic: TopicView }): VNode | null {
+  if (topic.precedents.length === 0) return null;
+  const row = ({ id, title, answer, replaced }: TopicView['precedents'][number]): VNode => (
+    <li key={id}>
+      <LinkButton onClick={(): void => request({ type: 'openDecision', list, id })}>
+        <bdi>{title}</bdi>
+      </LinkButton>{' '}
+      → <bdi>{answer}</bdi>
+      {replaced && <span class="muted"> (since replaced)</span>}
+    </li>
+  );
+  return (
+    <section class="precedents small" aria-labelledby="precedents">
+      <h3 id="precedents" class="muted">
+        Decided before
+      </h3>
+      <ul>{topic.precedents.map(row)}</ul>
+    </section>
+  );
+}

@@ -1,0 +1,74 @@
+// Keeps a key or a click that was meant for something else from answering a question.
+import type { PanelState } from '../../src/protocol';
+
+/** After a question appears unasked, keys count again once the keyboard has been quiet this long. */
+const QUIET_MS = 600;
+/** The news that the window has focus can arrive just before the click that gave it. */
+const FOCUS_CLICK_MS = 150;
+
+let swappedUntil = 0;
+let lastKeyAt = -Infinity;
+let windowFocused = true;
+let focusedAt = -Infinity;
+let pressFocusedWindow = false;
+
+function questionOf(state: PanelState | undefined): string | undefined {
+  const topic = state?.list?.topic;
+  return topic?.editing ? `${topic.decisionId} ${topic.wording}` : undefined;
+}
+
+export function noteState(state: PanelState, before: PanelState | undefined, prompted: boolean): void {
+  const now = performance.now();
+  if (state.windowFocused !== (before?.windowFocused ?? true)) {
+    windowFocused = state.windowFocused;
+    focusedAt = now;
+  }
+  if (prompted) swappedUntil = 0;
+  if (prompted || questionOf(state) === questionOf(before)) return;
+  const wasDeciding = questionOf(before) !== undefined && !before?.list?.paused;
+  if (wasDeciding || now - lastKeyAt < QUIET_MS) swappedUntil = now + QUIET_MS;
+}
+
+function swallow(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Listens ahead of everything else on the page. `explain` tells the user why a press did nothing. */
+export function installGuards(explain: (reason: string) => void): void {
+  const swapped = 'The question has just changed. Read it, then confirm.';
+
+  const onKey = (event: KeyboardEvent): void => {
+    lastKeyAt = performance.now();
+    const typing = event.target instanceof Element && event.target.localName === 'vscode-text-area';
+    // Safari and some input methods mark the Enter that ends a composition by its key code alone.
+    if (event.isComposing || event.keyCode === 229) return event.stopImmediatePropagation();
+    if (event.repeat && ((event.key === 'Enter' && !event.shiftKey) || (event.key === ' ' && !typing)))
+      return swallow(event);
+    if (lastKeyAt >= swappedUntil || event.ctrlKey || event.metaKey || event.altKey) return;
+    swappedUntil = lastKeyAt + QUIET_MS;
+    if (event.key !== 'Enter' && (typing || !/^[\d ]$/.test(event.key))) return;
+    swallow(event);
+    explain(swapped);
+  };
+
+  const onPress = (): void => {
+    pressFocusedWindow = !windowFocused || performance.now() - focusedAt < FOCUS_CLICK_MS;
+    // Whatever the editor reports, a second click is a deliberate one.
+    windowFocused = true;
+  };
+
+  const onClick = (event: MouseEvent): void => {
+    const focusing = pressFocusedWindow && event.detail > 0;
+    if (!(event.target instanceof Element) || !event.target.closest('[data-decides]')) return void (swappedUntil = 0);
+    if (focusing) explain('That click brought the window forward. Click again to confirm.');
+    else if (performance.now() < swappedUntil) explain(swapped);
+    // The second half of a double click would land on the next question.
+    else if (event.detail < 2) return;
+    swallow(event);
+  };
+
+  window.addEventListener('keydown', onKey, true);
+  window.addEventListener('pointerdown', onPress, true);
+  window.addEventListener('click', onClick, true);
+}

@@ -1,0 +1,37 @@
+// The page's line to the extension.
+import type { Draft, HostMessage, PageMessage, PanelRequest, PanelState } from '../../src/protocol';
+
+declare function acquireVsCodeApi(): { postMessage(message: PageMessage): void };
+
+const vscode = acquireVsCodeApi();
+let sent = 0;
+let handled = 0;
+
+/** True from a request until the state that reflects it has arrived. */
+export function isBusy(): boolean {
+  return sent > handled;
+}
+
+export function request(message: PanelRequest): void {
+  vscode.postMessage({ ...message, serial: ++sent });
+}
+
+/** For requests that write: a second press must not land on whatever comes next. */
+export function requestOnce(message: PanelRequest): void {
+  if (!isBusy()) request(message);
+}
+
+export function saveDraft(list: string, id: string, draft: Draft): void {
+  vscode.postMessage({ type: 'draft', list, id, draft });
+}
+
+/** `prompted` says that the state is the outcome of what the user just did here. */
+export function connect(onState: (state: PanelState, prompted: boolean) => void): void {
+  window.addEventListener('message', ({ data }: MessageEvent<HostMessage | undefined>): void => {
+    if (data?.type !== 'state') return;
+    const prompted = data.handled > handled;
+    handled = data.handled;
+    onState(data.state, prompted);
+  });
+  vscode.postMessage({ type: 'ready' });
+}

@@ -1,0 +1,50 @@
+// The only file that imports the toolkit, which is archived upstream.
+import { provideVSCodeDesignSystem, vsCodeBadge, vsCodeButton, vsCodeTextArea } from '@vscode/webview-ui-toolkit';
+import { h, type ComponentChildren, type VNode } from 'preact';
+
+provideVSCodeDesignSystem().register(vsCodeBadge(), vsCodeButton(), vsCodeTextArea());
+
+interface ButtonProps {
+  onClick: () => void;
+  children: ComponentChildren;
+  primary?: boolean;
+  disabled?: boolean;
+  /** Takes the focus when its view appears while the page has it. */
+  lead?: boolean;
+  /** A click on it decides something, so it is subject to the guards. */
+  decides?: boolean;
+}
+
+export function Button({ onClick, children, primary, disabled = false, lead, decides }: ButtonProps): VNode {
+  const props = {
+    appearance: primary ? 'primary' : 'secondary',
+    disabled,
+    'data-lead': lead || undefined,
+    'data-decides': decides || undefined,
+  };
+  return h('vscode-button', { ...props, onClick: disabled ? undefined : onClick }, children) as VNode;
+}
+
+interface TextBoxProps {
+  id: string;
+  /** The accessible name. The toolkit takes it from slotted text alone. */
+  name: string;
+  placeholder: string;
+  value: string;
+  onInput: (value: string) => void;
+  disabled?: boolean;
+  lead?: boolean;
+}
+
+export function TextBox({ id, name, placeholder, value, onInput, disabled = false, lead }: TextBoxProps): VNode {
+  const input = (event: Event): void => onInput((event.currentTarget as HTMLTextAreaElement).value);
+  return h(
+    'vscode-text-area',
+    { id, placeholder, value, disabled, rows: 1, onInput: input, 'data-lead': lead || undefined },
+    name,
+  ) as VNode;
+}
+
+export function Badge({ children }: { children: ComponentChildren }): VNode {
+  return h('vscode-badge', null, children);
+}
