@@ -1,4 +1,5 @@
 // Finds <<<CLARIFY>>> blocks in assistant text, whole or as it streams.
+import type { ErrorCode } from './api';
 import { DecisionError, invalid } from './errors';
 import { flagOf, textOf } from './fields';
 import { isObject, parseJson } from './json';
@@ -18,18 +19,25 @@ export interface ClarifyBlock {
 export type Segment =
   | { kind: 'text'; text: string }
   | { kind: 'block'; text: string; block: ClarifyBlock }
-  | { kind: 'broken'; text: string; cause: string };
+  | { kind: 'broken'; text: string; cause: string; code: ErrorCode };
 
 // Four spaces would make the line part of an indented code sample.
 const START_LINE = /^\ufeff? {0,3}<<<CLARIFY>>>\s*($|\{)/;
-const FENCE_LINE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)/s;
-const OTHER = /^other\s*(\(.*\)|…|\.\.\.|:)?$/i;
+const END_LINE = /^\s*(?:```|~~~)?<<<END>>>/;
+// A code sample may open on the first line of a list item.
+const FENCE_LINE = /^(\ufeff?\s*(?:(?:[-+*]|\d{1,9}[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)/s;
+const OTHER = /^other\s*(\(.*\)|…|\.\.\.|[:,–—-]\s*(please )?specify\.?|[.:])?$/i;
+
+interface Fence {
+  marks: string;
+  indent: number;
+}
 
 export class ClarifyParser {
   private line = '';
   /** How much of `line` has been passed on as text. */
   private passedOn = 0;
-  private fence: string | undefined;
+  private fence: Fence | undefined;
   private block: string | undefined;
 
   push(chunk: string): Segment[] {
@@ -61,7 +69,7 @@ export class ClarifyParser {
 
   private abandonBlock(segments: Segment[]): void {
     if (this.block !== undefined)
-      segments.push({ kind: 'broken', text: this.block, cause: `has no ${CLARIFY_END} line` });
+      segments.push({ kind: 'broken', text: this.block, cause: `has no ${CLARIFY_END} line`, code: 'invalid_input' });
     this.block = undefined;
   }
 
@@ -74,10 +82,14 @@ export class ClarifyParser {
       this.passOn(segments);
       this.followFences();
     } else {
-      this.block += this.line;
-      if (this.line.trimEnd().endsWith(CLARIFY_END)) {
+      const end = this.line.trimEnd().endsWith(CLARIFY_END) ? this.line : END_LINE.exec(this.line)?.[0];
+      this.block += end ?? this.line;
+      if (end !== undefined) {
         segments.push(readBlock(this.block));
         this.block = undefined;
+        // Prose may follow the end marker on its line.
+        this.passedOn = end.length;
+        this.passOn(segments);
       }
     }
     this.line = '';
@@ -85,22 +97,24 @@ export class ClarifyParser {
   }
 
   private followFences(): void {
-    const [, marks, rest] = FENCE_LINE.exec(this.line) ?? [];
+    const [, before = '', marks, rest = ''] = FENCE_LINE.exec(this.line) ?? [];
     if (marks === undefined) return;
-    if (this.fence === undefined) this.fence = marks;
-    else if (marks.startsWith(this.fence) && rest?.trim() === '') this.fence = undefined;
+    const standsAlone = `${before}${rest}`.trim() === '';
+    if (this.fence === undefined) this.fence = { marks, indent: before.length };
+    else if (standsAlone && marks.startsWith(this.fence.marks) && before.length < this.fence.indent + 4)
+      this.fence = undefined;
   }
 }
 
 function readBlock(text: string): Segment {
   const inside = text.slice(text.indexOf(CLARIFY_START) + CLARIFY_START.length, text.lastIndexOf(CLARIFY_END)).trim();
-  const fence = /^(`{3,}|~{3,})[a-z5]*/i.exec(inside);
-  const json = fence?.[1] && inside.endsWith(fence[1]) ? inside.slice(fence[0].length, -fence[1].length) : inside;
+  // A model that adds a fence does not always close it.
+  const json = inside.replace(/^(`{3,}|~{3,}) ?[a-z5]*/i, '').replace(/(?<![`~])[`~]{3,}$/, '');
   try {
     return { kind: 'block', text, block: readFields(parseJson(json)) };
   } catch (error) {
     if (!(error instanceof DecisionError)) throw error;
-    return { kind: 'broken', text, cause: error.message };
+    return { kind: 'broken', text, cause: error.message, code: error.code };
   }
 }
 
@@ -110,8 +124,10 @@ function readFields(fields: unknown): ClarifyBlock {
   if (!question) throw invalid('has no "question"');
   const listed = fields.options ?? [];
   if (!Array.isArray(listed)) throw invalid('has "options" that are not an array');
-  if (listed.length > LIMITS.options) throw invalid(`has more than the limit of ${LIMITS.options} options`);
-  const labels = listed.map((option: unknown): string => {
+  if (listed.length > LIMITS.options)
+    throw new DecisionError('too_large', `has more than the limit of ${LIMITS.options} options`);
+  const labels = listed.flatMap((option: unknown): string | [] => {
+    if (typeof option === 'string' && option.trim() === '') return [];
     const label = textOf(isObject(option) ? (option.label ?? option.value) : option);
     if (label === undefined) throw invalid('has an option that is not text');
     return label.trim();
@@ -134,7 +150,8 @@ export function onlyBlock(message: string): ClarifyBlock {
   if (found.length > 1) throw invalid(`text holds ${found.length} clarify blocks. Send exactly one.`);
   if (first?.kind === 'block') return first.block;
   if (first?.kind === 'broken')
-    throw invalid(
+    throw new DecisionError(
+      first.code,
       `text: the clarify block ${first.cause}. Send {"question", "options", "open_ended"} between the markers.`,
     );
   throw invalid(

@@ -3,7 +3,7 @@ import { invalid } from './errors';
 import { dateOf, flagOf, textOf } from './fields';
 import { asTaskId, taskKey } from './ids';
 import { compact, isObject, type JsonObject } from './json';
-import { compareText, lastClosedFirst, oldestFirst, type Packet } from './packet';
+import { compareText, lastClosedFirst, oldestFirst, SKIPPED, type Packet } from './packet';
 import { quote } from './text';
 
 /** A claim lapses after this long without a call on its task. */
@@ -61,7 +61,9 @@ export function deriveTask(file: TaskFile, all: Packet[], claimedUntil: number |
   const replaced = new Set(all.map(({ supersedes, answer }: Packet): string | undefined => answer && supersedes));
   const packets = all.filter(({ id }: Packet): boolean => !replaced.has(id)).sort(oldestFirst);
   const blockingQuestion = packets.find(({ state, blocking }: Packet): boolean => state === 'open' && blocking);
-  const latest = packets.findLast(({ kind }: Packet): boolean => kind === 'approval');
+  const signOffs = packets.filter(({ kind }: Packet): boolean => kind === 'approval');
+  // An open one counts whatever its date says: a merge can bring one from another branch.
+  const latest = signOffs.findLast(({ state }: Packet): boolean => state === 'open') ?? signOffs.at(-1);
   const approval = latest?.state === 'open' || latest?.answer?.key === APPROVE ? latest : undefined;
 
   let status: TaskStatus = packets.length > 0 || claimedUntil !== undefined ? 'in_progress' : 'todo';
@@ -75,8 +77,9 @@ export function isClosedTask({ status }: TaskState): boolean {
   return status === 'done' || status === 'awaiting_approval';
 }
 
-export function isClaimed({ claimedUntil = 0 }: TaskState, now: number): boolean {
-  return claimedUntil > now;
+/** A claim on a task that is out of the queue means nothing. Git can park a task without touching its claim. */
+export function isClaimed({ status, claimedUntil = 0 }: TaskState, now: number): boolean {
+  return status === 'in_progress' && claimedUntil > now;
 }
 
 function lastAnswerTime({ packets }: TaskState): string {
@@ -102,12 +105,13 @@ export function queueOf(tasks: TaskState[], now: number): TaskState[] {
 function commentOf(packet: Packet): TaskComment {
   const { answer, title: question, withdrawnReason } = packet;
   const about = { at: packet.closedAt, decisionId: packet.id, question };
-  if (!answer)
-    return compact({
-      kind: 'withdrawal',
-      text: `Withdrawn without an answer: ${question}${withdrawnReason ? ` (${withdrawnReason})` : ''}`,
-      ...about,
-    });
+  if (!answer) {
+    const text =
+      withdrawnReason === SKIPPED
+        ? `The user set this aside, which is not consent: ${question}`
+        : `Withdrawn without an answer: ${question}${withdrawnReason ? ` (${withdrawnReason})` : ''}`;
+    return compact({ kind: 'withdrawal', text, ...about });
+  }
   const note = answer.rationale && ` Note: ${answer.rationale}`;
   const fields = { ...about, answer: answer.label, rationale: answer.rationale || undefined, via: answer.via };
   if (packet.kind !== 'approval')

@@ -1,14 +1,18 @@
 import type { Advice, Task } from '../core/api';
 import { invalid } from '../core/errors';
-import { flagOf } from '../core/fields';
-import { mintId, requireTaskId } from '../core/ids';
+import { flagOf, textOf } from '../core/fields';
+import { mintId, requireTaskId, taskKey } from '../core/ids';
 import { compact } from '../core/json';
+import type { Packet } from '../core/packet';
 import { record, text } from '../core/schema';
-import { publicTask, type TaskState } from '../core/task';
+import { isClosedTask, publicTask, type TaskState } from '../core/task';
 import { quote, sameText } from '../core/text';
+import { closedByTask } from '../store/closed';
 import { TASKS } from '../store/layout';
+import { scanOpen } from '../store/packets';
 import { findTask, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
+import { putAutoOk } from './actions/tasks';
 import { humanOnly } from './closing';
 import { isPerson, type Caller, type Operation } from './operation';
 
@@ -31,18 +35,45 @@ export function putTask(
   return requireTask(transaction, id);
 }
 
-/** Adding the same task again returns it, so that a retry is safe. */
-export async function addNewTask(task: NewTask, { store, via }: Caller): Promise<Task> {
-  if (task.autoOk && !isPerson(via)) throw humanOnly('mark a task auto-OK');
-  if (task.title.trim() === '') throw invalid('title is missing or empty. Send it with a value.');
-  const id = task.id === undefined ? mintId('T') : requireTaskId(task.id, 'id');
-  return store.write((transaction: Transaction): Task => {
-    const existing = findTask(transaction, id);
-    if (!existing) return publicTask(putTask(transaction, { ...task, id }, store.now()));
-    if (sameText(existing.title, task.title) && (existing.autoOk || !task.autoOk)) return publicTask(existing);
+/** A deleted task's sign-off stays on record, and would count for a new task with its id. */
+function refuseUsedId(transaction: Transaction, id: string): void {
+  const signOff = [...closedByTask(transaction)(id), ...scanOpen(transaction).packets].find(
+    ({ kind, task = '' }: Packet): boolean => kind === 'approval' && taskKey(task) === taskKey(id),
+  );
+  if (signOff)
+    throw invalid(
+      `id: ${quote(id)} belonged to an earlier task, whose sign-off is ${signOff.id}. Send another id, or none.`,
+    );
+}
+
+function addAgain(transaction: Transaction, existing: TaskState, { title, description, autoOk }: NewTask): TaskState {
+  // ask_decision knows only the id of a task that it creates.
+  const untitled = existing.title === existing.id && !existing.autoOk && !isClosedTask(existing);
+  if (!untitled && !sameText(existing.title, title))
     throw invalid(
       `id: there is already a task ${quote(existing.id)}, ${quote(existing.title)}. Send another id, or none.`,
     );
+  if (untitled)
+    transaction.put(existing.file, {
+      ...existing.raw,
+      ...compact({ title, description: existing.description ?? description }),
+    });
+  if (autoOk && !existing.autoOk) putAutoOk(transaction, existing.id, true);
+  return requireTask(transaction, existing.id);
+}
+
+/** Adding the same task again returns it, so that a retry is safe. */
+export async function addNewTask(task: NewTask, { store, via }: Caller): Promise<Task> {
+  if (task.autoOk && !isPerson(via)) throw humanOnly('mark a task auto-OK');
+  const title = task.title.trim();
+  if (title === '') throw invalid('title is missing or empty. Send it with a value.');
+  const id = task.id === undefined ? mintId('T') : requireTaskId(task.id, 'id');
+  return store.write((transaction: Transaction): Task => {
+    const existing = findTask(transaction, id);
+    const wanted = { ...task, id, title, description: textOf(task.description) };
+    if (existing) return publicTask(addAgain(transaction, existing, wanted));
+    if (task.id !== undefined) refuseUsedId(transaction, id);
+    return publicTask(putTask(transaction, wanted, store.now()));
   });
 }
 
@@ -64,6 +95,8 @@ export const addTask: Operation<NewTask, Advice & { task: Task }> = {
     if (flagOf(sent.autoOk ?? sent.auto_ok)) throw humanOnly('mark a task auto-OK');
   },
   async run(input: NewTask, caller: Caller): Promise<Advice & { task: Task }> {
-    return { task: await addNewTask(input, caller), next: 'It is in the queue. Call next_task to take work.' };
+    const task = await addNewTask(input, caller);
+    const where = task.status === 'todo' ? 'It is in the queue.' : `This task was added before, and is ${task.status}.`;
+    return { task, next: `${where} Call next_task to take work.` };
   },
 };

@@ -6,7 +6,7 @@ import { LIMITS } from '../core/limits';
 import type { Option, Packet } from '../core/packet';
 import { flag, list, record, text } from '../core/schema';
 import { isClosedTask, type TaskState } from '../core/task';
-import { quote, sameText } from '../core/text';
+import { quote, sameText, unusedKey } from '../core/text';
 import { opened, type Question } from '../core/transitions';
 import { scanOpen } from '../store/packets';
 import { findTask, releaseClaim, renewClaim, requireTask } from '../store/tasks';
@@ -16,19 +16,25 @@ import { checkedFiles, FILES, optionsFromLabels, recommendedKey } from './inputs
 import type { Caller, Operation } from './operation';
 
 const ACCEPT = 'recommendation';
-const REFUSE = 'refuse';
-const REFUSAL = /^(no|deny|refuse|reject|decline|cancel)([.!]?$|[,:] )/i;
+const REFUSE: Option = { key: 'refuse', label: 'No, do not do this' };
+const ALLOW: Option = { key: 'allow', label: 'Yes, go ahead' };
+const REFUSAL = /^(no|deny|refuse|reject|decline)([.!]?$|[,.:] )/i;
+
+/** The user can always refuse a permission, and can grant one that the agent advises against. */
+function bothWays(options: Option[]): Option[] {
+  const refusals = options.filter(({ label }: Option): boolean => REFUSAL.test(label.trim())).length;
+  if (refusals > 0 && refusals < options.length) return options;
+  const { key, label } = refusals === 0 ? REFUSE : ALLOW;
+  const taken = options.map((option: Option): string => option.key);
+  return [...options, { key: unusedKey(key, taken), label }];
+}
 
 function questionOf(input: AskInput, { store, askedBy }: Caller): Question {
   const labels = [...new Set(input.options?.map((label: string): string => label.trim()).filter(Boolean))];
-  const options = optionsFromLabels(labels, [ACCEPT]);
-  const recommendation = recommendedKey(options, input.recommendedOption, 'recommendedOption') ?? ACCEPT;
-  if (recommendation === ACCEPT) options.unshift({ key: ACCEPT, label: input.recommendation });
-  if (
-    input.kind === 'permission' &&
-    !options.some(({ key, label }: Option): boolean => key === REFUSE || REFUSAL.test(label))
-  )
-    options.push({ key: REFUSE, label: 'No, do not do this' });
+  const offered = optionsFromLabels(labels, [ACCEPT]);
+  const recommendation = recommendedKey(offered, input.recommendedOption, 'recommendedOption') ?? ACCEPT;
+  if (recommendation === ACCEPT) offered.unshift({ key: ACCEPT, label: input.recommendation });
+  const options = input.kind === 'permission' ? bothWays(offered) : offered;
   if (options.length > LIMITS.options)
     throw new DecisionError(
       'too_large',
@@ -114,10 +120,14 @@ export const askDecision: Operation<AskInput, IdWithTask> = {
         taskId === undefined
           ? undefined
           : (findTask(transaction, taskId) ?? putTask(transaction, { id: taskId, title: taskId }, store.now()));
-      if (task && blocking) {
+      const asked = scanOpen(transaction).packets.find(isRepeat);
+      const blocks = task !== undefined && blocking && !asked?.blocking;
+      if (blocks) {
         requireBlockable(task);
         releaseClaim(transaction, task);
       }
+      // An agent that could go on at first may find that it cannot, and ask again as blocking.
+      if (asked) return blocks ? transaction.putPacket({ ...asked.raw, blocking }, 'parked', asked) : asked;
       return transaction.putPacket(
         opened(mintId('D'), { ...question, task: task?.id, blocking: task && blocking }, store.now()),
         'parked',
@@ -125,7 +135,7 @@ export const askDecision: Operation<AskInput, IdWithTask> = {
     };
 
     return store.write((transaction: Transaction): IdWithTask => {
-      const packet = scanOpen(transaction).packets.find(isRepeat) ?? park(transaction);
+      const packet = park(transaction);
       const task = taskId === undefined ? undefined : requireTask(transaction, taskId);
       if (task) renewClaim(transaction, task, store.clock());
       return compact({ id: packet.id, task: task && { id: task.id, status: task.status }, next: adviceFor(packet) });

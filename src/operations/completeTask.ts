@@ -1,8 +1,10 @@
 import type { Advice, Task } from '../core/api';
 import { mintId, requireTaskId } from '../core/ids';
 import { compact } from '../core/json';
+import type { Packet } from '../core/packet';
 import { record, text } from '../core/schema';
 import { APPROVE, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
+import { oneLine } from '../core/text';
 import { opened, type Question } from '../core/transitions';
 import { releaseClaim, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
@@ -18,7 +20,7 @@ type Result = Advice & { task: Task; approvalId?: string };
 
 function signOff(task: TaskState, summary: string, askedBy: string | undefined): Question {
   return {
-    title: `Is "${task.title}" done?`,
+    title: `Is "${oneLine(task.title, 200)}" done?`,
     context: summary,
     category: 'approval',
     options: [
@@ -31,6 +33,12 @@ function signOff(task: TaskState, summary: string, askedBy: string | undefined):
     task: task.id,
     askedBy,
   };
+}
+
+/** The latest sign-off decides the status, so a clock that is behind must not date this one before another. */
+function signOffTime({ packets }: TaskState, now: number): string {
+  const previous = packets.findLast(({ kind }: Packet): boolean => kind === 'approval')?.createdAt;
+  return new Date(previous === undefined ? now : Math.max(now, Date.parse(previous) + 1)).toISOString();
 }
 
 export const completeTask: Operation<Input, Result> = {
@@ -53,7 +61,11 @@ export const completeTask: Operation<Input, Result> = {
           throw blockedBy(before, before.blockingQuestion, 'Withdraw it if you worked it out, or call next_task.');
         if (before.autoOk)
           transaction.put(before.file, { ...before.raw, summary: input.summary, completed_at: store.now() });
-        else transaction.putPacket(opened(mintId('D'), signOff(before, input.summary, askedBy), store.now()), 'parked');
+        else
+          transaction.putPacket(
+            opened(mintId('D'), signOff(before, input.summary, askedBy), signOffTime(before, store.clock())),
+            'parked',
+          );
         releaseClaim(transaction, before);
       }
       const task = requireTask(transaction, id);

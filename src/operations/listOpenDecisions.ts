@@ -8,7 +8,7 @@ import { latestAnswers } from '../store/closed';
 import type { Files } from '../store/files';
 import { describeProblem, findPacket, scanOpen } from '../store/packets';
 import type { Store } from '../store/store';
-import { renewClaim, requireTask } from '../store/tasks';
+import { findTask, renewClaim, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
 import type { Caller, Operation } from './operation';
 
@@ -50,13 +50,19 @@ function recentAnswers(files: Files, now: number): Packet[] {
   );
 }
 
-async function visitTask(store: Store, id: string): Promise<TaskState> {
-  const task = await store.read((files: Files): TaskState => requireTask(files, id));
-  if (isClaimed(task, store.clock()))
-    await store.write((transaction: Transaction): void =>
-      renewClaim(transaction, requireTask(transaction, id), store.clock()),
-    );
-  return task;
+/** An unknown id is no error: an agent may use its own tracker's ids, and has then asked nothing yet. */
+function taskAnswers(files: Files, id: string): Packet[] {
+  const packets = findTask(files, id)?.packets ?? [];
+  return packets.filter(({ answer }: Packet): boolean => answer !== undefined).sort(lastClosedFirst);
+}
+
+async function keepClaim(store: Store, id: string): Promise<void> {
+  const task = await store.read((files: Files): TaskState | undefined => findTask(files, id));
+  if (!task || !isClaimed(task, store.clock())) return;
+  await store
+    .write((transaction: Transaction): void => renewClaim(transaction, requireTask(transaction, id), store.clock()))
+    // A full disk must not keep the answers from the agent.
+    .catch((): void => undefined);
 }
 
 export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult> = {
@@ -69,15 +75,12 @@ export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult
   readOnly: true,
   schema: record({ task: text("Only this task's questions, with all its answers.") }),
   async run(input: { task?: string }, { store }: Caller): Promise<OpenDecisionsResult> {
-    const task = input.task === undefined ? undefined : await visitTask(store, requireTaskId(input.task, 'task'));
+    const task = input.task === undefined ? undefined : requireTaskId(input.task, 'task');
+    if (task) await keepClaim(store, task);
     return store.read((files: Files): OpenDecisionsResult => {
       const { packets, problems } = scanOpen(files);
-      const open = packets.filter(
-        (packet: Packet): boolean => !task || taskKey(packet.task ?? '') === taskKey(task.id),
-      );
-      const answered = task
-        ? task.packets.filter(({ answer }: Packet): boolean => answer !== undefined).sort(lastClosedFirst)
-        : recentAnswers(files, store.clock());
+      const open = packets.filter((packet: Packet): boolean => !task || taskKey(packet.task ?? '') === taskKey(task));
+      const answered = task ? taskAnswers(files, task) : recentAnswers(files, store.clock());
       const advice =
         open.length + answered.length === 0
           ? 'Nothing is open or newly answered. Go on with your work.'

@@ -1,12 +1,21 @@
 import type { Advice, Task } from '../core/api';
 import { record } from '../core/schema';
-import { CLAIM_LIFE_MS, publicTask, queueOf } from '../core/task';
+import { CLAIM_LIFE_MS, isClaimed, publicTask, queueOf, type TaskState } from '../core/task';
+import { quote } from '../core/text';
 import { describeProblem } from '../store/packets';
 import { claimTask, scanTasks } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
 import type { Caller, Operation } from './operation';
 
 type Result = Advice & { task: Task | null };
+
+/** An agent that lost its place, as after a crash, would otherwise take an empty queue for finished work. */
+function adviceWhenEmpty(claimed: TaskState[]): string {
+  const stop = 'Sum up what is done and what waits for the user, and stop.';
+  if (claimed.length === 0) return `No task is ready. ${stop}`;
+  const ids = claimed.slice(0, 10).map(({ id }: TaskState): string => quote(id));
+  return `No task is free, and these are claimed: ${ids.join(', ')}. Finish any that you claimed yourself. ${stop}`;
+}
 
 export const nextTask: Operation<object, Result> = {
   name: 'next_task',
@@ -22,10 +31,8 @@ export const nextTask: Operation<object, Result> = {
       const [task] = queueOf(tasks, store.clock());
       if (!task) {
         const unread = problems[0] ? ` Tell the user that ${describeProblem(problems[0])}` : '';
-        return {
-          task: null,
-          next: `No task is ready. Sum up what is done and what waits for the user, and stop.${unread}`,
-        };
+        const claimed = tasks.filter((other: TaskState): boolean => isClaimed(other, store.clock()));
+        return { task: null, next: `${adviceWhenEmpty(claimed)}${unread}` };
       }
       claimTask(transaction, task.id, store.clock());
       return {

@@ -28,10 +28,10 @@ function claimFile(id: string): string {
 
 function deriveAll(files: Files, taskFiles: TaskFile[]): TaskState[] {
   if (taskFiles.length === 0) return [];
-  const open = scanOpen(files).packets;
+  const open = scanOpen(files).packets.filter(({ task }: Packet): boolean => task !== undefined);
   const closedOf = closedByTask(files);
   return taskFiles.map((file: TaskFile): TaskState => {
-    const own = open.filter(({ task }: Packet): boolean => task !== undefined && taskKey(task) === taskKey(file.id));
+    const own = open.filter(({ task = '' }: Packet): boolean => taskKey(task) === taskKey(file.id));
     const until = files.load(
       claimFile(file.id),
       (json: unknown): number => (isObject(json) && Number(json.until)) || 0,
