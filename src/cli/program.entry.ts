@@ -5,6 +5,7 @@ import { VERSION } from '../core/version';
 import { errnoOf } from '../store/disk';
 import { addAgentCommands } from './agentCommands';
 import { addCallCommand } from './callCommand';
+import { addCheckCommand } from './checkCommand';
 import { addReadCommands } from './readCommands';
 import { addReviewCommands } from './reviewCommands';
 import { addTaskCommands } from './taskCommands';
@@ -25,6 +26,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   for (const add of [
     addWriteCommands,
     addReadCommands,
+    addCheckCommand,
     addReviewCommands,
     addTaskCommands,
     addCallCommand,

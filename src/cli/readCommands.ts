@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
+import { textOf } from '../core/fields';
 import { requirePacketId } from '../core/ids';
 import { compact } from '../core/json';
 import { lastClosedFirst, oldestFirst, type Option, type Packet, type Remark } from '../core/packet';
 import { oneLine } from '../core/text';
 import { successorOf } from '../store/closed';
 import type { Files } from '../store/files';
-import { requirePacket, scanAll } from '../store/packets';
+import { findPacket, requirePacket, scanAll } from '../store/packets';
 import { callerOf } from './caller';
 import { print, printJson, warnOf } from './terminal';
 
@@ -29,11 +30,23 @@ function rowOf(packet: Packet): object {
   });
 }
 
+function describeOption({ answer, recommendation }: Packet, option: Option): string {
+  const { key, label, description, preview, tradeOff, evidence = {} } = option;
+  const facts = Object.entries(evidence).map(
+    ([name, value]: [string, unknown]): string => `${name} ${textOf(value) ?? JSON.stringify(value)}`,
+  );
+  const details = [preview, tradeOff && `Trade-off: ${tradeOff}`, facts.length > 0 && `Evidence: ${facts.join(', ')}`];
+  const heading = `${key}: ${label}${key === recommendation ? ' [recommended]' : ''}${description ? ` - ${description}` : ''}`;
+  return [
+    `  ${answer?.picks.includes(key) ? '(*)' : '( )'} ${oneLine(heading)}`,
+    ...details.flatMap((detail: string | false | undefined): string | [] => (detail ? `      ${oneLine(detail)}` : [])),
+  ].join('\n');
+}
+
 function describe(packet: Packet, replacedBy: string | undefined): string {
   const { answer, options } = packet;
-  const optionLine = ({ key, label, description }: Option): string =>
-    `  ${answer?.picks.includes(key) ? '(*)' : '( )'} ${oneLine(`${key}: ${label}${key === packet.recommendation ? ' [recommended]' : ''}${description ? ` - ${description}` : ''}`)}`;
   const facts: [string, string | undefined][] = [
+    ['Recommended', packet.recommendationReason],
     ['Answer', answer?.label],
     ['Rationale', answer?.rationale],
     [
@@ -53,8 +66,8 @@ function describe(packet: Packet, replacedBy: string | undefined): string {
   ];
   return [
     `${packet.id}  ${statusOf(packet)}  [${oneLine(packet.category)}]\n${oneLine(packet.title)}`,
-    packet.context === packet.title ? '' : packet.context.replace(/^/gm, '  '),
-    options.map(optionLine).join('\n'),
+    packet.context === packet.title ? '' : packet.context.replace(/^(?=.)/gm, '  '),
+    options.map((option: Option): string => describeOption(packet, option)).join('\n'),
     facts
       .flatMap(([name, value]: [string, string | undefined]): string | [] =>
         value ? `${`${name}:`.padEnd(13)}${oneLine(value)}` : [],
@@ -90,11 +103,12 @@ export function addReadCommands(program: Command): void {
     .argument('<id>')
     .option('--json', 'print its fields as JSON')
     .action(async (id: string, { json }: { json?: boolean }, command: Command): Promise<void> => {
-      const [packet, replacedBy] = await callerOf(command).store.read((files: Files): [Packet, string | undefined] => {
-        const found = requirePacket(files, requirePacketId(id, 'id'));
-        return [found, found.state === 'open' ? undefined : successorOf(files, found.id)?.id];
+      await callerOf(command).store.read((files: Files): void => {
+        const packet = requirePacket(files, requirePacketId(id, 'id'));
+        const replacedBy = packet.state === 'open' ? undefined : successorOf(files, packet.id)?.id;
+        if (json) printJson(compact({ ...packet.raw, ...rowOf(packet), superseded_by: replacedBy }));
+        else print(describe(packet, replacedBy));
+        warnOf(findPacket(files, id)?.problems ?? []);
       });
-      if (json) printJson(compact({ ...packet.raw, ...rowOf(packet), superseded_by: replacedBy }));
-      else print(describe(packet, replacedBy));
     });
 }

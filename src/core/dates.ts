@@ -1,7 +1,7 @@
 const CANONICAL = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const TIME =
-  /(?:T|\s+)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*(am|pm)?\s*(?:z|utc|gmt)?\s*(?:([+-])(\d\d):?(\d\d)?)?/i;
+  /(?:T|\s+)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*(?:([ap])\.?m\.?)?\s*(?:z|utc|gmt)?\s*(?:([+-])(\d\d?):?(\d\d)?(?!\d))?/i;
 
 type Day = [year: number, month: number, day: number];
 
@@ -26,7 +26,8 @@ export function readDate(value: unknown): string | undefined {
   );
   if (!day) return undefined;
   const midnight = new Date(Date.UTC(day[0], day[1] - 1, day[2]));
-  if (midnight.getUTCMonth() !== day[1] - 1 || midnight.getUTCDate() !== day[2]) return undefined;
+  if ([midnight.getUTCFullYear(), midnight.getUTCMonth() + 1, midnight.getUTCDate()].join() !== day.join())
+    return undefined;
   const sinceMidnight = time ? readTime(time) : 0;
   return sinceMidnight === undefined ? undefined : new Date(midnight.getTime() + sinceMidnight).toISOString();
 }
@@ -38,8 +39,10 @@ function fromEpoch(count: number): string | undefined {
 
 function readTime([, hour, minute, second, fraction, half, sign, zoneHour, zoneMinute]: RegExpExecArray):
   number | undefined {
-  const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hour);
-  if (hours > 24 || Number(minute) > 59 || Number(second ?? 0) > 60) return undefined;
+  const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hour);
+  if (Number(hour) > (half ? 12 : 24) || hours * 60 + Number(minute) > 24 * 60) return undefined;
+  if (Number(minute) > 59 || Number(second ?? 0) > 60) return undefined;
+  if (Number(zoneHour ?? 0) > 14 || Number(zoneMinute ?? 0) > 59) return undefined;
   const zone = (sign === '-' ? -1 : 1) * (Number(zoneHour ?? 0) * 60 + Number(zoneMinute ?? 0));
   const milliseconds = Number((fraction ?? '').padEnd(3, '0').slice(0, 3));
   return ((hours * 60 + Number(minute) - zone) * 60 + Number(second ?? 0)) * 1000 + milliseconds;
@@ -63,7 +66,8 @@ function readDay(text: string): Day | undefined {
     .replace(/(?<=\d)(st|nd|rd|th)\b|\bat\b/g, '');
   const names = words.match(/[a-z]+/g) ?? [];
   const numbers = (words.match(/\d+/g) ?? []).map(Number).sort((a: number, b: number): number => a - b);
-  const month = MONTHS.indexOf(names[0]?.slice(0, 3) ?? '') + 1;
+  const [name = ''] = names;
+  const month = MONTHS.findIndex((full: string): boolean => name.length >= 3 && full.startsWith(name)) + 1;
   const [day = 0, year = 0] = numbers;
   return month && names.length === 1 && numbers.length === 2 && year > 999 && year < 10000
     ? [year, month, day]

@@ -1,11 +1,13 @@
 // Lenient readers for single fields of files that people and scripts write.
 import { readDate } from './dates';
-import type { JsonObject } from './json';
+import { isObject, type JsonObject } from './json';
+import { isLongNumber } from './parseExactly';
 import { quote } from './text';
 
 /** Non-blank text. A number or boolean counts as its spelling. */
 export function textOf(value: unknown): string | undefined {
   if (typeof value === 'string') return value.trim() === '' ? undefined : value;
+  if (isLongNumber(value)) return value.literal;
   return typeof value === 'number' || typeof value === 'boolean' ? String(value) : undefined;
 }
 
@@ -30,11 +32,21 @@ export function textsOf(value: unknown): string[] {
   return listOf(value).flatMap((item: unknown): string | [] => textOf(item) ?? []);
 }
 
+/** Reads a true-or-false field, and adds to `causes` if it is there but unclear. */
+export function statedFlag(raw: JsonObject, field: string, causes: string[]): boolean | undefined {
+  const [flag, text] = [flagOf(raw[field]), textOf(raw[field])];
+  if (flag === undefined && text !== undefined) causes.push(`has ${quote(text)} in "${field}". Write true or false`);
+  return flag;
+}
+
 /** Reads a date field, and adds to `causes` if it is there but unclear. */
 export function dateOf(raw: JsonObject, field: string, causes: string[]): string | undefined {
-  const text = textOf(raw[field]);
+  const value = raw[field];
+  // Windows PowerShell writes the result of Get-Date as an object.
+  const stated = isObject(value) ? (value.value ?? value) : value;
+  const text = typeof stated === 'object' && stated !== null ? JSON.stringify(stated) : textOf(stated);
   if (text === undefined) return undefined;
-  const date = readDate(raw[field]);
+  const date = readDate(isLongNumber(stated) ? Number(stated.literal) : stated);
   if (!date) causes.push(`has an unclear date in "${field}": ${quote(text)}. Write it as 2026-01-31T09:00:00Z`);
   return date;
 }

@@ -1,13 +1,14 @@
-import { getNodeValue, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { randomUUID } from 'node:crypto';
 import { DecisionError, invalid } from './errors';
 import { LIMITS } from './limits';
+import { isLongNumber, parseExactly } from './parseExactly';
 
 export type JsonObject = Record<string, unknown>;
 
 export const MERGE_CONFLICT = 'holds an unsettled git merge conflict';
 
 export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !isLongNumber(value);
 }
 
 /** The object without its undefined fields. */
@@ -18,7 +19,12 @@ export function compact<T extends object>(value: T): T {
 }
 
 export function formatJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
+  // JSON.stringify cannot write digits as they are, so a long number passes through it as a marked string.
+  let mark = '';
+  const marked = (_key: string, field: unknown): unknown =>
+    isLongNumber(field) ? `${(mark ||= randomUUID())}${field.literal}` : field;
+  const text = JSON.stringify(value, marked, 2);
+  return `${mark ? text.replace(new RegExp(`"${mark}([^"]+)"`, 'g'), '$1') : text}\n`;
 }
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -43,27 +49,33 @@ export function decodeText(bytes: Uint8Array): string {
  */
 export function parseJson(text: string): unknown {
   refuseDeepNesting(text);
+  const plain = parsePlainly(text);
+  if (plain !== undefined) return plain;
+  if (text.trim() === '') throw invalid('is empty');
+  const unmarked = text.replace(/^\ufeff+/, '');
+  if (/^<{7,}( |\r?$)/m.test(unmarked)) throw invalid(MERGE_CONFLICT);
+  return parseExactly(unmarked);
+}
+
+const MAY_HOLD_LONG_NUMBER = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]*[eE])/;
+
+/** The quick way. Undefined if it fails, or if it may have dropped a repeated key or some digits. */
+function parsePlainly(text: string): unknown {
+  if (MAY_HOLD_LONG_NUMBER.test(text)) return undefined;
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return countKeys(value) === (text.match(/"\s*:/g)?.length ?? 0) ? value : undefined;
   } catch {
-    return parseLeniently(text.replace(/^\ufeff/, ''));
+    return undefined;
   }
 }
 
-function parseLeniently(text: string): unknown {
-  if (text.trim() === '') throw invalid('is empty');
-  if (/^<{7,}( |\r?$)/m.test(text)) throw invalid(MERGE_CONFLICT);
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (tree && !first) return getNodeValue(tree);
-  const line = text.slice(0, first?.offset).split('\n').length;
-  const cause = first
-    ? printParseErrorCode(first.error)
-        .replace(/\B[A-Z]/g, ' $&')
-        .toLowerCase()
-    : 'value expected';
-  throw invalid(`is not valid JSON: ${cause} at line ${line}`);
+function countKeys(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const fields: unknown[] = Array.isArray(value) ? value : Object.values(value);
+  let count = fields === value ? 0 : fields.length;
+  for (const field of fields) count += countKeys(field);
+  return count;
 }
 
 function countUpTo(text: string, character: string, most: number): number {

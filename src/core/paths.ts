@@ -5,11 +5,18 @@ import { posix } from 'node:path';
  * Undefined if it leads outside. It reads the text alone, so a caller that opens the file also checks for links.
  */
 export function projectPath(root: string, path: string): string | undefined {
-  const base = `${root.replaceAll('\\', '/').replace(/\/$/, '')}/`;
-  const given = path.trim().replaceAll('\\', '/');
-  const onDrive = /^[a-z]:\//i.test(base);
-  const inside = onDrive ? given.toLowerCase().startsWith(base.toLowerCase()) : given.startsWith(base);
+  const base = `${slashed(root).replace(/\/$/, '')}/`;
+  const given = slashed(path.trim());
+  const start = given.slice(0, base.length);
+  // A drive or a network share means Windows, which ignores letter case.
+  const inside = /^([a-z]:|\/)\//i.test(base) ? start.toLowerCase() === base.toLowerCase() : start === base;
   const relative = posix.normalize(inside ? given.slice(base.length) : given);
-  const leaves = /^(\/|~\/|\.\.(\/|$)|[a-z]:|[a-z][a-z+.-]*:\/)/i.test(relative) || relative.includes('\0');
-  return leaves || relative === '.' ? undefined : relative;
+  // Windows drops the dots and spaces that end a name, so it can read ".. " as "..".
+  const leaves = /^(\/|~\/|[a-z]:|[a-z][a-z+.-]*:\/)|(^|\/)\.\. *(\/|$)/i.test(relative) || relative.includes('\0');
+  return leaves || relative === '.' || relative === './' ? undefined : relative;
+}
+
+/** With forward slashes, and without what `\\?\C:\` or a URI's `/C:/` puts before a drive. */
+function slashed(path: string): string {
+  return path.replaceAll('\\', '/').replace(/^(\/\/\?)?\/(?=[a-z]:\/)/i, '');
 }

@@ -24,12 +24,17 @@ export function labelsOf(options: readonly Option[], keys: readonly string[]): s
 type Choice = Pick<Answer, 'key' | 'label' | 'picks' | 'typed'>;
 
 /** Reads a resolved packet's answer, and parts the options that were offered from an appended one. */
-export function readAnswer(raw: JsonObject, options: Option[]): { answer?: Answer; offered: Option[] } {
+export function readAnswer(
+  raw: JsonObject,
+  options: Option[],
+  causes: string[] = [],
+): { answer?: Answer; offered: Option[] } {
   const response = isObject(raw.human_response) ? raw.human_response : {};
   const chosen = textOf(response.chosen_option_key) ?? raw.chosen;
   const read =
     isObject(chosen) || Array.isArray(chosen) ? readParts(chosen, options) : readChosen(textOf(chosen), raw, options);
   if (!read) return { offered: options };
+  causes.push(...contradictions(raw, options, read.choice));
   const by = isObject(raw.resolved_by) ? raw.resolved_by : { name: raw.resolved_by };
   const { key, label, picks, typed } = read.choice;
   return {
@@ -46,6 +51,14 @@ export function readAnswer(raw: JsonObject, options: Option[]): { answer?: Answe
   };
 }
 
+function contradictions(raw: JsonObject, options: Option[], { key }: Choice): string[] {
+  const chosen = textOf(raw.chosen);
+  if (chosen !== undefined && findOption(options, chosen)?.key !== key)
+    throw invalid(`has two answers: ${quote(chosen)} in "chosen" and ${quote(key)} in "human_response"`);
+  const stray = textsOf(raw.selected).find((pick: string): boolean => !findOption(options, pick));
+  return stray === undefined ? [] : [`has ${quote(stray)} in "selected", which is not one of its options`];
+}
+
 function readChosen(
   chosen: string | undefined,
   raw: JsonObject,
@@ -55,11 +68,12 @@ function readChosen(
   const option = findOption(options, chosen);
   if (!option) throw invalid(`has "chosen" set to ${quote(chosen)}, which is not one of its options`);
   const { key, label } = option;
-  const appended = option === options.at(-1) && APPENDED_KEY.test(key) && flagOf(raw.typed) !== false;
+  const wasOffered = flagOf(raw.typed) === false || (flagOf(raw.allow_custom) === false && raw.selected === undefined);
+  const appended = option === options.at(-1) && APPENDED_KEY.test(key) && !wasOffered;
   if (!appended) return { choice: { key, label, picks: [key] }, offered: options };
 
   const offered = options.slice(0, -1);
-  const picks = textsOf(raw.selected);
+  const picks = textsOf(raw.selected).map((pick: string): string => findOption(offered, pick)?.key ?? pick);
   const picked = labelsOf(offered, picks).join(PICK_SEPARATOR) + PICK_SEPARATOR;
   const besidePicks = label.startsWith(picked) ? label.slice(picked.length) : undefined;
   return { choice: { key, label, picks, typed: picks.length > 0 ? besidePicks : label }, offered };

@@ -1,5 +1,5 @@
 import { DecisionError, invalid } from './errors';
-import { dateOf, flagOf, keywordOf, listOf, textOf, textsOf } from './fields';
+import { dateOf, keywordOf, listOf, statedFlag, textOf, textsOf } from './fields';
 import { asListId, asPacketId, asTaskId, mintedAt } from './ids';
 import { isObject, type JsonObject } from './json';
 import { LIMITS } from './limits';
@@ -35,18 +35,22 @@ export function readPacket(raw: unknown, folder: Folder, name: string, causes: s
   const status = textOf(raw.status)?.trim().toLowerCase();
   const listed = readOptions(raw.options);
   const { answer, offered: options } =
-    folder === 'resolved' ? readAnswer(raw, listed) : { answer: undefined, offered: listed };
-  if (options.length > LIMITS.options)
-    throw new DecisionError('too_large', `has more than the limit of ${LIMITS.options} options`);
+    folder === 'resolved' ? readAnswer(raw, listed, causes) : { answer: undefined, offered: listed };
+  if (options.length > LIMITS.options) throw tooManyOptions();
   const lapsed = status !== undefined && LAPSED.includes(status);
-  if (folder === 'resolved' && !answer && !lapsed) throw invalid('is in resolved/ but has no "chosen"');
+  if (folder === 'resolved' && !answer && !lapsed)
+    throw invalid(
+      `is in resolved/ but has no "chosen"${status === 'pending' ? '. If a merge moved it there, move it back to pending/' : ''}`,
+    );
   const state = answer ? 'resolved' : lapsed || folder === 'withdrawn' ? 'withdrawn' : 'open';
   if (status && !STATUSES[folder].includes(status)) causes.push(`has the status ${quote(status)} but is in ${folder}/`);
 
   const rich = raw.decision_id !== undefined && raw.fingerprint !== undefined;
   const kind = keywordOf(raw.kind, KINDS);
   const allowCustom =
-    flagOf(raw.allow_custom) !== false && kind !== 'approval' && !(rich && options.length >= LIMITS.richOptions);
+    statedFlag(raw, 'allow_custom', causes) !== false &&
+    kind !== 'approval' &&
+    !(rich && options.length >= LIMITS.richOptions);
   if (state === 'open' && options.length === 0 && !allowCustom)
     throw invalid('has no options and allows no typed answer');
   const task = asTaskId(raw.task);
@@ -64,11 +68,11 @@ export function readPacket(raw: unknown, folder: Folder, name: string, causes: s
     recommendationReason: textOf(raw.recommendation_reason),
     kind,
     allowCustom,
-    multiSelect: flagOf(raw.multi_select) === true && !rich,
+    multiSelect: statedFlag(raw, 'multi_select', causes) === true && !rich,
     collection: readCollection(raw.collection),
     task,
-    blocking: task !== undefined && kind !== 'approval' && flagOf(raw.blocking) !== false,
-    files: textsOf(raw.files),
+    blocking: task !== undefined && kind !== 'approval' && statedFlag(raw, 'blocking', causes) !== false,
+    files: textsOf(raw.files).map((file: string): string => file.replaceAll('\\', '/')),
     askedBy: textOf(raw.asked_by) ?? textOf(raw.requested_by),
     discussion: listOf(raw.discussion).flatMap(readRemark),
     supersedes: asPacketId(raw.supersedes),
@@ -104,7 +108,13 @@ function readClosedAt(raw: JsonObject, causes: string[]): string | undefined {
   );
 }
 
+function tooManyOptions(): DecisionError {
+  return new DecisionError('too_large', `has more than the limit of ${LIMITS.options} options`);
+}
+
 function readOptions(value: unknown): Option[] {
+  // A typed answer adds one.
+  if (listOf(value).length > LIMITS.options + 1) throw tooManyOptions();
   const keys = new Set<string>();
   return listOf(value).map((item: unknown, index: number): Option => {
     const fields = isObject(item) ? item : { label: item };

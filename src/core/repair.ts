@@ -1,7 +1,8 @@
 // Mends the arguments that models are known to get wrong, wherever only one reading is possible.
 import { DecisionError } from './errors';
-import { flagOf, keywordOf } from './fields';
+import { flagOf, keywordOf, textOf } from './fields';
 import { isObject, parseJson, type JsonObject } from './json';
+import { isLongNumber } from './parseExactly';
 import type { Schema } from './schema';
 
 /** Other names that models use for a field. One counts only where the schema has no field of that name. */
@@ -27,6 +28,7 @@ export function repair(schema: Schema, value: unknown): unknown {
     case 'boolean':
       return flagOf(value) ?? value;
     default:
+      if (isLongNumber(value)) return Number(value.literal);
       return typeof value === 'string' && /^\s*-?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
   }
 }
@@ -48,7 +50,7 @@ function unquoted(value: unknown): unknown {
 
 function repairText(schema: Schema, value: unknown): unknown {
   if (schema.enum) return keywordOf(value, schema.enum) ?? value;
-  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
+  return textOf(value) ?? value;
 }
 
 function repairArray(schema: Schema, value: unknown): unknown {
@@ -83,9 +85,9 @@ function repairObject(schema: Schema, value: unknown): unknown {
   const optionKey = schema.required?.includes('label')
     ? ['value', 'option_key'].find((name: string): boolean => name in properties)
     : undefined;
-  const isPlain = ['string', 'number', 'boolean'].includes(typeof value) && !looksLikeJson(value);
+  const isPlain = textOf(value) !== undefined && !looksLikeJson(value);
   const fields = optionKey && isPlain ? { label: value } : value;
-  if (!isObject(fields)) return fields;
+  if (!isObject(fields)) return textOf(fields) ?? fields;
 
   const sent = new Map<string, unknown>();
   for (const [name, field] of Object.entries(fields)) if (!isBlank(field)) sent.set(plainName(name), field);

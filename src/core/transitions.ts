@@ -44,6 +44,7 @@ const CLOSING_FIELDS = [
   'rationale',
   'resolved_at',
   'resolved_by',
+  'human_response',
   'withdrawn_at',
   'withdrawn_reason',
   'withdrawn_by',
@@ -157,7 +158,12 @@ export function resolved(packet: Packet, choice: Choice, rationale: string, { at
     rationale,
     resolved_at: at,
     resolved_by: compact({ via, name }),
-    ...(packet.rich && { human_response: humanResponse(chosen, rationale, at, name ?? via) }),
+    ...((packet.rich || isObject(raw.human_response)) && {
+      human_response: compact({
+        ...(isObject(raw.human_response) && raw.human_response),
+        ...humanResponse(chosen, rationale, at, name ?? via),
+      }),
+    }),
   });
 }
 
@@ -169,7 +175,7 @@ const RICH_WRITE_IN = {
 };
 
 function humanResponse(chosen: string, rationale: string, at: string, by: string): JsonObject {
-  return compact({
+  return {
     chosen_option_key: chosen,
     intent: 'explicit',
     explanation_rounds_used: 0,
@@ -177,7 +183,7 @@ function humanResponse(chosen: string, rationale: string, at: string, by: string
     responded_by: by,
     carry_over_scope: 'none',
     note: rationale || undefined,
-  });
+  };
 }
 
 export function listKeys(options: readonly Option[]): string {

@@ -3,7 +3,7 @@ import { DecisionError, invalid } from '../core/errors';
 import { needsHuman, outcomeOf, type Packet } from '../core/packet';
 import { quote } from '../core/text';
 import { resolved, withdrawn, type Choice, type Signature } from '../core/transitions';
-import { successorOf } from '../store/closed';
+import { latestVersion, successorOf } from '../store/closed';
 import { registerWithPaqad } from '../store/paqadIndex';
 import type { Transaction } from '../store/transaction';
 import { isPerson } from './operation';
@@ -66,8 +66,10 @@ export function withdrawOpen(
 
 /** Two answers that both replace one decision would leave nobody knowing which stands. */
 function requireNotReplaced(transaction: Transaction, id: string): void {
-  const successor = successorOf(transaction, id);
-  if (!successor) return;
+  const next = successorOf(transaction, id);
+  const successor = next && latestVersion(transaction, next);
+  // Where the changes run in a circle, none of them stands above the others.
+  if (!successor || successorOf(transaction, successor.id)) return;
   const message = `${id} was already replaced by ${successor.id}: ${quote(successor.answer?.label ?? '')}. Change that one instead.`;
   throw new DecisionError('already_closed', message, outcomeOf(successor));
 }

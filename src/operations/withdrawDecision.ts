@@ -21,6 +21,8 @@ interface Input {
 
 function withdrawList(transaction: Transaction, id: string, reason: string | undefined, by: Signature): undefined {
   const { topics } = requireList(transaction, id);
+  // A file that cannot be read may hold an open question, which would be left behind.
+  for (const { state, decisionId } of topics) if (state === 'unreadable') requirePacket(transaction, decisionId);
   const open = topics.filter(({ state }: TopicState): boolean => state === 'open');
   if (open.length === 0) {
     const status = topics.some(({ state }: TopicState): boolean => state === 'answered') ? 'resolved' : 'withdrawn';

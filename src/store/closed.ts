@@ -6,7 +6,7 @@ import { Files } from './files';
 import { findPacket } from './packets';
 import { Transaction } from './transaction';
 
-function indexOf(files: Files): IndexData {
+export function indexOf(files: Files): IndexData {
   // The stored index describes the disk, so it is built without a transaction's staged files.
   files.indexUpdate ??= currentIndex(files instanceof Transaction ? new Files(files.layout, files.cache) : files);
   const { index } = files.indexUpdate;
@@ -33,18 +33,19 @@ export function closedByTask(files: Files): (task: string) => Packet[] {
 /** The latest answer that replaces a packet directly. */
 export function successorOf(files: Files, id: string): Packet | undefined {
   const ids = indexOf(files).successors.flatMap(([old, next]: [string, string]): string | [] =>
-    old === id ? next : [],
+    old === id && next !== id ? next : [],
   );
   return closedPackets(files, ids)
     .filter(({ supersedes, answer }: Packet): boolean => supersedes === id && answer !== undefined)
     .sort(lastClosedFirst)[0];
 }
 
-/** The end of a packet's chain of changes. A cycle ends the walk. */
+/** The end of a packet's chain of changes. A chain that runs in a circle has none, and changes nothing. */
 export function latestVersion(files: Files, packet: Packet): Packet {
   const visited = new Set<string>();
   let latest = packet;
-  for (let next: Packet | undefined = packet; next && !visited.has(next.id); next = successorOf(files, next.id)) {
+  for (let next: Packet | undefined = packet; next; next = successorOf(files, next.id)) {
+    if (visited.has(next.id)) return packet;
     visited.add(next.id);
     latest = next;
   }

@@ -1,39 +1,23 @@
 // Publishes several files as one change. They are staged in the writer's ticket with a plan, flushed, and then
 // renamed into place. Whoever finds a whole plan in an abandoned ticket carries it out.
-import { readFileSync } from 'node:fs';
-import { DecisionError } from '../core/errors';
-import { isObject } from '../core/json';
-import { digest } from '../core/packet';
-import { isAbsent, patiently, statOf, type Disk } from './disk';
+//
+// Every step that touches the store is a rename into or out of the ticket. So taking a change back needs no free
+// space, and a writer whose ticket was taken away can change nothing more.
+import { DecisionError, messageOf } from '../core/errors';
+import { asStorageError, isAbsent, patiently, statOf, type Disk } from './disk';
 import { folderOf, type Layout } from './layout';
+import { contentOf, digestAt, digestOf, isInPlace, PLAN, readSteps, UNDO, type Step } from './plan';
 
-export const PLAN = 'plan';
-
-export interface Write {
-  /** The path below `.paqad/decisions`. */
-  file: string;
+export interface Write extends Pick<Step, 'file' | 'replaces'> {
   text: string;
-  /** Files that go once this one is in place. */
-  replaces: string[];
   durable: boolean;
 }
 
-interface Step {
-  file: string;
-  replaces: string[];
-  digest: string;
-  /** The digest of what the file held when the plan was made, if it existed. */
-  before?: string;
-}
-
-function textAt(path: string): string | undefined {
-  // latin1 keeps every byte, so a file in any encoding can be compared.
-  return statOf(path)?.isFile() ? readFileSync(path, 'latin1') : undefined;
-}
-
-function digestAt(path: string): string | undefined {
-  const text = textAt(path);
-  return text === undefined ? undefined : digest(text);
+/** The writer stalled and lost its ticket. The process that took it may have carried out these steps. */
+export class Overtaken extends DecisionError {
+  constructor(readonly steps: Step[]) {
+    super('storage', 'This write stalled, and another process took over. Read the decision again to see what stands.');
+  }
 }
 
 /** Waits for all, so that nothing is still writing when a failure is reported. */
@@ -41,131 +25,153 @@ async function all(tasks: Promise<void>[]): Promise<void> {
   for (const outcome of await Promise.allSettled(tasks)) if (outcome.status === 'rejected') throw outcome.reason;
 }
 
-function flushFolders(layout: Layout, disk: Disk, files: string[]): Promise<void> {
-  return all(
-    [...new Set(files.map(folderOf))].map((folder: string): Promise<void> => disk.flushFolder(layout.path(folder))),
-  );
-}
+/** The work in one ticket. Step `n` has its new content in the file `n`, and what it overwrites in `n.before`. */
+class Staging {
+  constructor(
+    private readonly layout: Layout,
+    private readonly disk: Disk,
+    private readonly ticket: string,
+  ) {}
 
-export async function commit(layout: Layout, disk: Disk, ticket: string, writes: Write[]): Promise<void> {
-  const staged = (name: string | number): string => layout.path(`${ticket}/${name}`);
-  const durable = writes.some((write: Write): boolean => write.durable);
-  const grown: string[] = [];
-  for (const folder of new Set(
-    writes.flatMap(({ file, replaces }: Write): string[] => [file, ...replaces].map(folderOf)),
-  )) {
-    grown.push(...layout.makeFolder(folder, disk));
-    disk.requireWritable(layout.path(folder));
-  }
-  const steps = writes.map(({ file, replaces, text }: Write): Step => ({
-    file,
-    replaces,
-    digest: digest(Buffer.from(text).toString('latin1')),
-    before: digestAt(layout.path(file)),
-  }));
-
-  const backups = new Map<string, Buffer>();
-  const published: string[] = [];
-  try {
-    await all([
-      ...writes.map((write: Write, index: number): Promise<void> =>
-        disk.create(staged(index), write.text, write.durable),
-      ),
-      disk.create(staged(PLAN), JSON.stringify(steps), durable),
-      ...grown.map((path: string): Promise<void> => disk.flushFolder(path)),
-    ]);
-    for (const [index, { file, before }] of steps.entries()) {
-      if (before !== undefined) backups.set(file, readFileSync(layout.path(file)));
-      await patiently((): void => disk.rename(staged(index), layout.path(file)));
-      published.push(file);
+  async commit(writes: Write[]): Promise<void> {
+    const grown = this.makeFolders(writes);
+    const earlier = writes.map(({ file }: Write): Buffer | undefined => contentOf(this.layout, file));
+    const steps = writes.map(({ file, replaces, text }: Write, index: number): Step => ({
+      file,
+      replaces,
+      digest: digestOf(text),
+      before: earlier[index] && digestOf(earlier[index]),
+    }));
+    const durable = writes.filter((write: Write): boolean => write.durable);
+    let published = 0;
+    try {
+      await all([
+        ...writes.map((write: Write, index: number): Promise<void> => this.create(index, write.text, write.durable)),
+        ...earlier.flatMap((content: Buffer | undefined, index: number): Promise<void> | [] =>
+          content ? this.create(`${index}.before`, content, false) : [],
+        ),
+        this.create(PLAN, JSON.stringify(steps), durable.length > 0),
+        ...grown.map((path: string): Promise<void> => this.disk.flushFolder(path)),
+      ]);
+      for (const { file } of steps) {
+        await this.move(this.own(published), file);
+        published++;
+      }
+      await this.flush(durable);
+    } catch (error) {
+      throw await this.takeBack(steps, published, error);
     }
-    await flushFolders(
-      layout,
-      disk,
-      writes.flatMap((write: Write): string | [] => (write.durable ? write.file : [])),
+    // The change stands by now. If tidying up fails, the plan stays and the next writer tries again.
+    try {
+      for (const old of steps.flatMap(({ replaces }: Step): string[] => replaces))
+        await patiently((): void => this.discard(old));
+      await this.remove(this.own(PLAN));
+    } catch {
+      return;
+    }
+  }
+
+  async recover(): Promise<void> {
+    await this.undo(readSteps(this.layout, this.ticket, UNDO));
+    const steps = readSteps(this.layout, this.ticket, PLAN);
+    const isWhole = (step: Step, index: number): boolean =>
+      (digestAt(this.layout, this.own(index)) ?? digestAt(this.layout, step.file)) === step.digest;
+    if (steps.every(isWhole)) await this.redo(steps);
+    const done = steps.filter((step: Step): boolean => isInPlace(this.layout, step));
+    await this.flush(done);
+    try {
+      for (const old of done.flatMap(({ replaces }: Step): string[] => replaces)) this.discard(old);
+    } catch {
+      // A leftover open copy loses to the closed one, so it need not hold up this write.
+      return;
+    }
+    await this.remove(this.ticket);
+  }
+
+  /** Returns the real paths of the folders that gained an entry. */
+  private makeFolders(writes: Write[]): string[] {
+    const folders = writes.flatMap(({ file, replaces }: Write): string[] => [file, ...replaces].map(folderOf));
+    return [...new Set(folders)].flatMap((folder: string): string[] => {
+      const grown = this.layout.makeFolder(folder, this.disk);
+      this.disk.requireWritable(this.layout.path(folder));
+      return grown;
+    });
+  }
+
+  /** Returns the error to report. */
+  private async takeBack(steps: Step[], published: number, cause: unknown): Promise<unknown> {
+    let undone = true;
+    try {
+      if (published > 0) {
+        await this.move(this.own(PLAN), this.own(UNDO));
+        await this.undo(steps);
+      }
+      await this.remove(this.own(published > 0 ? UNDO : PLAN));
+    } catch {
+      undone = false;
+    }
+    if (!statOf(this.layout.path(this.ticket))) return new Overtaken(steps);
+    if (undone) return cause;
+    return new DecisionError(
+      'storage',
+      `${messageOf(asStorageError(cause))} The change is finished or taken back once the disk allows. Read the decision again to see what stands.`,
     );
-  } catch (error) {
-    if (!statOf(layout.path(ticket)))
-      throw new DecisionError(
-        'storage',
-        'This write stalled, and another process took over. Read the decision again to see what stands.',
-      );
-    await rollBack(layout, disk, ticket, published, backups);
-    throw error;
   }
-  await removeReplaced(layout, disk, steps);
+
+  private async undo(steps: Step[]): Promise<void> {
+    for (const [index, step] of [...steps.entries()].reverse()) {
+      if (statOf(this.layout.path(this.own(index))) || !isInPlace(this.layout, step)) continue;
+      const backup = this.own(`${index}.before`);
+      if (step.before === undefined) await this.move(step.file, this.own(index));
+      else if (digestAt(this.layout, backup) === step.before) await this.move(backup, step.file);
+    }
+  }
+
+  private async redo(steps: Step[]): Promise<void> {
+    for (const [index, { file, before }] of steps.entries()) {
+      // A file that git or a person has changed since then is left as it is.
+      if (digestAt(this.layout, this.own(index)) === undefined || digestAt(this.layout, file) !== before) continue;
+      this.layout.makeFolder(folderOf(file), this.disk);
+      if (!statOf(this.layout.path(file))?.isDirectory()) await this.move(this.own(index), file);
+    }
+  }
+
+  private discard(file: string): void {
+    if (!this.layout.hasFolder(folderOf(file))) return;
+    try {
+      this.disk.rename(this.layout.path(file), this.layout.path(this.own(`old.${file.replaceAll('/', '.')}.gone`)));
+    } catch (error) {
+      if (!isAbsent(error)) throw error;
+    }
+  }
+
+  private own(name: string | number): string {
+    return `${this.ticket}/${name}`;
+  }
+
+  private create(name: string | number, content: string | Buffer, durable: boolean): Promise<void> {
+    return this.disk.create(this.layout.path(this.own(name)), content, durable);
+  }
+
+  private move(from: string, to: string): Promise<void> {
+    return patiently((): void => this.disk.rename(this.layout.path(from), this.layout.path(to)));
+  }
+
+  private remove(file: string): Promise<void> {
+    return patiently((): void => this.disk.remove(this.layout.path(file)));
+  }
+
+  private flush(changed: Pick<Step, 'file'>[]): Promise<void> {
+    const folders = new Set(changed.map(({ file }: Pick<Step, 'file'>): string => folderOf(file)));
+    return all([...folders].map((folder: string): Promise<void> => this.disk.flushFolder(this.layout.path(folder))));
+  }
 }
 
-async function rollBack(
-  layout: Layout,
-  disk: Disk,
-  ticket: string,
-  published: string[],
-  backups: Map<string, Buffer>,
-): Promise<void> {
-  await patiently((): void => disk.remove(layout.path(`${ticket}/${PLAN}`)));
-  for (const file of published.reverse()) {
-    const backup = backups.get(file);
-    const restored = layout.path(`${ticket}/restored`);
-    if (backup) await disk.create(restored, backup, true);
-    await patiently((): void => (backup ? disk.rename(restored, layout.path(file)) : disk.remove(layout.path(file))));
-  }
-}
-
-async function removeReplaced(layout: Layout, disk: Disk, steps: Step[]): Promise<void> {
-  for (const { file, replaces } of steps) {
-    if (replaces.length === 0 || !statOf(layout.path(file))) continue;
-    // The change stands by now, and a leftover open copy loses to the closed one.
-    for (const old of replaces) await patiently((): void => disk.remove(layout.path(old))).catch((): void => undefined);
-  }
-}
-
-// A plan can arrive in a cloned repository, so it may name the store's own files only.
-const STORE_FILE = /^((pending|parked|resolved|withdrawn|tasks|\.local\/[a-z]+)\/[\w#][\w.#-]*|index)\.json$/i;
-
-function isStep(value: unknown): value is Step {
-  if (!isObject(value) || !Array.isArray(value.replaces)) return false;
-  return [value.file, ...(value.replaces as unknown[])].every(
-    (file: unknown): boolean => typeof file === 'string' && STORE_FILE.test(file),
-  );
-}
-
-function readPlan(layout: Layout, ticket: string): Step[] {
-  if (!statOf(layout.path(ticket))?.isDirectory()) return [];
-  try {
-    const steps: unknown = JSON.parse(textAt(layout.path(`${ticket}/${PLAN}`)) ?? '[]');
-    return Array.isArray(steps) && steps.every(isStep) ? steps : [];
-  } catch (error) {
-    if (error instanceof SyntaxError) return [];
-    throw error;
-  }
+export function commit(layout: Layout, disk: Disk, ticket: string, writes: Write[]): Promise<void> {
+  return new Staging(layout, disk, ticket).commit(writes);
 }
 
 /** Finishes what a stopped writer had fully staged, and discards anything less. */
-export async function recover(layout: Layout, disk: Disk, ticket: string): Promise<void> {
-  const steps = readPlan(layout, ticket);
-  const staged = (index: number): string => layout.path(`${ticket}/${index}`);
-  const held = ({ file }: Step): string | undefined =>
-    layout.hasFolder(folderOf(file)) ? digestAt(layout.path(file)) : undefined;
-  const whole = steps.every(
-    (step: Step, index: number): boolean => (digestAt(staged(index)) ?? held(step)) === step.digest,
-  );
-  if (whole) {
-    for (const [index, step] of steps.entries()) {
-      // A file that git or a person has changed since then is left as it is.
-      if (!statOf(staged(index)) || held(step) !== step.before) continue;
-      layout.makeFolder(folderOf(step.file), disk);
-      await patiently((): void => disk.rename(staged(index), layout.path(step.file)));
-    }
-    await flushFolders(
-      layout,
-      disk,
-      steps.map(({ file }: Step): string => file),
-    ).catch((error: unknown): void => {
-      if (!isAbsent(error)) throw error;
-    });
-    for (const { replaces } of steps) for (const old of replaces) layout.hasFolder(folderOf(old));
-    await removeReplaced(layout, disk, steps);
-  }
-  await patiently((): void => disk.remove(layout.path(ticket)));
+export function recover(layout: Layout, disk: Disk, ticket: string): Promise<void> {
+  return new Staging(layout, disk, ticket).recover();
 }

@@ -1,7 +1,7 @@
 import { readFileSync, type Stats } from 'node:fs';
 import { DecisionError, invalid, messageOf } from '../core/errors';
 import { decodeText, parseJson } from '../core/json';
-import { LIMITS } from '../core/limits';
+import { LIMITS, MIB } from '../core/limits';
 import type { Problem } from '../core/packet';
 import type { IndexUpdate } from './closedIndex';
 import { errnoOf, isAbsent, namesIn, statOf } from './disk';
@@ -79,6 +79,6 @@ export class Files {
 function readJson(path: string, stats: Stats, maxBytes: number): unknown {
   if (stats.isSymbolicLink()) throw invalid('is a symbolic link, which is never followed');
   if (!stats.isFile()) throw invalid('is not a regular file');
-  if (stats.size > maxBytes) throw new DecisionError('too_large', 'is larger than the limit of 1 MiB');
+  if (stats.size > maxBytes) throw new DecisionError('too_large', `is larger than the limit of ${maxBytes / MIB} MiB`);
   return parseJson(decodeText(readFileSync(path)));
 }

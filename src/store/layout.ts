@@ -1,10 +1,12 @@
 import { join } from 'node:path';
-import { DecisionError } from '../core/errors';
+import { DecisionError, invalid } from '../core/errors';
+import { quote } from '../core/text';
 import { errnoOf, statOf, type Disk } from './disk';
 
 export const DECISIONS = '.paqad/decisions';
 export const LOCAL = '.local';
 export const TASKS = 'tasks';
+export const PAQAD_INDEX = 'index.json';
 export const WRITES = `${LOCAL}/writes`;
 export const LISTS = `${LOCAL}/lists`;
 export const FINISHED = `${LOCAL}/finished`;
@@ -12,6 +14,8 @@ export const CLAIMS = `${LOCAL}/claims`;
 export const WAITERS = `${LOCAL}/waiters`;
 export const EDITORS = `${LOCAL}/editors`;
 export const INDEX = `${LOCAL}/index`;
+
+const LEADS_UP = /(^|[/\\])\.\.([/\\]|$)/;
 
 export function folderOf(file: string): string {
   return file.slice(0, Math.max(0, file.lastIndexOf('/')));
@@ -30,6 +34,7 @@ export class Layout {
   }
 
   path(file: string): string {
+    if (LEADS_UP.test(file)) throw invalid(`${quote(file)} is not a file in ${DECISIONS}.`);
     return join(this.base, file);
   }
 

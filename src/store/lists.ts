@@ -1,5 +1,5 @@
 import { DecisionError } from '../core/errors';
-import { asPacketId, mintedAt } from '../core/ids';
+import { asListId, asPacketId, mintedAt } from '../core/ids';
 import { compact, isObject } from '../core/json';
 import { MIB } from '../core/limits';
 import {
@@ -81,7 +81,9 @@ export function stateOf(files: Files, record: ListRecord): ListState {
 }
 
 /** A list by its id, or the list that a packet is in. A lone packet is a list of one. */
-export function findList(files: Files, id: string, open?: Packet[]): ListState | undefined {
+export function findList(files: Files, named: string, open?: Packet[]): ListState | undefined {
+  const id = asListId(named) ?? asPacketId(named);
+  if (!id) return undefined;
   const packet = asPacketId(id) ? findPacket(files, id)?.value : undefined;
   if (packet?.collection) return findList(files, packet.collection.id, open);
   const stored = loadRecord(files, LISTS, id) ?? loadRecord(files, FINISHED, id);

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DecisionError } from '../core/errors';
 import { isAbsent, namesIn, patiently, statOf, type Disk } from './disk';
 import { makeLocalFolder, WRITES, type Layout } from './layout';
+import { isUnfinished } from './plan';
 import { ownedName, ownerIsGone } from './processes';
 
 export const ABANDONED = 'abandoned.';
@@ -28,12 +29,13 @@ export interface Lock {
 
 export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
   await makeLocalFolder(layout, WRITES, disk);
+  disk.requireWritable(layout.path(WRITES));
   const own = ownedName();
   const ticket = `${WRITES}/${own}`;
   const deadline = Date.now() + PATIENCE_MS;
   try {
     for (let round = 0; Date.now() < deadline; round++) {
-      if (!statOf(layout.path(ticket))) disk.makeFolder(layout.path(ticket));
+      if (!statOf(layout.path(ticket))) await patiently((): void => disk.makeFolder(layout.path(ticket)));
       const names = namesIn(layout.path(WRITES));
       const rivals = names.filter((name: string): boolean => name !== own && !name.startsWith(ABANDONED));
       if (rivals.length === 0 && names.includes(own))
@@ -45,7 +47,7 @@ export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
         };
 
       const stale = rivals.filter((name: string): boolean => isStale(layout, name));
-      for (const name of stale) await takeAway(layout, disk, name);
+      for (const name of stale) await abandon(layout, disk, `${WRITES}/${name}`);
       if (stale.length === rivals.length) continue;
       // The oldest ticket stays and the others step back, so somebody always gets through.
       if (rivals.some((name: string): boolean => name < own) || round % 100 === 99)
@@ -59,17 +61,21 @@ export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
   }
 }
 
-async function takeAway(layout: Layout, disk: Disk, name: string): Promise<void> {
+async function abandon(layout: Layout, disk: Disk, ticket: string): Promise<void> {
   try {
-    await patiently((): void =>
-      disk.rename(layout.path(`${WRITES}/${name}`), layout.path(`${WRITES}/${ABANDONED}${ownedName()}`)),
-    );
+    await patiently((): void => disk.rename(layout.path(ticket), layout.path(`${WRITES}/${ABANDONED}${ownedName()}`)));
   } catch (error) {
     if (!isAbsent(error)) throw error;
   }
 }
 
+/** A ticket with unfinished work, or one that cannot be removed, is left to the next writer. */
 export async function releaseLock(layout: Layout, disk: Disk, ticket: string): Promise<void> {
-  // A ticket that cannot be removed goes stale by itself.
-  await patiently((): void => disk.remove(layout.path(ticket))).catch((): void => undefined);
+  try {
+    if (isUnfinished(layout, ticket)) await abandon(layout, disk, ticket);
+    else await patiently((): void => disk.remove(layout.path(ticket)));
+  } catch {
+    // Failing this too, it goes stale by itself.
+    await abandon(layout, disk, ticket).catch((): void => undefined);
+  }
 }

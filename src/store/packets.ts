@@ -1,4 +1,5 @@
 import { DecisionError, messageOf } from '../core/errors';
+import { asPacketId } from '../core/ids';
 import {
   CLOSED_FOLDERS,
   FOLDERS,
@@ -38,7 +39,9 @@ function usualNames(id: string): string[] {
 }
 
 /** The file that counts for an id. Undefined if there is none. */
-export function findPacket(files: Files, id: string): Loaded<Packet> | undefined {
+export function findPacket(files: Files, named: string): Loaded<Packet> | undefined {
+  const id = asPacketId(named);
+  if (!id) return undefined;
   // The closed folders are read last: a packet that closes meanwhile is then seen in one place or the other.
   const open = loadFirst(files, OPEN_FOLDERS, usualNames(id));
   const found = loadFirst(files, CLOSED_FOLDERS, usualNames(id)) ?? open;

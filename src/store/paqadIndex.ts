@@ -1,11 +1,25 @@
+import { invalid } from '../core/errors';
 import { isObject, type JsonObject } from '../core/json';
-import type { Packet } from '../core/packet';
+import { MIB } from '../core/limits';
+import type { Packet, Problem } from '../core/packet';
+import type { Files, Loaded } from './files';
+import { PAQAD_INDEX } from './layout';
 import type { Transaction } from './transaction';
 
-const FILE = 'index.json';
+/** The index grows with every decision, so a packet's limit does not fit it. */
+const MAX_BYTES = 16 * MIB;
 
-function asIndex(json: unknown): JsonObject | undefined {
-  return isObject(json) && (json.fingerprints === undefined || isObject(json.fingerprints)) ? json : undefined;
+function asIndex(json: unknown): JsonObject {
+  if (isObject(json) && isObject(json.fingerprints ?? {}) && isObject(json.decisions ?? {})) return json;
+  throw invalid('is not in the form {"fingerprints": {}, "decisions": {}}');
+}
+
+function loadIndex(files: Files): Loaded<JsonObject> | undefined {
+  return files.load(PAQAD_INDEX, asIndex, MAX_BYTES);
+}
+
+export function paqadIndexProblems(files: Files): Problem[] {
+  return loadIndex(files)?.problems ?? [];
 }
 
 /**
@@ -13,16 +27,15 @@ function asIndex(json: unknown): JsonObject | undefined {
  * where an entry would let the answer be reused for other questions. Returns a warning if the index cannot take it.
  */
 export function registerWithPaqad(transaction: Transaction, packet: Packet): string | undefined {
-  const loaded = transaction.load(FILE, asIndex);
-  if (loaded && !loaded.value) {
-    const cause = loaded.problems[0]?.cause ?? 'is not in the expected form';
-    return `The answer is saved, but .paqad/decisions/index.json ${cause}. It was left alone, so paqad-ai may ask again until it is mended.`;
-  }
-  const index = loaded?.value ?? { fingerprints: {}, decisions: {} };
+  const loaded = loadIndex(transaction);
+  const [problem] = loaded?.problems ?? [];
+  if (problem)
+    return `The answer is saved, but .paqad/decisions/index.json ${problem.cause}. It was left alone, so paqad-ai may ask again.`;
+  const index = loaded?.value ?? {};
   const fingerprints = {
     ...(index.fingerprints as JsonObject | undefined),
     [String(packet.raw.fingerprint)]: packet.raw.decision_id,
   };
-  transaction.put(FILE, { ...index, fingerprints, decisions: index.decisions ?? {} });
+  transaction.put(PAQAD_INDEX, { ...index, fingerprints, decisions: index.decisions ?? {} });
   return undefined;
 }

@@ -1,17 +1,25 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { indexOf } from './closed';
 import { INDEX_FILE, SEEN_FILE, stampOf, storedIndex, withPackets, type IndexUpdate } from './closedIndex';
-import { commit, PLAN, recover, type Write } from './commit';
-import { asStorageError, namesIn, realDisk, statOf, type Disk } from './disk';
+import { commit, Overtaken, recover, type Write } from './commit';
+import { asStorageError, namesIn, realDisk, type Disk } from './disk';
 import { Files, type FileCache } from './files';
+import { keepParkedFolder } from './keepParked';
 import { INDEX, Layout, LOCAL, WRITES } from './layout';
 import { acquireLock, isStale, releaseLock } from './lock';
+import { isInPlace, isUnfinished, type Step } from './plan';
 import { Transaction } from './transaction';
 import { Watcher } from './watcher';
 
 export interface StoreOptions {
   disk?: Disk;
   clock?: () => number;
+}
+
+interface Applied<T> {
+  result: T;
+  writes: Write[];
 }
 
 /** A read waits this long for another process's change to be whole, and then goes ahead. */
@@ -54,8 +62,7 @@ export class Store {
       const files = this.peek();
       const result = reader(files);
       // The index is only a cache, so a folder that cannot be written to can still be read.
-      if (files.indexUpdate?.checked && files.layout.hasFolder(LOCAL))
-        await this.saveIndex(files.indexUpdate).catch((): void => undefined);
+      if (files.indexUpdate?.checked) await this.saveIndex().catch((): void => undefined);
       return result;
     } catch (error) {
       throw asStorageError(error);
@@ -75,17 +82,35 @@ export class Store {
         const result = change(trial);
         if (trial.writes.length === 0 && !new Layout(this.root).hasFolder(LOCAL)) return result;
       }
-      return this.locked(layout, async (ticket: string): Promise<T> => {
+      const { result, writes } = await this.apply(layout, change);
+      const changed = writes.flatMap(({ file, replaces }: Write): string[] => [file, ...replaces]);
+      this.watcher.announce(changed);
+      if (changed.some((file: string): boolean => file.startsWith('parked/')))
+        await keepParkedFolder(layout, this.disk).catch((): void => undefined);
+      return result;
+    });
+  }
+
+  private async apply<T>(layout: Layout, change: (transaction: Transaction) => T): Promise<Applied<T>> {
+    let applied: Applied<T> | undefined;
+    try {
+      return await this.locked(layout, async (ticket: string): Promise<Applied<T>> => {
         const transaction = new Transaction(layout, this.cache);
         const stamp = stampOf(layout);
-        const result = change(transaction);
-        const { writes } = transaction;
-        if (writes.length > 0) await commit(layout, this.disk, ticket, writes);
-        await this.keepIndex(transaction, ticket, stamp).catch((): void => undefined);
-        this.watcher.announce(writes.flatMap(({ file, replaces }: Write): string[] => [file, ...replaces]));
-        return result;
+        applied = { result: change(transaction), writes: transaction.writes };
+        if (applied.writes.length > 0) await commit(layout, this.disk, ticket, applied.writes);
+        await this.keepIndex(transaction, ticket, stamp).catch((): void => this.dropIndex(layout));
+        return applied;
       });
-    });
+    } catch (error) {
+      if (applied && error instanceof Overtaken && (await this.wasCarriedOut(error))) return applied;
+      throw error;
+    }
+  }
+
+  private wasCarriedOut({ steps }: Overtaken): Promise<boolean> {
+    const layout = new Layout(this.root);
+    return this.locked(layout, (): boolean => steps.every((step: Step): boolean => isInPlace(layout, step)));
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -96,7 +121,7 @@ export class Store {
     return turn;
   }
 
-  private async locked<T>(layout: Layout, work: (ticket: string) => Promise<T>): Promise<T> {
+  private async locked<T>(layout: Layout, work: (ticket: string) => T | Promise<T>): Promise<T> {
     const { ticket, abandoned } = await acquireLock(layout, this.disk);
     try {
       for (const other of abandoned) await recover(layout, this.disk, other);
@@ -114,8 +139,7 @@ export class Store {
         const tickets = layout.hasFolder(WRITES) ? namesIn(layout.path(WRITES)) : [];
         if (tickets.some((name: string): boolean => isStale(layout, name)))
           return await this.write((): void => undefined);
-        if (!tickets.some((name: string): boolean => statOf(layout.path(`${WRITES}/${name}/${PLAN}`)) !== undefined))
-          return;
+        if (!tickets.some((name: string): boolean => isUnfinished(layout, `${WRITES}/${name}`))) return;
       }
     } catch {
       // Reading goes on where recovery cannot write: a closed packet wins over a leftover open copy.
@@ -136,13 +160,18 @@ export class Store {
     });
   }
 
-  private saveIndex(update: IndexUpdate): Promise<void> {
-    const layout = new Layout(this.root);
-    return this.inTurn((): Promise<void> =>
-      this.locked(layout, async (ticket: string): Promise<void> => {
-        if (update.index.stamp === stampOf(layout)) await this.publishIndex(layout, ticket, update);
-      }),
-    );
+  /** An index that missed a change could pass for current, where the folder's timestamp is coarse. */
+  private dropIndex(layout: Layout): void {
+    try {
+      if (layout.hasFolder(INDEX)) this.disk.remove(layout.path(INDEX_FILE));
+    } catch {
+      return;
+    }
+  }
+
+  /** Works the index out again under the lock, because the reader's copy may have missed a change. */
+  private async saveIndex(): Promise<void> {
+    if (new Layout(this.root).hasFolder(LOCAL)) await this.write(indexOf);
   }
 
   /** The index goes first: it may cover more files than `seen` lists, but never fewer. */

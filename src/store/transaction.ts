@@ -7,7 +7,15 @@ import { quote } from '../core/text';
 import type { Write } from './commit';
 import { statOf } from './disk';
 import { Files, interpreted, type Interpret, type Loaded } from './files';
-import { folderOf, LOCAL } from './layout';
+import { folderOf, LOCAL, PAQAD_INDEX } from './layout';
+
+/** An open packet leaves this much room, so that it can always be answered or withdrawn. */
+const ROOM_TO_CLOSE = 4096;
+
+function sizeLimit(file: string): number {
+  if (file.startsWith(LOCAL) || file === PAQAD_INDEX) return Infinity;
+  return LIMITS.fileBytes - (OPEN_FOLDERS.includes(folderOf(file) as Folder) ? ROOM_TO_CLOSE : 0);
+}
 
 /** The files as they will be: reads see the staged writes, and nothing reaches the disk until the store commits. */
 export class Transaction extends Files {
@@ -43,7 +51,7 @@ export class Transaction extends Files {
     { replaces = [], durable = true }: Partial<Pick<Write, 'replaces' | 'durable'>> = {},
   ): void {
     const text = formatJson(value);
-    if (!file.startsWith(LOCAL) && Buffer.byteLength(text) > LIMITS.fileBytes)
+    if (Buffer.byteLength(text) > sizeLimit(file))
       throw new DecisionError(
         'too_large',
         `${quote(file)} would be larger than the limit of 1 MiB a file. Shorten its text.`,

@@ -6,7 +6,7 @@ import { watch, type FSWatcher, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { FOLDERS, OPEN_FOLDERS } from '../core/packet';
 import { namesIn, statOf } from './disk';
-import { CLAIMS, DECISIONS, folderOf, LISTS, LOCAL, TASKS, WAITERS } from './layout';
+import { CLAIMS, DECISIONS, folderOf, LISTS, LOCAL, PAQAD_INDEX, TASKS, WAITERS } from './layout';
 
 const POLL_MS = 1000;
 
@@ -146,7 +146,7 @@ export class Watcher {
       // A folder that was deleted and made again can have its old inode number, so never trust the old watch.
       this.disarm(path);
       this.check();
-    } else if (!ON_THE_WAY.has(folder) && /\.json$/i.test(name)) {
+    } else if (ON_THE_WAY.has(folder) ? path === `${DECISIONS}/${PAQAD_INDEX}` : /\.json$/i.test(name)) {
       this.announce([path.slice(DECISIONS.length + 1)]);
     }
   }

@@ -1,0 +1,69 @@
+// A writer's record of the change that it has staged, from which another process can finish it or take it back.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { isObject } from '../core/json';
+import { MIB } from '../core/limits';
+import { statOf } from './disk';
+import { folderOf, type Layout } from './layout';
+
+/** The plan's name in a ticket while the change is to be made. */
+export const PLAN = 'plan';
+/** Its name once the change is to be taken back. */
+export const UNDO = 'undo';
+
+const MAX_BYTES = 64 * MIB;
+// A plan can arrive in a cloned repository, so it may name the store's own files only.
+const STORE_FILE = /^((pending|parked|resolved|withdrawn|tasks|\.local\/[a-z]+)\/[\w#][\w.#-]*|index)\.json$/i;
+
+export interface Step {
+  /** The path below `.paqad/decisions`. */
+  file: string;
+  /** Files that go once this one is in place. */
+  replaces: string[];
+  digest: string;
+  /** The digest of what the file held when the plan was made, if it existed. */
+  before?: string;
+}
+
+export function digestOf(content: string | Buffer): string {
+  return createHash('sha256').update(content).digest('hex').slice(0, 24);
+}
+
+/** The bytes of a regular file below `.paqad/decisions`. */
+export function contentOf(layout: Layout, file: string): Buffer | undefined {
+  const stats = layout.hasFolder(folderOf(file)) ? statOf(layout.path(file)) : undefined;
+  return stats?.isFile() && stats.size <= MAX_BYTES ? readFileSync(layout.path(file)) : undefined;
+}
+
+export function digestAt(layout: Layout, file: string): string | undefined {
+  const content = contentOf(layout, file);
+  return content && digestOf(content);
+}
+
+export function isInPlace(layout: Layout, { file, digest }: Step): boolean {
+  return digestAt(layout, file) === digest;
+}
+
+/** Whether a ticket holds a change that is neither finished nor taken back. */
+export function isUnfinished(layout: Layout, ticket: string): boolean {
+  return [PLAN, UNDO].some((name: string): boolean => statOf(layout.path(`${ticket}/${name}`)) !== undefined);
+}
+
+function isStep(value: unknown): value is Step {
+  if (!isObject(value) || !Array.isArray(value.replaces) || typeof value.digest !== 'string') return false;
+  return [value.file, ...(value.replaces as unknown[])].every(
+    (file: unknown): boolean => typeof file === 'string' && STORE_FILE.test(file),
+  );
+}
+
+/** No steps for a plan that is absent, cut short or not ours. */
+export function readSteps(layout: Layout, ticket: string, name: typeof PLAN | typeof UNDO): Step[] {
+  if (!statOf(layout.path(ticket))?.isDirectory()) return [];
+  try {
+    const steps: unknown = JSON.parse(contentOf(layout, `${ticket}/${name}`)?.toString() ?? '[]');
+    return Array.isArray(steps) && steps.every(isStep) ? steps : [];
+  } catch (error) {
+    if (error instanceof SyntaxError) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,57 @@
+// Everything that is wrong in a project's files: for `check`, the panel and the Problems view.
+import { compareText, type Packet, type Problem } from '../core/packet';
+import { quote } from '../core/text';
+import type { Files } from './files';
+import { LOCAL } from './layout';
+import { listFolder, scanAll } from './packets';
+import { paqadIndexProblems } from './paqadIndex';
+import { scanTaskFiles } from './tasks';
+
+/** Two branches can each change one decision, and git merges their two new files without a word. */
+function rivalChanges(packets: Packet[]): Problem[] {
+  const successors = new Map<string, Packet[]>();
+  for (const packet of packets) {
+    if (!packet.answer || !packet.supersedes) continue;
+    if (!successors.has(packet.supersedes)) successors.set(packet.supersedes, []);
+    successors.get(packet.supersedes)?.push(packet);
+  }
+  const reached = new Set<string>();
+  return [...successors].flatMap(([id, rivals]: [string, Packet[]]): Problem[] => {
+    if (rivals.length < 2 || reached.has(id)) return [];
+    // A set visits what is added while it is walked, and each packet once, so a cycle ends the walk.
+    const descendants = new Set(rivals);
+    for (const packet of descendants) {
+      reached.add(packet.id);
+      for (const next of successors.get(packet.id) ?? []) descendants.add(next);
+    }
+    const standing = [...descendants].filter((packet: Packet): boolean => !successors.has(packet.id));
+    const [first] = standing.sort((a: Packet, b: Packet): number => compareText(a.id, b.id));
+    return standing
+      .filter(({ answer }: Packet): boolean => answer?.label !== first?.answer?.label)
+      .map(({ file, answer }: Packet): Problem => ({
+        file,
+        cause:
+          `changes ${id} to ${quote(answer?.label ?? '')}, but ${first?.id} changes it to ${quote(first?.answer?.label ?? '')}. ` +
+          'Delete one of the two, or change one to match',
+      }));
+  });
+}
+
+/**
+ * Every problem in the packets, the tasks and paqad-ai's index, by file. It reads every packet.
+ * A merge conflict has the cause `MERGE_CONFLICT`. A `supersedes` that dangles or runs in a circle is no problem.
+ */
+export function allProblems(files: Files): Problem[] {
+  const blocked: Problem[] = [];
+  listFolder(files, '', blocked);
+  if (blocked.length > 0) return blocked;
+  listFolder(files, LOCAL, blocked);
+  const { packets, problems } = scanAll(files);
+  return [
+    ...blocked,
+    ...problems,
+    ...rivalChanges(packets),
+    ...scanTaskFiles(files).problems,
+    ...paqadIndexProblems(files),
+  ].sort((a: Problem, b: Problem): number => compareText(a.file, b.file));
+}
