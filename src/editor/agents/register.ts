@@ -1,6 +1,27 @@
+import { existsSync } from 'node:fs';
 import type * as vscode from 'vscode';
+import { launcherPath, thisMachine, type Machine } from '../../agents/setup/machine';
+import { userCommand } from '../commands';
 import type { Services } from '../services';
+import { runSetup } from './connect';
 
-export function registerAgents(_services: Services): vscode.Disposable[] {
-  return [];
+/** After an update of the extension or the editor. Whoever never connected an agent has no launcher, and gets none. */
+async function refreshLauncher(machine: Machine): Promise<void> {
+  if (!existsSync(launcherPath(machine))) return;
+  const { Launcher } = await import('../../agents/setup/setup.entry');
+  const launcher = new Launcher(machine);
+  if (!launcher.isCurrent) await launcher.install();
+}
+
+export function registerAgents(services: Services): vscode.Disposable[] {
+  const { context, log } = services;
+  const machine = (): Machine => thisMachine(context.extensionPath);
+  const afterStartUp = setTimeout((): void => {
+    refreshLauncher(machine()).catch((error: unknown): void => log.error('Could not update the launcher:', error));
+  }, 500);
+  return [
+    userCommand(services, 'connectAgent', (): Promise<void> => runSetup(services, machine(), false)),
+    userCommand(services, 'disconnectAgent', (): Promise<void> => runSetup(services, machine(), true)),
+    { dispose: (): void => clearTimeout(afterStartUp) },
+  ];
 }

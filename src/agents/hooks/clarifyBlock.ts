@@ -1,0 +1,31 @@
+// Claude Code's Stop hook: a clarify block at the end of a turn is answered in the panel, and the turn goes on.
+import { parseClarify, type Segment } from '../../core/clarify';
+import type { JsonObject } from '../../core/json';
+import { askClarification } from '../../operations/clarify';
+import type { Caller } from '../../operations/operation';
+import type { HookCall } from './hook';
+import { waitInPanel, type Outcome } from './panelWait';
+
+function nextMessage({ answers: [answer], feedback }: Outcome): string | undefined {
+  if (answer) {
+    const reason = answer.rationale ? `\nTheir reason: ${answer.rationale}` : '';
+    const who = answer.via === 'agent' ? 'An agent relayed this answer to' : 'The user answered';
+    return `${who} your question in the Decision Panel: ${answer.label}${reason}\nGo on with that.`;
+  }
+  return (
+    feedback &&
+    `The user wants to discuss your question before answering. Their note is not an answer: ${feedback.text}\nRespond to it, and let them reply.`
+  );
+}
+
+/** Whatever is not answered here stays on screen as text, and the user replies in the terminal. */
+export async function answerBlock(call: HookCall, caller: Caller): Promise<JsonObject | undefined> {
+  const [found, ...others] = parseClarify(String(call.event.last_assistant_message)).filter(
+    ({ kind }: Segment): boolean => kind !== 'text',
+  );
+  if (found?.kind !== 'block' || others.length > 0) return undefined;
+  const open = (): Promise<string> => askClarification(found.block, caller);
+  const outcome = await waitInPanel(call, caller, { open, resumable: false });
+  const reason = outcome && nextMessage(outcome);
+  return reason ? { decision: 'block', reason } : undefined;
+}

@@ -1,0 +1,123 @@
+// Claude Code's AskUserQuestion: asked in the panel before its dialog opens, and recorded after the dialog closes.
+import type { ListAnswer } from '../../core/api';
+import { mintId } from '../../core/ids';
+import { isRecordedChoice } from '../../core/initialAnswers';
+import { compact, type JsonObject } from '../../core/json';
+import type { TopicState } from '../../core/list';
+import { opened } from '../../core/transitions';
+import { answerOpen } from '../../operations/closing';
+import { askList } from '../../operations/lists/ask';
+import { sentTopics } from '../../operations/lists/topics';
+import { signatureOf, type Caller } from '../../operations/operation';
+import { latestVersion } from '../../store/closed';
+import { findList } from '../../store/lists';
+import type { Transaction } from '../../store/transaction';
+import { QUESTION_TOOL } from '../hosts/claude';
+import { toolDenial } from '../hosts/host';
+import type { HookCall } from './hook';
+import { entriesOf, INTERRUPTED, note, release, type Entry } from './ledger';
+import { callOf, waitInPanel, type Outcome } from './panelWait';
+import { answerText, listOfQuestions, readDialogAnswer, readQuestions, type DialogQuestion } from './questions';
+
+function answerTo({ topic }: DialogQuestion, { answers }: Outcome): ListAnswer | undefined {
+  return answers.find(({ id }: ListAnswer): boolean => id === topic.id);
+}
+
+function answered(toolInput: unknown, questions: DialogQuestion[], outcome: Outcome): JsonObject {
+  const answers = new Map<string, string>();
+  const annotations = new Map<string, JsonObject>();
+  for (const question of questions) {
+    const answer = answerTo(question, outcome);
+    if (answer) answers.set(question.text, answerText(question, answer));
+    const notes = [answer?.rationale, answer?.via === 'agent' && '(Relayed by an agent.)'].filter(Boolean).join(' ');
+    if (notes) annotations.set(question.text, { notes });
+  }
+  const updatedInput = compact({
+    ...(toolInput as JsonObject),
+    answers: Object.fromEntries(answers),
+    annotations: annotations.size > 0 ? Object.fromEntries(annotations) : undefined,
+  });
+  const remarks = remarksOf(questions, outcome);
+  return {
+    hookSpecificOutput: compact({
+      hookEventName: 'PreToolUse',
+      permissionDecision: 'allow',
+      updatedInput,
+      additionalContext: remarks.join('\n') || undefined,
+    }),
+  };
+}
+
+function remarksOf(questions: DialogQuestion[], { earlierFeedback = [], feedback }: Outcome): string[] {
+  return [...earlierFeedback, ...(feedback ? [feedback] : [])].map(
+    ({ topic, text }: { topic: string; text: string }): string => {
+      const about = questions.find((question: DialogQuestion): boolean => question.topic.id === topic)?.text;
+      return `The user's note on ${JSON.stringify(about ?? topic)}, which is not an answer: ${JSON.stringify(text)}`;
+    },
+  );
+}
+
+/** The tool's own result would tell the model to go ahead, so anything short of a full answer goes back as a refusal. */
+function partlyAnswered(questions: DialogQuestion[], outcome: Outcome): JsonObject {
+  const standing = (question: DialogQuestion): string => {
+    const answer = answerTo(question, outcome);
+    const open = outcome.pending.find(({ id }: { id: string }): boolean => id === question.topic.id);
+    const reason = answer?.rationale ? `, because ${JSON.stringify(answer.rationale)}` : '';
+    const state = open ? `still open (${open.decisionId})` : 'closed without an answer, which is not consent';
+    return `- ${JSON.stringify(question.text)}: ${answer ? JSON.stringify(answerText(question, answer)) + reason : state}`;
+  };
+  const advice = outcome.paused
+    ? 'Discuss what they raise, then ask whether to continue. If a remark might be an answer, ask whether it is meant as one. ' +
+      `Only when they say to continue, call ${QUESTION_TOOL} again with exactly the same questions: the answers so far are kept. ` +
+      'If they answer in chat instead, pass that to resolve_decision.'
+    : 'Act on the answers that were given, and on no others. Do not ask the closed questions again.';
+  const heading = outcome.paused ? 'The user paused in the Decision Panel.' : 'Not every question got an answer.';
+  return toolDenial(
+    [`Nothing failed. ${heading}`, ...questions.map(standing), ...remarksOf(questions, outcome), advice].join('\n'),
+  );
+}
+
+export async function askInPanel(call: HookCall, caller: Caller): Promise<JsonObject | undefined> {
+  const questions = readQuestions(call.event.tool_input);
+  const list = listOfQuestions(questions);
+  const open = async (): Promise<string> => (await askList(list, caller, 'dialog')).id;
+  const outcome = await waitInPanel(call, caller, { open, resumable: true });
+  if (!outcome) return undefined;
+  return questions.every((question: DialogQuestion): boolean => answerTo(question, outcome) !== undefined)
+    ? answered(call.event.tool_input, questions, outcome)
+    : partlyAnswered(questions, outcome);
+}
+
+/**
+ * Writes the answers directly. As a resumed list, a repeat of yesterday's answer would leave no record,
+ * and the same question from another session would take this one's answer.
+ */
+export async function recordDialog(call: HookCall, caller: Caller): Promise<undefined> {
+  const { store, askedBy } = caller;
+  const questions = readQuestions(call.event.tool_input);
+  const answers = questions.map((question: DialogQuestion): ReturnType<typeof readDialogAnswer> =>
+    readDialogAnswer(question, call.event.tool_response),
+  );
+  if (!answers.some(Boolean)) return undefined;
+  const topics = sentTopics(store.root, listOfQuestions(questions));
+  const by = await signatureOf({ ...caller, via: 'host' });
+  const key = callOf(call);
+  await store.write((transaction: Transaction): void => {
+    const entry = entriesOf(transaction).find((candidate: Entry): boolean => candidate.call === key);
+    if (entry?.state === 'settled') return;
+    if (entry?.state === 'waiting') release(transaction, entry, INTERRUPTED, by.at);
+    note(transaction, { call: key, state: 'settled' });
+    const inPanel = entry?.list === undefined ? undefined : findList(transaction, entry.list);
+    const listId = mintId('L');
+    for (const [index, { id, label, question }] of topics.entries()) {
+      const answer = answers[index];
+      const shown = inPanel?.topics.find((topic: TopicState): boolean => topic.id === id)?.packet;
+      const earlier = shown && shown.state !== 'open' ? latestVersion(transaction, shown) : undefined;
+      if (!answer || (earlier && isRecordedChoice(earlier, answer.choice))) continue;
+      const collection = { id: listId, topic: id, label, position: index + 1, size: topics.length };
+      const packet = opened(mintId('D'), { ...question, collection, askedBy, supersedes: earlier?.id }, by.at);
+      answerOpen(transaction, transaction.putPacket(packet, 'pending'), answer.choice, answer.notes, by);
+    }
+  });
+  return undefined;
+}

@@ -1,0 +1,130 @@
+// `decision-panel hook HOST`. Agents run it all the time, so this part only decides whether there is anything to do.
+import { readdirSync, readSync, statSync, writeSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import type { JsonObject } from '../../core/json';
+import { LIMITS } from '../../core/limits';
+import { findProjectRoot } from '../../store/projectRoot';
+import { claude, QUESTION_TOOL } from '../hosts/claude';
+import { cursor } from '../hosts/cursor';
+import type { Host } from '../hosts/host';
+
+export interface HookOptions {
+  projectRoot?: string;
+  blockEdits?: boolean;
+  waitSeconds?: number;
+}
+
+export type Job = 'news' | 'guard' | 'ask' | 'record' | 'clarify';
+
+export interface HookCall {
+  host: Host;
+  root: string;
+  event: JsonObject;
+  waitSeconds: number;
+}
+
+/** Inside the ten minutes that Claude Code gives a hook with no timeout of its own. */
+export const DEFAULT_WAIT_SECONDS = 540;
+/** No answer is news for longer. */
+const NEWS_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** Of all hosts, since they read each other's hook files and VS Code ignores matchers. */
+const EDIT_TOOL =
+  /^(edit|multiedit|notebookedit|write|create|delete|replace|apply_patch|write_file|create_file|str_replace_editor|(multi_)?replace_string_in_file|insert_edit_into_file|edit_notebook_file)$/i;
+
+/** Repeats a call on a pipe that is not ready. Node's streams would do so too, but take longer to load than the rest. */
+function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === 'EOF') return 0;
+      if (code !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}
+
+function readEvent(): JsonObject {
+  const buffer = Buffer.allocUnsafe(LIMITS.requestBytes + 1);
+  let size = 0;
+  for (let count = -1; count !== 0; size += count) {
+    if (size === buffer.length) throw new Error('The input is larger than the limit of 4 MiB.');
+    count = whenReady((): number => readSync(0, buffer, size, buffer.length - size, null));
+  }
+  // Trimming also drops the byte-order mark that PowerShell adds.
+  return { ...(JSON.parse(buffer.toString('utf8', 0, size).trim() || '{}') as JsonObject) };
+}
+
+/** Prints ASCII only, which survives any code page of a shell in between. */
+function print(descriptor: number, value: unknown): void {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const bytes = Buffer.from(`${JSON.stringify(value).replace(/[^ -~]/g, escape)}\n`);
+  for (let sent = 0; sent < bytes.length;) sent += whenReady((): number => writeSync(descriptor, bytes, sent));
+}
+
+function rootOf({ cwd, workspace_roots: roots }: JsonObject): string {
+  const named = [cwd, Array.isArray(roots) && (roots[0] as unknown)].find(
+    (path: unknown): path is string => typeof path === 'string' && path !== '',
+  );
+  // Cursor writes a Windows path as /c:/folder.
+  const folder = named?.replace(/^\/(?=[a-z]:)/i, '') ?? process.cwd();
+  // The agent may have moved into a nested repository, while its MCP server stays where the session began.
+  const began = process.env.CLAUDE_PROJECT_DIR;
+  return findProjectRoot(began && folder.startsWith(began + sep) ? began : folder);
+}
+
+function holdsPackets(path: string): boolean {
+  return (
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() === true &&
+    readdirSync(path).some((name: string): boolean => /\.json$/i.test(name))
+  );
+}
+
+function mayHaveNews(decisions: string): boolean {
+  const answeredAt = statSync(join(decisions, 'resolved'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return (
+    Date.now() - answeredAt < NEWS_MS ||
+    holdsPackets(join(decisions, 'pending')) ||
+    holdsPackets(join(decisions, 'parked'))
+  );
+}
+
+function isBeforeTool({ hook_event_name: name }: JsonObject): boolean {
+  return typeof name === 'string' && /^(PreToolUse|BeforeTool)$/i.test(name);
+}
+
+function jobOf({ host, root, event }: HookCall, blockEdits: boolean): Job | undefined {
+  const { hook_event_name: name, tool_name: tool, last_assistant_message: message } = event;
+  const decisions = join(root, '.paqad', 'decisions');
+  if (host === claude && tool === QUESTION_TOOL)
+    return name === 'PreToolUse' ? 'ask' : name === 'PostToolUse' ? 'record' : undefined;
+  if (host.parsesBlocks && name === 'Stop')
+    return typeof message === 'string' && message.includes('<<<CLARIFY>>>') ? 'clarify' : undefined;
+  if (name === 'SessionStart' || name === 'sessionStart') return mayHaveNews(decisions) ? 'news' : undefined;
+  const edits = isBeforeTool(event) && typeof tool === 'string' && EDIT_TOOL.test(tool);
+  return blockEdits && edits && holdsPackets(join(decisions, 'pending')) ? 'guard' : undefined;
+}
+
+/** Never throws and never sets an exit code: a hook that fails must not stop the agent. */
+export async function runHook(named: Host, options: HookOptions): Promise<void> {
+  const { projectRoot, blockEdits = false, waitSeconds = DEFAULT_WAIT_SECONDS } = options;
+  let reply = blockEdits ? named.replies.noObjection : undefined;
+  try {
+    const event = readEvent();
+    // Cursor also runs Claude Code's hooks.
+    const host = 'cursor_version' in event ? cursor : named;
+    reply = isBeforeTool(event) ? host.replies.noObjection : undefined;
+    const call = { host, event, waitSeconds, root: projectRoot ?? rootOf(event) };
+    const job = jobOf(call, blockEdits);
+    if (job) reply = (await (await import('./hookJobs.entry')).runJob(job, call)) ?? reply;
+  } catch (error) {
+    print(2, `decision-panel: the hook did nothing. ${String(error)}`);
+  }
+  try {
+    if (reply) print(1, reply);
+  } catch {
+    // The agent has gone.
+  }
+}

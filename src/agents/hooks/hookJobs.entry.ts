@@ -1,0 +1,21 @@
+// What hooks do once they have something to do.
+import type { JsonObject } from '../../core/json';
+import type { Caller } from '../../operations/operation';
+import { Store } from '../../store/store';
+import { answerBlock } from './clarifyBlock';
+import { askInPanel, recordDialog } from './dialog';
+import type { HookCall, Job } from './hook';
+import { bringNews, guardEdits } from './news';
+
+const JOBS: Record<Job, (call: HookCall, caller: Caller) => Promise<JsonObject | undefined>> = {
+  news: bringNews,
+  guard: guardEdits,
+  ask: askInPanel,
+  record: recordDialog,
+  clarify: answerBlock,
+};
+
+export function runJob(job: Job, call: HookCall): Promise<JsonObject | undefined> {
+  const { root, host, waitSeconds } = call;
+  return JOBS[job](call, { store: new Store(root), via: 'agent', askedBy: host.name, waitSeconds });
+}

@@ -1,0 +1,78 @@
+// This machine's note of the questions that hooks have taken. Each hook is a process of its own, and this is how the
+// one after a dialog knows what the one before it did, and how a killed hook's questions are found.
+import { isObject } from '../../core/json';
+import { afterDelivery, statusOf } from '../../core/list';
+import type { Caller } from '../../operations/operation';
+import { withdrawOpen } from '../../operations/closing';
+import type { Files } from '../../store/files';
+import { LOCAL } from '../../store/layout';
+import { findList, saveList } from '../../store/lists';
+import { ownerIsGone } from '../../store/processes';
+import type { Transaction } from '../../store/transaction';
+
+const FILE = `${LOCAL}/hooks.json`;
+const MOST_ENTRIES = 200;
+
+export const INTERRUPTED = 'The agent stopped waiting for the answer.';
+
+export interface Entry {
+  /** Stands for one use of the agent's tool. */
+  call: string;
+  session?: string;
+  list?: string;
+  /** `released`: the terminal asks instead. `settled`: nothing more is to be recorded. */
+  state: 'waiting' | 'paused' | 'released' | 'settled';
+  /** The process that waits. */
+  owner?: string;
+}
+
+function isEntry(value: unknown): value is Entry {
+  if (!isObject(value) || typeof value.call !== 'string') return false;
+  return [value.list, value.owner].every(
+    (name: unknown): boolean => name === undefined || (typeof name === 'string' && /^[\w-]+$/.test(name)),
+  );
+}
+
+function readEntries(json: unknown): Entry[] {
+  return Array.isArray(json) ? json.filter(isEntry) : [];
+}
+
+export function entriesOf(files: Files): Entry[] {
+  return files.load(FILE, readEntries)?.value ?? [];
+}
+
+export function note(transaction: Transaction, entry: Entry): void {
+  const others = entriesOf(transaction).filter(({ call }: Entry): boolean => call !== entry.call);
+  transaction.put(FILE, [...others, entry].slice(-MOST_ENTRIES), { durable: false });
+}
+
+function isAbandoned({ state, owner = '' }: Entry): boolean {
+  return state === 'waiting' && ownerIsGone(owner);
+}
+
+/**
+ * Ends a hook's part in a list. What is still open is withdrawn, unless another hook waits for it: left open, it would
+ * hold up edits, and could get a different answer from the one that the agent acts on.
+ */
+export function release(transaction: Transaction, entry: Entry, reason: string, at: string): void {
+  note(transaction, { ...entry, state: 'released' });
+  const list = entry.list === undefined ? undefined : findList(transaction, entry.list);
+  const shared = entriesOf(transaction).some(
+    (other: Entry): boolean => other.list === entry.list && other.state === 'waiting' && !isAbandoned(other),
+  );
+  if (!list || shared || statusOf(list) === 'complete') return;
+  for (const { packet } of list.topics)
+    if (packet?.state === 'open') withdrawOpen(transaction, packet, reason, { at, via: 'agent' });
+  saveList(transaction, afterDelivery(findList(transaction, list.record.id) ?? list));
+}
+
+/** Withdraws what killed hooks left open. It is housekeeping, so a folder that cannot be written to is no failure. */
+export async function withdrawAbandoned({ store }: Caller): Promise<void> {
+  if (!entriesOf(store.peek()).some(isAbandoned)) return;
+  await store
+    .write((transaction: Transaction): void => {
+      for (const entry of entriesOf(transaction).filter(isAbandoned))
+        release(transaction, entry, INTERRUPTED, store.now());
+    })
+    .catch((): void => undefined);
+}

@@ -1,0 +1,102 @@
+// A hook's wait for the panel, which ends as soon as either side has gone.
+import type { ListResult } from '../../core/api';
+import { textOf } from '../../core/fields';
+import { afterDelivery, resultOf, statusOf, type ListState } from '../../core/list';
+import { digest } from '../../core/packet';
+import { waitForList } from '../../operations/lists/wait';
+import type { Caller } from '../../operations/operation';
+import { errnoOf } from '../../store/disk';
+import { findList, saveList } from '../../store/lists';
+import { editorIsOpen, markBetweenWaits } from '../../store/presence';
+import { ownedName } from '../../store/processes';
+import type { Store } from '../../store/store';
+import type { Transaction } from '../../store/transaction';
+import type { HookCall } from './hook';
+import { entriesOf, INTERRUPTED, note, release, withdrawAbandoned, type Entry } from './ledger';
+
+const CHECK_MS = 500;
+/** A window that reloads is away for a few seconds. */
+const EDITOR_GRACE_MS = 10_000;
+const SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
+const TO_TERMINAL = "Left for the agent's terminal to ask.";
+
+export type Outcome = Omit<ListResult, 'next'>;
+
+/** The same in the hooks before and after one use of a tool. */
+export function callOf({ event }: HookCall): string {
+  const id = textOf(event.tool_use_id);
+  return id === undefined ? ownedName() : digest([event.session_id, id]);
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return process.ppid !== pid;
+  } catch (error) {
+    return errnoOf(error) === 'ESRCH';
+  }
+}
+
+/** Aborts, with the reason for the record, when the agent or the editor goes. */
+function watchBothSides(store: Store, parent: number): { signal: AbortSignal; stop(): void } {
+  const controller = new AbortController();
+  const interrupt = (): void => controller.abort(INTERRUPTED);
+  let editorSeenAt = Date.now();
+  const check = async (): Promise<void> => {
+    if (hasEnded(parent)) interrupt();
+    else if (await editorIsOpen(store).catch((): boolean => false)) editorSeenAt = Date.now();
+    else if (Date.now() - editorSeenAt > EDITOR_GRACE_MS) controller.abort(TO_TERMINAL);
+  };
+  const timer = setInterval((): void => void check(), CHECK_MS).unref();
+  // The handlers stay, so that a second signal cannot cut the withdrawal short.
+  for (const name of SIGNALS) process.on(name, interrupt);
+  return { signal: controller.signal, stop: (): void => clearInterval(timer) };
+}
+
+/** A session that paused and now asks something else has moved on. */
+function takeUp(transaction: Transaction, entry: Entry, at: string): void {
+  note(transaction, entry);
+  for (const earlier of entriesOf(transaction))
+    if (earlier.state === 'paused' && earlier.session === entry.session)
+      release(transaction, earlier, 'The agent asked something else after a pause.', at);
+}
+
+interface Wait {
+  /** Opens the list, and returns its id. */
+  open: () => Promise<string>;
+  /** Whether the agent can come back to a paused list. */
+  resumable: boolean;
+}
+
+/** Undefined if the terminal is to ask instead. Nothing is then left open. */
+export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): Promise<Outcome | undefined> {
+  const { store } = caller;
+  const parent = process.ppid;
+  if (!(await editorIsOpen(store))) return undefined;
+  const watch = watchBothSides(store, parent);
+  const list = await wait.open();
+  const session = digest([call.event.session_id]);
+  const entry: Entry = { call: callOf(call), session, list, state: 'waiting', owner: ownedName() };
+  await store.write((transaction: Transaction): void => takeUp(transaction, entry, store.now()));
+  await withdrawAbandoned(caller);
+
+  const until = ({ record }: ListState): boolean => record.handedBack === true;
+  const result = await waitForList(list, { ...caller, signal: watch.signal }, { until });
+  watch.stop();
+  await markBetweenWaits(store, { list }, false);
+  const reason = watch.signal.aborted ? String(watch.signal.reason) : TO_TERMINAL;
+
+  return store.write((transaction: Transaction): Outcome | undefined => {
+    const latest = findList(transaction, list);
+    const answeredJustNow = result.status === 'waiting' && latest !== undefined && statusOf(latest) === 'complete';
+    const outcome = answeredJustNow ? resultOf(latest) : result;
+    if (reason === INTERRUPTED || outcome.status === 'waiting' || (latest && until(latest) && outcome.paused)) {
+      release(transaction, entry, reason, store.now());
+      return undefined;
+    }
+    if (answeredJustNow) saveList(transaction, afterDelivery(latest));
+    if (outcome.paused && !wait.resumable) release(transaction, entry, TO_TERMINAL, store.now());
+    else note(transaction, { ...entry, state: outcome.paused ? 'paused' : 'settled' });
+    return outcome;
+  });
+}

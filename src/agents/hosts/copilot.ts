@@ -1,0 +1,27 @@
+import type { JsonObject } from '../../core/json';
+import { claude } from './claude';
+import { BLOCK_EDITS, QUICK_HOOK_SECONDS, SHARED_SKILLS, type Host, type Launch } from './host';
+
+function entries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
+  const handler = (...flags: string[]): JsonObject => ({
+    type: 'command',
+    [launch.windows ? 'powershell' : 'bash']: launch.harmlessLine('hook', 'copilot', ...flags),
+    timeoutSec: QUICK_HOOK_SECONDS,
+  });
+  // Under these spellings of the events, it sends the same fields as the other hosts.
+  return { SessionStart: [handler()], PreToolUse: blockEdits ? [handler(BLOCK_EDITS)] : [] };
+}
+
+export const copilot: Host = {
+  id: 'copilot',
+  name: 'Copilot CLI',
+  signs: { programs: ['copilot'], project: [], home: ['.copilot'] },
+  firstRun: 'Restart it, and trust the folder when it asks.',
+  skills: SHARED_SKILLS,
+  mcp: claude.mcp,
+  hooks: { file: '.github/hooks/decision-panel.json', preamble: { version: 1 }, entries },
+  replies: {
+    news: (additionalContext: string): JsonObject => ({ additionalContext }),
+    refusal: (reason: string): JsonObject => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),
+  },
+};

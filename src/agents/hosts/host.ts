@@ -1,0 +1,65 @@
+// The shape of an agent host. Every hook loads the host files, so they hold little but data.
+import type { JsonObject } from '../../core/json';
+
+export type HostId = 'claude' | 'codex' | 'gemini' | 'copilot' | 'cursor';
+
+/** How a configuration file starts `decision-panel`. */
+export interface Launch {
+  windows: boolean;
+  /** For a host that starts a program without a shell. */
+  direct(...words: string[]): { command: string; args: string[] };
+  /** A line for `sh`, or for PowerShell on Windows. */
+  line(...words: string[]): string;
+  /** The same line, made to succeed even where the program is missing. Some hosts take any failure for a refusal. */
+  harmlessLine(...words: string[]): string;
+  /** On Windows, a line that both PowerShell and cmd run. */
+  lineForAnyShell(...words: string[]): string;
+}
+
+export interface Host {
+  id: HostId;
+  name: string;
+  /** Programs on PATH, and paths in the project or the home folder, that show that it is in use. */
+  signs: { programs: string[]; project: string[]; home: string[] };
+  /** What the user has to do in the host after setup. */
+  firstRun: string;
+  skills: string;
+  /** Whether a hook turns its clarify blocks into questions. */
+  parsesBlocks?: boolean;
+  mcp: { file: string; entry(launch: Launch): JsonObject };
+  hooks: {
+    file: string;
+    /** Fields that the file needs beside `hooks`. */
+    preamble?: JsonObject;
+    /** The entries under each event's name. */
+    entries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]>;
+  };
+  /** What a hook prints. */
+  replies: {
+    news(text: string): JsonObject;
+    refusal(reason: string): JsonObject;
+    /** For a host that takes silence before a tool call for a failure. */
+    noObjection?: JsonObject;
+  };
+}
+
+export const SHARED_SKILLS = '.agents/skills';
+export const BLOCK_EDITS = '--block-edits';
+export const QUICK_HOOK_SECONDS = 15;
+
+/** The wait for hosts whose limit setup can raise. Gemini CLI takes five equal calls in a row for a loop. */
+export const LONG_WAIT_SECONDS = 900;
+/** A host's limit lies this far beyond our wait. */
+export const MARGIN_SECONDS = 60;
+
+export function commandHook(matcher: string | undefined, handler: JsonObject): JsonObject {
+  return { ...(matcher && { matcher }), hooks: [{ type: 'command', ...handler }] };
+}
+
+export function sessionContext(additionalContext: string): JsonObject {
+  return { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } };
+}
+
+export function toolDenial(permissionDecisionReason: string): JsonObject {
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason } };
+}

@@ -1,0 +1,27 @@
+// How each kind of shell is told to run a program.
+import type { Launch } from '../hosts/host';
+
+export function quoteForSh(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** PowerShell also takes curly quotes for quotes. */
+function quoteForPowerShell(word: string): string {
+  return `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+}
+
+export function launchOf(program: string, windows: boolean): Launch {
+  const start = windows ? `& ${quoteForPowerShell(program)}` : quoteForSh(program);
+  const line = (...words: string[]): string => [start, ...words].join(' ');
+  const harmlessLine = (...words: string[]): string => line(...words) + (windows ? '; exit 0' : ' || true');
+  return {
+    windows,
+    line,
+    harmlessLine,
+    // Only cmd starts a .cmd file. After `call`, it leaves the quotes around the path alone.
+    direct: (...words: string[]): ReturnType<Launch['direct']> =>
+      windows ? { command: 'cmd', args: ['/d', '/c', 'call', program, ...words] } : { command: program, args: words },
+    lineForAnyShell: (...words: string[]): string =>
+      windows ? [`cmd /d /c call "${program}"`, ...words].join(' ') : harmlessLine(...words),
+  };
+}

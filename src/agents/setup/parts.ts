@@ -1,0 +1,177 @@
+// The things that setup puts into a host's files, each with the way to take it out again.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { JSONPath } from 'jsonc-parser';
+import { invalid } from '../../core/errors';
+import { listOf } from '../../core/fields';
+import { isObject, type JsonObject } from '../../core/json';
+import { BLOCK_EDITS, type Host, type Launch } from '../hosts/host';
+import { JsonText } from './jsonText';
+import { readTable, withoutTable, withTable } from './tomlText';
+
+const SERVER = 'decisions';
+const CLARIFY_SKILL = 'decision-clarify';
+const SKILL_MARK =
+  '<!-- "decision-panel setup" keeps this file up to date. Delete this line to keep your own edits. -->';
+
+export const SKILLS = 'media/skills';
+
+/** Undefined text is a file that does not exist. Both functions throw a phrase that says why the file is left alone. */
+export interface Part {
+  file: string;
+  kind: 'MCP server' | 'hooks' | 'skill';
+  add(text: string | undefined): string;
+  remove(text: string): string | undefined;
+}
+
+function jsonOf(text: string | undefined): JsonText {
+  return new JsonText(text?.trim() ? text : '{}\n');
+}
+
+/** A file that held nothing but our entries goes with them. */
+function unlessEmpty(json: JsonText, preamble: JsonObject = {}): string | undefined {
+  return json.text.replace(/\s/g, '') === JSON.stringify(preamble) ? undefined : json.text;
+}
+
+function isOurServer(entry: unknown): boolean {
+  const words = isObject(entry) ? [entry.command, ...listOf(entry.args)] : [];
+  return words.includes('mcp') && words.join(' ').includes('decision-panel');
+}
+
+function requireFreeName(entry: unknown): void {
+  if (entry !== undefined && !isOurServer(entry))
+    throw invalid(`already has another server named "${SERVER}". Rename that one`);
+}
+
+function tomlServer(file: string, entry: JsonObject): Part {
+  const path = ['mcp_servers', SERVER];
+  return {
+    file,
+    kind: 'MCP server',
+    add(text: string = ''): string {
+      requireFreeName(readTable(text, path));
+      return withTable(text, path, entry);
+    },
+    remove: (text: string): string | undefined =>
+      isOurServer(readTable(text, path)) ? withoutTable(text, path) || undefined : text,
+  };
+}
+
+/** Sets each field on its own, so that what the user has added beside them stays. */
+function merge(json: JsonText, path: string[], value: unknown): void {
+  if (!isObject(value) || !isObject(json.get(path))) return json.set(path, value);
+  for (const [key, field] of Object.entries(value)) merge(json, [...path, key], field);
+}
+
+function jsonServer(file: string, entry: JsonObject): Part {
+  const path = ['mcpServers', SERVER];
+  return {
+    file,
+    kind: 'MCP server',
+    add(text: string | undefined): string {
+      const json = jsonOf(text);
+      requireFreeName(json.get(path));
+      merge(json, path, entry);
+      return json.text;
+    },
+    remove(text: string): string | undefined {
+      const json = jsonOf(text);
+      if (!isOurServer(json.get(path))) return text;
+      json.remove(path);
+      json.prune(path.slice(0, -1));
+      return unlessEmpty(json);
+    },
+  };
+}
+
+export function serverPart({ mcp }: Host, launch: Launch): Part {
+  return (mcp.file.endsWith('.toml') ? tomlServer : jsonServer)(mcp.file, mcp.entry(launch));
+}
+
+interface OurHook {
+  event: string;
+  /** The whole entry, or only our handler where the user has put others beside it. */
+  path: JSONPath;
+  value: unknown;
+}
+
+function ourHooks(json: JsonText, host: Host): OurHook[] {
+  const pattern = new RegExp(`decision-panel(\\.cmd)?['"]? hook ${host.id}\\b`);
+  const isOurs = (handler: unknown): boolean =>
+    isObject(handler) && pattern.test([handler.command, handler.bash, handler.powershell].join(' '));
+  const events = json.get(['hooks']);
+  return Object.entries(isObject(events) ? events : {}).flatMap(([event, entries]: [string, unknown]): OurHook[] =>
+    listOf(entries).flatMap((entry: unknown, index: number): OurHook[] => {
+      const path = ['hooks', event, index];
+      const handlers = isObject(entry) ? listOf(entry.hooks) : [];
+      if (isOurs(entry) || (handlers.length > 0 && handlers.every(isOurs))) return [{ event, path, value: entry }];
+      return handlers.flatMap((value: unknown, at: number): OurHook | [] =>
+        isOurs(value) ? { event, path: [...path, 'hooks', at], value } : [],
+      );
+    }),
+  );
+}
+
+/** Leaves exactly the wanted hooks of ours in the file. One that is already right stays where it is. */
+function setHooks(json: JsonText, host: Host, wanted: Record<string, JsonObject[]>): void {
+  const missing = Object.entries(wanted).flatMap(([event, values]: [string, JsonObject[]]): [string, unknown][] =>
+    values.map((value: JsonObject): [string, unknown] => [event, value]),
+  );
+  const found = ourHooks(json, host).reverse();
+  for (const { event, path, value } of found) {
+    const at = missing.findIndex((candidate: unknown): boolean => isDeepStrictEqual(candidate, [event, value]));
+    if (at === -1) json.remove(path);
+    else missing.splice(at, 1);
+  }
+  for (const [event, value] of missing) json.append(['hooks', event], value);
+  for (const { event } of found) json.prune(['hooks', event]);
+}
+
+export function hooksPart(host: Host, launch: Launch, blockEdits: boolean): Part {
+  const { file, preamble = {} } = host.hooks;
+  return {
+    file,
+    kind: 'hooks',
+    add(text: string | undefined): string {
+      const json = jsonOf(text);
+      for (const [key, value] of Object.entries(preamble)) if (json.get([key]) === undefined) json.set([key], value);
+      setHooks(json, host, host.hooks.entries(launch, blockEdits));
+      return json.text;
+    },
+    remove(text: string): string | undefined {
+      const json = jsonOf(text);
+      if (ourHooks(json, host).length === 0) return text;
+      setHooks(json, host, {});
+      return unlessEmpty(json, preamble);
+    },
+  };
+}
+
+export interface Connection {
+  connected: boolean;
+  blocksEdits: boolean;
+}
+
+/** Judged by the hooks, because hosts share their other files. */
+export function connectionIn(hooksFile: string | undefined, host: Host): Connection {
+  const hooks = ourHooks(jsonOf(hooksFile), host);
+  return { connected: hooks.length > 0, blocksEdits: JSON.stringify(hooks).includes(BLOCK_EDITS) };
+}
+
+export function skillParts(host: Host, packageRoot: string): Part[] {
+  const names = readdirSync(join(packageRoot, SKILLS)).filter(
+    (name: string): boolean => !name.startsWith('.') && (name !== CLARIFY_SKILL || host.parsesBlocks === true),
+  );
+  const plain = (text: string): string => text.replaceAll('\r\n', '\n');
+  return names.sort().map((name: string): Part => ({
+    file: `${host.skills}/${name}/SKILL.md`,
+    kind: 'skill',
+    add(text: string | undefined): string {
+      const skill = `${plain(readFileSync(join(packageRoot, SKILLS, name, 'SKILL.md'), 'utf8'))}\n${SKILL_MARK}\n`;
+      // Git may have checked it out with other line ends.
+      return text !== undefined && (!text.includes(SKILL_MARK) || plain(text) === skill) ? text : skill;
+    },
+    remove: (text: string): string | undefined => (text.includes(SKILL_MARK) ? undefined : text),
+  }));
+}

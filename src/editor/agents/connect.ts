@@ -1,0 +1,96 @@
+// "Connect an Agent" and "Disconnect an Agent": choose, preview, apply.
+import * as vscode from 'vscode';
+import type { Host } from '../../agents/hosts/host';
+import type { Machine } from '../../agents/setup/machine';
+import type { HostStatus, Request } from '../../agents/setup/plan';
+import { plural } from '../../core/text';
+import { plainLabel, requireTrust } from '../commands';
+import type { Project, Projects } from '../projects';
+import type { Services } from '../services';
+
+let previews = 0;
+
+interface Item extends vscode.QuickPickItem {
+  host?: Host;
+}
+
+async function pickProject(projects: Projects, title: string): Promise<Project | undefined> {
+  if ((vscode.workspace.workspaceFolders?.length ?? 0) < 2) return projects.require();
+  const folder = await vscode.window.showWorkspaceFolderPick({ placeHolder: `${title}: in which folder?` });
+  return folder && projects.require(folder);
+}
+
+async function pickHosts(
+  statuses: HostStatus[],
+  title: string,
+  remove: boolean,
+): Promise<Pick<Request, 'hosts' | 'blockEdits'> | undefined> {
+  const items = statuses.map(({ host, connected, detected }: HostStatus): Item => ({
+    host,
+    label: host.name,
+    description: connected ? 'connected' : detected && !remove ? 'found on this machine' : undefined,
+    picked: remove ? connected : detected,
+  }));
+  const guard: Item = {
+    label: 'Refuse edits while a decision is pending',
+    picked: statuses.some(({ blocksEdits }: HostStatus): boolean => blocksEdits),
+  };
+  const options: Item[] = remove ? [] : [{ label: 'optional', kind: vscode.QuickPickItemKind.Separator }, guard];
+  const placeHolder = 'Choose the agents. You will see the changes before they are made.';
+  const picked = await vscode.window.showQuickPick([...items, ...options], { title, placeHolder, canPickMany: true });
+  if (!picked) return undefined;
+  const hosts = picked.flatMap(({ host }: Item): Host | [] => host ?? []);
+  return { hosts, blockEdits: picked.includes(guard) };
+}
+
+/** Shows the preview in a read-only tab for as long as the question is open. */
+async function confirm(title: string, preview: string, action: string): Promise<boolean> {
+  const scheme = `decision-panel-setup-${++previews}`;
+  const provider = vscode.workspace.registerTextDocumentContentProvider(scheme, {
+    // The blank lines keep the text clear of the picker.
+    provideTextDocumentContent: (): string => `\n\n\n${preview}\n`,
+  });
+  try {
+    await vscode.window.showTextDocument(vscode.Uri.from({ scheme, path: `/${title}.diff` }));
+    const picked = await vscode.window.showQuickPick([action, 'Cancel'], {
+      title,
+      placeHolder: 'Read the preview below. Nothing has been changed yet.',
+      ignoreFocusOut: true,
+    });
+    return picked === action;
+  } finally {
+    const tabs = vscode.window.tabGroups.all
+      .flatMap((group: vscode.TabGroup): readonly vscode.Tab[] => group.tabs)
+      .filter(({ input }: vscode.Tab): boolean => input instanceof vscode.TabInputText && input.uri.scheme === scheme);
+    await vscode.window.tabGroups.close(tabs);
+    provider.dispose();
+  }
+}
+
+export async function runSetup({ projects, log }: Services, machine: Machine, remove: boolean): Promise<void> {
+  requireTrust();
+  const title = remove ? 'Disconnect an Agent' : 'Connect an Agent';
+  const project = await pickProject(projects, title);
+  if (!project) return;
+  const setup = await import('../../agents/setup/setup.entry');
+  const choice = await pickHosts(setup.survey(project.root, machine), title, remove);
+  if (!choice) return;
+  if (choice.hosts.length === 0)
+    return void vscode.window.showInformationMessage('No agent was ticked, so nothing was changed.');
+
+  const plan = setup.planSetup({ ...choice, root: project.root, remove }, machine);
+  const problems = [...plan.leftAlone];
+  const names = setup.namesOf(plan.hosts);
+  let outcome = [`Nothing to change for ${names}.`];
+  if (!setup.changesNothing(plan)) {
+    const count = plural(plan.changes.length + (plan.launcher ? 1 : 0), 'change');
+    if (!(await confirm(title, setup.previewOf(plan), `Make ${count}`))) return;
+    problems.push(...(await setup.applyPlan(plan)));
+    const verb = remove ? 'Disconnected' : 'Connected';
+    outcome = [`${verb} ${names}.`, ...setup.nextSteps(plan), setup.localWarning(plan) ?? ''];
+  }
+  if (problems.length === 0) return void vscode.window.showInformationMessage(plainLabel(outcome.join(' '), 1000));
+  const causes = problems.map(setup.describeLeftAlone);
+  for (const cause of causes) log.warn(cause);
+  void vscode.window.showWarningMessage(plainLabel(`Setup is not complete. ${causes.join(' ')}`, 1000));
+}

@@ -1,0 +1,24 @@
+/** What is known of the program at the other end. */
+export interface Client {
+  /** The name that the panel shows as the asker. */
+  name?: string;
+  /** How long a call may wait, safely inside the client's default limit. */
+  waitSeconds: number;
+}
+
+/** Most clients give up on a call after a minute. */
+const CAUTIOUS_WAIT_SECONDS = 45;
+
+const KNOWN: [RegExp, Client][] = [
+  // At two minutes it moves the call to the background, and tells the model that a late result is not consent.
+  [/^claude-code/i, { name: 'Claude Code', waitSeconds: 100 }],
+  [/^codex/i, { name: 'Codex', waitSeconds: CAUTIOUS_WAIT_SECONDS }],
+  [/^gemini-cli/i, { name: 'Gemini CLI', waitSeconds: 540 }],
+  [/^(github-)?copilot/i, { name: 'Copilot CLI', waitSeconds: 150 }],
+  [/^cursor/i, { name: 'Cursor', waitSeconds: CAUTIOUS_WAIT_SECONDS }],
+];
+
+export function clientOf(info: { name: string; title?: string } | undefined): Client {
+  const known = KNOWN.find(([pattern]: [RegExp, Client]): boolean => pattern.test(info?.name ?? ''));
+  return known?.[1] ?? { name: (info?.title ?? info?.name)?.slice(0, 60), waitSeconds: CAUTIOUS_WAIT_SECONDS };
+}

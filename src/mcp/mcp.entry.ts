@@ -1,0 +1,102 @@
+// `decision-panel mcp`: the catalogue over stdio.
+import {
+  CLIENT_INFO_META_KEY,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type CallToolRequest,
+  type CallToolResult,
+  type Implementation,
+  type JSONRPCMessage,
+  type ListToolsResult,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import type { DecisionError } from '../core/errors';
+import { isObject, type JsonObject } from '../core/json';
+import { oneLine, quote } from '../core/text';
+import { VERSION } from '../core/version';
+import type { Operation } from '../operations/operation';
+import { Store } from '../store/store';
+import { clientOf } from './clients';
+import { gate } from './gate';
+import { callTool, failureResult, INSTRUCTIONS, OFFERED, toolOf } from './tools';
+
+const PROGRESS_MS = 10_000;
+/** Carries arguments that are no object past the SDK's check, to be repaired or refused like any others. */
+const AS_SENT = 'decision-panel/as-sent';
+
+export interface ServeOptions {
+  root: string;
+  /** Overrides the wait that suits the client. */
+  waitSeconds?: number;
+}
+
+/** Tells a client that asked for progress that the call is alive. Returns the function that stops it. */
+function reportProgress({ mcpReq }: ServerContext): () => void {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return (): void => undefined;
+  let progress = 0;
+  const report = (): void => {
+    const params = { progressToken, progress: ++progress, message: 'Waiting for your answer in the Decision Panel' };
+    if (!mcpReq.signal.aborted) mcpReq.notify({ method: 'notifications/progress', params }).catch(logError);
+  };
+  const timers = [setTimeout(report, PROGRESS_MS / 5), setInterval(report, PROGRESS_MS)];
+  return (): void => timers.forEach(clearTimeout);
+}
+
+function createServer(store: Store, waitSeconds: number | undefined): Server {
+  const server = new Server(
+    { name: 'decision-panel', title: 'Decision Panel', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler('tools/list', (): ListToolsResult => ({ tools: OFFERED.map(toolOf) }));
+  server.setRequestHandler(
+    'tools/call',
+    ({ params }: CallToolRequest, context: ServerContext): Promise<CallToolResult> => {
+      const operation = OFFERED.find(({ name }: Operation): boolean => name === params.name);
+      if (!operation) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(params.name)}.`);
+      const envelope: Record<string, unknown> = context.mcpReq.envelope ?? {};
+      const client = clientOf(
+        (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion(),
+      );
+      const input = params.arguments && AS_SENT in params.arguments ? params.arguments[AS_SENT] : params.arguments;
+      return callTool(operation, input, {
+        store,
+        via: 'agent',
+        askedBy: client.name,
+        waitSeconds: waitSeconds ?? client.waitSeconds,
+        signal: context.mcpReq.signal,
+        needsEditor: true,
+      }).finally(reportProgress(context));
+    },
+  );
+  return server;
+}
+
+function wrapArguments(message: JSONRPCMessage): JSONRPCMessage {
+  if (!('method' in message) || message.method !== 'tools/call') return message;
+  const sent = message.params?.arguments;
+  if (sent === undefined || isObject(sent)) return message;
+  return { ...message, params: { ...message.params, arguments: { [AS_SENT]: sent } } };
+}
+
+function logError(error: Error): void {
+  process.stderr.write(`decision-panel: ${oneLine(error.message, 500)}\n`);
+}
+
+export function serve({ root, waitSeconds }: ServeOptions): void {
+  const refuse = ({ id, method }: JsonObject, reason: DecisionError): void => {
+    if (typeof id !== 'string' && typeof id !== 'number') return logError(reason);
+    const reply =
+      method === 'tools/call'
+        ? { result: { ...failureResult(reason), resultType: 'complete' } }
+        : { error: { code: ProtocolErrorCode.InvalidRequest, message: reason.message } };
+    transport.send({ jsonrpc: '2.0', id, ...reply }).catch(logError);
+  };
+  const transport = new StdioServerTransport(process.stdin.pipe(gate(refuse)), process.stdout);
+  const store = new Store(root);
+  serveStdio((): Server => createServer(store, waitSeconds), { transport, onerror: logError });
+  const deliver = transport.onmessage;
+  transport.onmessage = (message: JSONRPCMessage): void => deliver?.(wrapArguments(message));
+}
