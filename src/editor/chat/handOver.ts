@@ -1,15 +1,57 @@
 import * as vscode from 'vscode';
+import type { Packet } from '../../core/packet';
+import { plainLabel } from '../commands';
 import type { TopicInHand } from '../services';
+import { availableModel } from './model';
 
 export type HandedTo = 'chat' | 'clipboard';
 
-/** Pre-fills the chat with a message, without sending it. Where there is no chat, copies it. */
-export async function handOverMessage(message: string): Promise<HandedTo> {
-  await vscode.env.clipboard.writeText(message);
+export const MENTION = '@decisions';
+const OPEN_CHAT = 'workbench.action.chat.open';
+
+/** Text for the chat's input, where a word that starts with `/`, `#` or `@` would name a command, a tool or a participant. */
+export function asChatInput(text: string, maxLength: number = Infinity): string {
+  return plainLabel(text, maxLength).replace(/(?<=^|\s)[/#@]/g, '\u200b$&');
+}
+
+/** How a `/discuss` message names its topic, since the panel may show another by the time that it is sent. */
+export function topicPrefix({ title }: Packet): string {
+  return `"${asChatInput(title, 120)}":`;
+}
+
+/** Forks keep the chat command for a chat of their own, and only a model shows that this one can answer. */
+async function hasUsableChat(): Promise<boolean> {
+  if (vscode.workspace.getConfiguration('chat').get('disableAIFeatures') === true) return false;
+  return (await availableModel()) !== undefined && (await vscode.commands.getCommands(true)).includes(OPEN_CHAT);
+}
+
+async function handOver(query: string, copy: string): Promise<HandedTo> {
+  try {
+    if (await hasUsableChat()) {
+      await vscode.commands.executeCommand(OPEN_CHAT, { query, isPartialQuery: true });
+      return 'chat';
+    }
+  } catch {
+    // The clipboard serves wherever the chat does not.
+  }
+  await vscode.env.clipboard.writeText(copy);
   return 'clipboard';
+}
+
+/** Pre-fills the chat with a message, without sending it. Where there is no chat, copies it. */
+export function handOverMessage(message: string): Promise<HandedTo> {
+  return handOver(message, message);
 }
 
 /** The panel's Discuss, when no agent is waiting for the note. */
 export function handOverDiscussion({ packet }: TopicInHand, note: string): Promise<HandedTo> {
-  return handOverMessage(`About "${packet.title}": ${note}`);
+  return handOver(
+    `${MENTION} /discuss ${topicPrefix(packet)} ${note}`,
+    `About "${packet.title}" (${packet.id}), which I have not answered yet: ${note}`,
+  );
+}
+
+/** Sends the user's next message. */
+export async function sendToChat(query: string): Promise<void> {
+  await vscode.commands.executeCommand(OPEN_CHAT, { query });
 }

@@ -1,6 +1,73 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
+import { DecisionError, messageOf } from '../../core/errors';
+import { userCommand } from '../commands';
 import type { Services } from '../services';
+import { Buttons } from './buttons';
+import { Clarifier } from './clarify';
+import { Collector } from './collect';
+import { discuss } from './discuss';
+import { listPending } from './pending';
+import { currentThread, literal, type Thread, type Turn } from './turn';
 
-export function registerChat(_services: Services): vscode.Disposable[] {
-  return [];
+const HELP = `Start with one of these:
+
+- \`/clarify\` and a request: choose at its one fork before work starts
+- \`/collect\` and pasted questions: answer them one by one in the panel
+- \`/discuss\`: talk through the topic in the panel
+- \`/pending\`: list what is open
+- \`/why\` and a few words: search earlier decisions`;
+
+type Commands = Record<string, (turn: Turn, thread?: Thread) => Promise<Thread | void> | void>;
+
+async function respond(commands: Commands, turn: Turn): Promise<vscode.ChatResult> {
+  try {
+    const thread = currentThread(turn);
+    const command = commands[turn.request.command ?? thread?.command ?? ''];
+    if (command) return { metadata: { thread: await command(turn, thread) } };
+    turn.stream.markdown(HELP);
+    return {};
+  } catch (error) {
+    if (turn.token.isCancellationRequested) return {};
+    const known = error instanceof DecisionError;
+    turn.services.log.warn('@decisions:', known ? error.message : error);
+    return { errorDetails: { message: literal(`${known ? '' : 'The request failed: '}${messageOf(error)}`, 600) } };
+  }
+}
+
+function createParticipant(services: Services, buttons: Buttons, commands: Commands): vscode.Disposable[] {
+  try {
+    const participant = vscode.chat.createChatParticipant(
+      'decisionPanel.chat',
+      (
+        request: vscode.ChatRequest,
+        { history }: vscode.ChatContext,
+        stream: vscode.ChatResponseStream,
+        token: vscode.CancellationToken,
+      ): Promise<vscode.ChatResult> => respond(commands, { services, buttons, request, history, stream, token }),
+    );
+    participant.iconPath = vscode.Uri.joinPath(services.context.extensionUri, 'media/icon.png');
+    return [participant];
+  } catch (error) {
+    // Forks lack or stub this API.
+    services.log.info('@decisions is not available in this editor:', error);
+    return [];
+  }
+}
+
+export function registerChat(services: Services): vscode.Disposable[] {
+  const buttons = new Buttons(services);
+  const clarifier = new Clarifier(services);
+  const collector = new Collector(services);
+  return [
+    buttons,
+    clarifier,
+    collector,
+    userCommand(services, 'collectSelection', (): Promise<void> => collector.collectSelection()),
+    ...createParticipant(services, buttons, {
+      clarify: (turn: Turn, thread?: Thread): Promise<Thread> => clarifier.respond(turn, thread),
+      collect: (turn: Turn): Promise<void> => collector.respond(turn),
+      discuss,
+      pending: listPending,
+    }),
+  ];
 }

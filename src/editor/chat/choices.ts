@@ -1,0 +1,72 @@
+// A packet's options as chat buttons. Only a click records anything.
+import * as vscode from 'vscode';
+import { wordingOf, type Option, type Packet } from '../../core/packet';
+import { SEND_BACK } from '../../core/task';
+import { oneLine } from '../../core/text';
+import { confirmAnswer, type Reply } from '../../operations/actions/answers';
+import { requireOpen } from '../../operations/closing';
+import { requirePacket } from '../../store/packets';
+import { personAt, plainLabel } from '../commands';
+import type { Project } from '../projects';
+import { literal, type Turn } from './turn';
+
+/** A longer label is cut on its button, so it is first shown whole. */
+const BUTTON_LENGTH = 80;
+
+export interface Choices {
+  project: Project;
+  packet: Packet;
+  /** Wraps the recording of a click, to go on from it. */
+  onChoice(record: () => Promise<Packet>): Promise<void>;
+}
+
+async function askForText({ project, packet }: Choices, title: string): Promise<string | undefined> {
+  // Nobody should type an answer only to learn that it comes too late.
+  requireOpen(requirePacket(project.store.peek(), packet.id));
+  const warning = packet.kind === 'input' ? ' Answers are committed: type no secret.' : '';
+  const prompt = `${plainLabel(packet.title, 400)}${warning}`;
+  return vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true });
+}
+
+async function replyFor(choices: Choices, option?: Option): Promise<Reply | undefined> {
+  if (!option) {
+    const text = await askForText(choices, 'Your own answer');
+    return text?.trim() ? { picks: [], text } : undefined;
+  }
+  if (choices.packet.kind !== 'approval' || option.key !== SEND_BACK) return { picks: [option.key] };
+  const rationale = await askForText(choices, 'What should the agent change?');
+  return rationale === undefined ? undefined : { picks: [option.key], rationale };
+}
+
+export function offerChoices({ stream, buttons, services }: Turn, choices: Choices): void {
+  const { project, packet } = choices;
+  const seen = { id: packet.id, wording: wordingOf(packet) };
+  const choose = async (option?: Option): Promise<boolean> => {
+    const person = personAt(project);
+    const reply = await replyFor(choices, option);
+    if (!reply) return false;
+    await choices.onChoice(async (): Promise<Packet> => {
+      const { packet: answered, warning } = await confirmAnswer(person, seen, reply);
+      if (warning) void vscode.window.showWarningMessage(plainLabel(warning, 600));
+      return answered;
+    });
+    return true;
+  };
+
+  if (packet.multiSelect) {
+    stream.button(buttons.create('Pick in the panel', (): Promise<void> => services.panel.reveal({ project, id: packet.id })));
+    return;
+  }
+  const numbered = packet.options.some(({ label }: Option): boolean => oneLine(label).length > BUTTON_LENGTH);
+  if (numbered)
+    stream.markdown(
+      `\n\n${packet.options.map(({ label }: Option, index: number): string => `${index + 1}. ${literal(label)}\n`).join('')}`,
+    );
+  for (const [index, option] of packet.options.entries()) {
+    const mark = option.key === packet.recommendation ? ' (recommended)' : '';
+    const title = `${numbered ? `${index + 1}. ` : ''}${oneLine(option.label, BUTTON_LENGTH)}${mark}`;
+    stream.button(buttons.create(title, (): Promise<boolean> => choose(option)));
+  }
+  if (packet.allowCustom)
+    stream.button(buttons.create(packet.options.length > 0 ? 'Your own answer…' : 'Type your answer…', (): Promise<boolean> => choose()));
+}

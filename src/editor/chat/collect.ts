@@ -1,0 +1,152 @@
+// /collect and its editor command: a wall of questions becomes a list in the panel.
+import * as vscode from 'vscode';
+import type { CollectInput, Topic } from '../../core/api';
+import { invalid, messageOf } from '../../core/errors';
+import { listOf } from '../../core/fields';
+import { isObject, parseJson, type JsonObject } from '../../core/json';
+import { statusOf, type ListState, type TopicState } from '../../core/list';
+import { parseNumberedList, topicIds } from '../../core/numberedList';
+import { inert, oneLine, plural } from '../../core/text';
+import { collectDecisions } from '../../operations/collectDecisions';
+import { askList } from '../../operations/lists/ask';
+import { sentTopics } from '../../operations/lists/topics';
+import { waitForList } from '../../operations/lists/wait';
+import { checkedInput } from '../../operations/run';
+import { findList, requireList } from '../../store/lists';
+import { reportFailure, requireTrust } from '../commands';
+import type { Project, ProjectChange } from '../projects';
+import type { Services } from '../services';
+import { availableModel, replyOf } from './model';
+import { COLLECT_INSTRUCTIONS } from './prompts';
+import { literal, type Turn } from './turn';
+
+function selectedText(): string {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.selections.map((selection: vscode.Selection): string => editor.document.getText(selection)).join('\n') ?? '';
+}
+
+/** Only the topics are taken from the reply, so that a model can neither answer them nor change another list. */
+async function listByModel(
+  { root }: Project,
+  text: string,
+  model: vscode.LanguageModelChat | undefined,
+  token: vscode.CancellationToken,
+): Promise<CollectInput> {
+  const messages = [COLLECT_INSTRUCTIONS, text].map((content: string): vscode.LanguageModelChatMessage =>
+    vscode.LanguageModelChatMessage.User(content),
+  );
+  let reply = '';
+  for await (const chunk of replyOf(model, messages, token)) reply += chunk;
+  try {
+    const parsed = parseJson(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1));
+    const topics = listOf(isObject(parsed) ? parsed.decisions : undefined).filter(isObject);
+    if (topics.length === 0) throw invalid('holds no question');
+    const sent = topics.map((topic: JsonObject): JsonObject => ({ options: [], ...topic, id: 'topic', files: undefined }));
+    const { decisions } = checkedInput(collectDecisions, { decisions: sent }) as CollectInput;
+    const ids = topicIds(decisions.map(({ problem }: Topic): string => problem));
+    const list = { decisions: decisions.map((topic: Topic, index: number): Topic => ({ ...topic, id: ids[index] ?? '' })) };
+    sentTopics(root, list);
+    return list;
+  } catch (error) {
+    throw invalid(`The model gave no usable list (${messageOf(error).replace(/\.$/, '')}). Try again, or number the questions.`);
+  }
+}
+
+function answersAsText({ topics }: ListState): string {
+  const lines = topics.map(({ packet, state }: TopicState, index: number): string => {
+    const { label = state === 'open' ? '(not answered yet)' : '(no answer)', rationale } = packet?.answer ?? {};
+    return `${index + 1}. ${oneLine(packet?.title ?? '')}\n   ${inert(label)}${rationale ? ` (${inert(rationale)})` : ''}`;
+  });
+  return lines.join('\n');
+}
+
+/** The answers go back by the clipboard, the way that the questions came. */
+async function copyAnswers({ store }: Project, id: string): Promise<void> {
+  const list = requireList(store.peek(), id);
+  await vscode.env.clipboard.writeText(answersAsText(list));
+  if (statusOf(list) === 'complete') await waitForList(id, { store, via: 'agent', waitSeconds: 0 });
+  vscode.window.setStatusBarMessage('The answers are on the clipboard.', 4000);
+}
+
+export class Collector implements vscode.Disposable {
+  /** The collected lists that are still open, by id. */
+  private readonly open = new Map<string, Project>();
+  private readonly subscription: vscode.Disposable;
+
+  constructor(private readonly services: Services) {
+    this.subscription = services.projects.onDidChangeFiles(({ project }: ProjectChange): void => {
+      for (const [id, holder] of this.open) if (holder === project) this.offerAnswers(project, id);
+    });
+  }
+
+  async respond({ request, stream, buttons, token }: Turn): Promise<void> {
+    requireTrust();
+    const project = this.services.projects.active();
+    const text = request.prompt.trim() || selectedText().trim();
+    if (text === '') throw invalid('Paste the questions after /collect, or select them in an editor.');
+    stream.progress('Reading the questions');
+    const list = await listByModel(project, text, request.model, token).catch((error: unknown): CollectInput => {
+      const numbered = parseNumberedList(text);
+      if (!numbered) throw error;
+      this.services.log.info('/collect read a numbered list without the model:', oneLine(messageOf(error)));
+      stream.markdown('The model gave no list, so the numbered items were taken as they stand.\n\n');
+      return numbered;
+    });
+    if (token.isCancellationRequested) return;
+    const id = await this.show(project, list);
+    const items = list.decisions.map(({ problem }: Topic, index: number): string => `${index + 1}. ${literal(problem, 300)}\n`);
+    stream.markdown(`The Decision Panel now has ${plural(items.length, 'question')}:\n\n${items.join('')}`);
+    stream.button(buttons.create('Open the list', (): Promise<void> => this.services.panel.reveal({ project, id })));
+    stream.button(buttons.create('Copy the answers', (): Promise<void> => copyAnswers(project, id)));
+  }
+
+  async collectSelection(): Promise<void> {
+    requireTrust();
+    const project = this.services.projects.active();
+    const text = selectedText();
+    if (text.trim() === '') throw invalid('Select the text that holds the questions first.');
+    const list = parseNumberedList(text) ?? (await this.readProse(project, text));
+    if (list) await this.show(project, list);
+  }
+
+  private async readProse(project: Project, text: string): Promise<CollectInput | undefined> {
+    const model = await availableModel();
+    if (!model)
+      throw invalid('The selection is no numbered list, and no language model is available to read it. Number the questions: "1. …", "2. …".');
+    return vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title: 'Reading the questions', cancellable: true },
+      async (_progress: unknown, token: vscode.CancellationToken): Promise<CollectInput | undefined> => {
+        const list = await listByModel(project, text, model, token).catch((error: unknown): undefined => {
+          if (!token.isCancellationRequested) throw error;
+        });
+        return token.isCancellationRequested ? undefined : list;
+      },
+    );
+  }
+
+  private async show(project: Project, list: CollectInput): Promise<string> {
+    const { id } = await askList(list, { store: project.store, via: 'agent' });
+    this.open.set(id, project);
+    await this.services.panel.reveal({ project, id });
+    this.offerAnswers(project, id);
+    return id;
+  }
+
+  private offerAnswers(project: Project, id: string): void {
+    const offer = async (): Promise<void> => {
+      const list = findList(project.store.peek(), id);
+      if ((list && statusOf(list) !== 'complete') || !this.open.delete(id)) return;
+      if (!list?.topics.some(({ state }: TopicState): boolean => state === 'answered')) return;
+      if (await vscode.window.showInformationMessage('The collected questions are answered.', 'Copy Answers'))
+        await copyAnswers(project, id);
+    };
+    offer().catch((error: unknown): void => {
+      this.open.delete(id);
+      reportFailure(this.services.log, 'Offering the answers', error);
+    });
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+  }
+}

@@ -1,0 +1,80 @@
+// /discuss: talks through one topic, and never answers it.
+import * as vscode from 'vscode';
+import { invalid } from '../../core/errors';
+import { statusOf, type TopicState } from '../../core/list';
+import type { Packet } from '../../core/packet';
+import { quote } from '../../core/text';
+import { continueList } from '../../operations/actions/lists';
+import { findList, listIdOf, requireList } from '../../store/lists';
+import { findPacket, scanOpen } from '../../store/packets';
+import { personAt, plainLabel, requireTrust } from '../commands';
+import type { Project } from '../projects';
+import type { Services, TopicInHand } from '../services';
+import { offerChoices } from './choices';
+import { topicPrefix } from './handOver';
+import { replyOf } from './model';
+import { discussInstructions } from './prompts';
+import { literal, messagesFor, promptOf, type Thread, type Turn } from './turn';
+
+const CONTINUE = 'Continue with the remaining decisions';
+
+function topicAt(project: Project, packet: Packet): TopicInHand {
+  return { project, listId: listIdOf(packet), packet };
+}
+
+/** The open topic that the message names, else the panel's. */
+function topicNamed({ projects, panel }: Services, prompt: string): TopicInHand {
+  const open = projects.all.flatMap((project: Project): TopicInHand[] =>
+    scanOpen(project.store.peek()).packets.map((packet: Packet): TopicInHand => topicAt(project, packet)),
+  );
+  const inHand = panel.inHand();
+  const topics = inHand ? [inHand, ...open] : open;
+  const named = topics.find(({ packet }: TopicInHand): boolean => prompt.startsWith(promptOf({ prompt: topicPrefix(packet) })));
+  if (!named && /^".+":/.test(prompt))
+    throw invalid('That question is no longer open. Send /discuss without its title to talk about the one in the panel.');
+  const topic = named ?? topics[0];
+  if (!topic) throw invalid('No question is open, so there is nothing to discuss.');
+  return topic;
+}
+
+function topicOf({ projects }: Services, { root, decisionId = '' }: Thread): TopicInHand {
+  const project = projects.at(root);
+  const packet = project && findPacket(project.store.peek(), decisionId)?.value;
+  if (!project || !packet) throw invalid('That question is no longer in this workspace. Send /discuss for the current one.');
+  return topicAt(project, packet);
+}
+
+async function goOn({ panel }: Services, { project, listId }: TopicInHand): Promise<void> {
+  const list = requireList(project.store.peek(), listId);
+  if (statusOf(list) === 'paused') await continueList(personAt(project), listId);
+  const next = list.topics.find(({ state }: TopicState): boolean => state === 'open');
+  await panel.reveal(next && { project, id: next.decisionId });
+}
+
+export async function discuss(turn: Turn, thread?: Thread): Promise<Thread> {
+  requireTrust();
+  const { services, stream, buttons, request } = turn;
+  const prompt = promptOf(request);
+  const topic = thread ? topicOf(services, thread) : topicNamed(services, prompt);
+  const { project, packet, listId } = topic;
+  const answered = (findList(project.store.peek(), listId)?.topics ?? []).flatMap((other: TopicState): Packet | [] =>
+    other.packet?.answer ? other.packet : [],
+  );
+
+  if (!thread) stream.markdown(`**${literal(packet.title)}**\n\n`);
+  const messages = await messagesFor(turn, discussInstructions(packet, answered), prompt || 'Help me choose.');
+  let said = '';
+  for await (const chunk of replyOf(request.model, messages, turn.token)) {
+    said += chunk;
+    stream.markdown(chunk);
+  }
+
+  const onChoice = async (record: () => Promise<Packet>): Promise<void> => {
+    const { answer } = await record();
+    void vscode.window.showInformationMessage(plainLabel(`Recorded ${quote(answer?.label ?? '')} for ${quote(packet.title)}.`));
+  };
+  if (packet.state === 'open') offerChoices(turn, { project, packet, onChoice });
+  else stream.markdown(`\n\n${packet.answer ? `Already answered: ${literal(packet.answer.label)}` : 'This question was withdrawn.'}`);
+  stream.button(buttons.create(CONTINUE, (): Promise<void> => goOn(services, topic)));
+  return { command: 'discuss', root: project.root, decisionId: packet.id, said };
+}

@@ -1,0 +1,75 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../core/errors';
+import type { Problem } from '../../core/packet';
+import { CLAIM_LIFE_MS, isClaimed, type TaskState } from '../../core/task';
+import { TASKS } from '../../store/layout';
+import { listFolder } from '../../store/packets';
+import { scanTasks } from '../../store/tasks';
+import type { Project } from '../projects';
+import type { Services } from '../services';
+import { groupRows, problemRow, TaskRow, type Row } from './rows';
+
+export class TasksTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private shown = false;
+  private lapse: NodeJS.Timeout | undefined;
+
+  readonly onDidChangeTreeData = this.changed.event;
+
+  constructor(private readonly services: Services) {}
+
+  /** Cheap: the tasks are read only when the view is visible and asks for them. */
+  async refresh(): Promise<void> {
+    const hasTasks = this.withTasks().length > 0;
+    if (!hasTasks && !this.shown) return;
+    this.changed.fire();
+    if (hasTasks === this.shown) return;
+    this.shown = hasTasks;
+    await vscode.commands.executeCommand('setContext', 'decisionPanel.hasTasks', hasTasks);
+  }
+
+  getTreeItem(row: Row): Row {
+    return row;
+  }
+
+  async getChildren(parent?: Row): Promise<Row[]> {
+    if (parent) return parent.children();
+    const projects = this.withTasks();
+    const rows: TaskRow[] = [];
+    const warnings: Row[] = [];
+    for (const project of projects) {
+      const { tasks, problems } = await this.read(project);
+      rows.push(...tasks.map((task: TaskState): TaskRow => new TaskRow(project, task, projects.length > 1)));
+      warnings.push(...problems.map((problem: Problem): Row => problemRow(project, problem)));
+    }
+    this.refreshAtLapse(rows);
+    return [...warnings, ...groupRows(rows)];
+  }
+
+  private withTasks(): Project[] {
+    return this.services.projects.all.filter(({ store }: Project): boolean => listFolder(store.peek(), TASKS, []).length > 0);
+  }
+
+  private async read({ store }: Project): Promise<ReturnType<typeof scanTasks>> {
+    try {
+      // A read may finish an interrupted write, and an untrusted workspace is never written to.
+      return vscode.workspace.isTrusted ? await store.read(scanTasks) : scanTasks(store.peek());
+    } catch (error) {
+      this.services.log.error('Reading the tasks:', error);
+      return { tasks: [], problems: [{ file: TASKS, cause: `cannot be read: ${messageOf(error)}` }] };
+    }
+  }
+
+  /** No file changes when a claim lapses. */
+  private refreshAtLapse(rows: TaskRow[]): void {
+    clearTimeout(this.lapse);
+    const now = Date.now();
+    const left = rows.flatMap(({ task }: TaskRow): number | [] => (isClaimed(task, now) ? (task.claimedUntil ?? 0) - now : []));
+    if (left.length > 0) this.lapse = setTimeout((): void => this.changed.fire(), Math.min(CLAIM_LIFE_MS, ...left));
+  }
+
+  dispose(): void {
+    clearTimeout(this.lapse);
+    this.changed.dispose();
+  }
+}
