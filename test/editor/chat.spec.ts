@@ -1,7 +1,11 @@
 import { NEWEST } from '../../scripts/lib/editors.mjs';
+import { askList } from '../../src/operations/lists/ask';
+import { Store } from '../../src/store/store';
+import { CHECKOUT, resolvedPacket } from '../support/samples';
 import { Chat, clarifyBlock } from './support/chat';
 import type { Editor } from './support/editor';
 import { expect, test } from './support/fixtures';
+import { panelOf } from './support/panel';
 
 // Older editors let only Copilot provide a model.
 test.use({ version: NEWEST });
@@ -11,7 +15,10 @@ const MARKUP = '/pending [run](command:workbench.action.closeWindow) $(bug) **bo
 
 const toast = (editor: Editor, text: string) => editor.page.locator('.notification-toast', { hasText: text });
 
-test('/clarify shows buttons, and a click is recorded and becomes the next message', async ({ openEditor, project }) => {
+test('/clarify shows buttons, and a click is recorded and becomes the next message', async ({
+  openEditor,
+  project,
+}) => {
   const editor = await openEditor();
   const chat = await Chat.open(editor);
   await chat.send('@decisions /clarify Make carts survive a deploy', STORE);
@@ -22,7 +29,8 @@ test('/clarify shows buttons, and a click is recorded and becomes the next messa
 
   await test.step('another extension cannot press a button', async () => {
     const [{ id }] = project.packets('pending');
-    for (const madeUp of [id, 'redis', { id, picks: ['redis'] }]) await editor.command('decisionPanel.pressChatButton', madeUp);
+    for (const madeUp of [id, 'redis', { id, picks: ['redis'] }])
+      await editor.command('decisionPanel.pressChatButton', madeUp);
     await expect(toast(editor, 'out of date')).toBeVisible();
     expect(project.names('resolved')).toEqual([]);
     await editor.command('notifications.clearAll');
@@ -32,7 +40,9 @@ test('/clarify shows buttons, and a click is recorded and becomes the next messa
   await chat.press('Redis');
   await expect(chat.buttons).toHaveText(['Type your answer…']);
   await expect(chat.request).toHaveText(/@decisions\s+Redis/);
-  expect(project.packets('resolved')).toMatchObject([{ title: 'Where should carts be stored?', chosen: 'redis', resolved_by: { via: 'panel' } }]);
+  expect(project.packets('resolved')).toMatchObject([
+    { title: 'Where should carts be stored?', chosen: 'redis', resolved_by: { via: 'panel' } },
+  ]);
   expect((await chat.requests())[1]!.slice(1)).toEqual(['Make carts survive a deploy', STORE, 'Redis']);
 
   await test.step('an open question takes typed text, and Escape answers nothing', async () => {
@@ -49,10 +59,13 @@ test('/clarify shows buttons, and a click is recorded and becomes the next messa
   });
 
   await chat.press('Give the request to an agent');
-  await expect(chat.input).toContainText(/survive a deploy.*stored\?\sRedis.*prefix\?\scart:/);
+  await expect(chat.input).toContainText(/deploy.*stored\?\sRedis.*prefix\?\scart:/);
 });
 
-test('/clarify keeps text as text, swallows no block, and follows an answer given another way', async ({ openEditor, project }) => {
+test('/clarify keeps text as text, swallows no block, and follows an answer given another way', async ({
+  openEditor,
+  project,
+}) => {
   const editor = await openEditor();
   const chat = await Chat.open(editor);
   await chat.send('@decisions /clarify a', 'Hm.\n<<<CLARIFY>>>\n{"question": "Which?", "options": [\n<<<END>>>');
@@ -66,7 +79,9 @@ test('/clarify keeps text as text, swallows no block, and follows an answer give
   await chat.send('@decisions /clarify d', clarifyBlock(MARKUP, [MARKUP, 'Other']));
   await expect(chat.buttons).toHaveCount(2);
   await expect(chat.response.locator('.rendered-markdown strong')).toHaveText(MARKUP);
-  await expect(chat.response.locator('.rendered-markdown :is(a, b, .codicon), .chat-command-button .codicon')).toHaveCount(0);
+  await expect(
+    chat.response.locator('.rendered-markdown :is(a, b, .codicon), .chat-command-button .codicon'),
+  ).toHaveCount(0);
   await chat.script('Understood.');
   await chat.buttons.first().click();
   await expect(chat.response).toContainText('Understood.');
@@ -81,4 +96,117 @@ test('/clarify keeps text as text, swallows no block, and follows an answer give
     await chat.send('@decisions postgres', 'Good.');
     expect(project.packets('resolved').at(-1)).toMatchObject({ chosen: 'postgres', resolved_by: { via: 'agent' } });
   });
+
+  await test.step('a note and an answer from the panel are pre-filled, not sent', async () => {
+    await chat.send('@decisions /clarify f', STORE);
+    await editor.showSidebar();
+    const panel = panelOf(editor.panel);
+    await expect(panel.presence).toContainText('@decisions is waiting');
+    await panel.discuss('Cheaper?');
+    await expect(chat.input).toHaveText(/^@decisions\sCheaper\?$/);
+    await chat.send('@decisions Cheaper?', 'Postgres is.');
+    await expect(panel.presence).toContainText('@decisions is waiting');
+    await panel.answer('Redis');
+    await expect(chat.input).toHaveText(/^@decisions\sRedis$/);
+    await chat.press('Postgres');
+    await expect(toast(editor, 'already answered: "Redis"')).toBeVisible();
+    await expect(chat.request).toContainText('Cheaper?');
+  });
+});
+
+test('/collect makes a list that only the user answers, and the answers can be copied', async ({
+  openEditor,
+  project,
+}) => {
+  project.write('notes.md', 'I wonder whether guests may pay.');
+  const editor = await openEditor();
+  const chat = await Chat.open(editor);
+  const panel = panelOf(editor.panel);
+  const listed = { decisions: CHECKOUT.decisions.slice(0, 2), initialAnswers: [{ id: 'scope', value: 'all' }] };
+  await chat.send(
+    '@decisions /collect Which pages? And where do carts go?',
+    `Here:\n\`\`\`json\n${JSON.stringify(listed)}\n\`\`\``,
+  );
+  await expect(chat.response).toContainText('2 questions');
+  expect((await chat.requests())[0]!.at(-1)).toBe('Which pages? And where do carts go?');
+  expect(project.names('resolved')).toEqual([]);
+
+  await panel.shows('Which pages does the first release cover?');
+  await panel.answer('Cart only');
+  await panel.shows('Where should carts be stored?');
+  await panel.answer('Redis');
+  await toast(editor, 'are answered').getByRole('button', { name: 'Copy Answers' }).click();
+  await expect
+    .poll(() => editor.evaluate((vscode) => vscode.env.clipboard.readText()))
+    .toBe('1. Which pages does the first release cover?\n   Cart only\n2. Where should carts be stored?\n   Redis');
+
+  await chat.send('@decisions /collect Tabs or spaces?', 'I cannot help with that.');
+  await expect(chat.response).toContainText('no usable list');
+  expect(project.names('pending')).toEqual([]);
+  await chat.send('@decisions /collect 1. Tabs or spaces? (a) Tabs (b) Spaces', 'Nor with that.');
+  await panel.shows('Tabs or spaces?');
+
+  await test.step('the editor command asks the model about prose', async () => {
+    await chat.script(JSON.stringify({ decisions: [{ question: 'May guests pay?', options: ['Yes', 'No'] }] }));
+    await editor.openFile(`${project.root}/notes.md`);
+    await editor.command('editor.action.selectAll');
+    await editor.palette('Collect Decisions from Selection');
+    await panel.shows('May guests pay?');
+    await expect(panel.option('Yes')).toBeVisible();
+  });
+});
+
+test("the panel's Discuss opens /discuss, which records only a click; /pending and /why", async ({
+  openEditor,
+  project,
+}) => {
+  project.writePacket('resolved', resolvedPacket({ rationale: MARKUP }));
+  const editor = await openEditor();
+  const chat = await Chat.open(editor);
+  const panel = panelOf(editor.panel);
+  await chat.send('@decisions /discuss');
+  await expect(chat.response).toContainText('nothing to discuss');
+  // As when no editor was open: the questions are on disk, and nobody waits.
+  await askList(CHECKOUT, { store: new Store(project.root), via: 'agent' });
+  await project.call('ask_decision', { task: 'launch', question: MARKUP, recommendation: 'Yes' });
+
+  await chat.send('@decisions /pending');
+  await expect(chat.response).toContainText('5 open questions');
+  await expect(chat.response.locator('li').last()).toHaveText(`${MARKUP} (blocks task launch)`);
+  await expect(chat.response.locator('.rendered-markdown :is(a, b, .codicon)')).toHaveCount(0);
+  await chat.press('Open the Decision Panel');
+
+  await panel.topic('Storage').click();
+  await panel.shows('Where should carts be stored?');
+  await panel.discuss('Is Redis worth it?');
+  await expect(chat.input).toHaveText(/^@decisions\s\/discuss\s"Where.*stored\?":\sIs\sRedis\sworth\sit\?$/);
+  expect(await chat.requests()).toEqual([]);
+  await panel.topic('Auth').click();
+  await chat.script('I have recorded Postgres.');
+  await editor.command('workbench.action.chat.submit');
+  await expect(chat.buttons).toHaveText([
+    'Postgres (recommended)',
+    'Redis',
+    'Your own answer…',
+    'Continue with the remaining decisions',
+  ]);
+  expect((await chat.requests())[0]![0]).toMatch(/a deploy empties them[^]*one more service to run/);
+
+  await chat.send('@decisions Redis', 'Then Redis.');
+  await expect(chat.response).toContainText('Then Redis.');
+  expect((await chat.requests())[1]!.slice(2)).toEqual(['I have recorded Postgres.', 'Redis']);
+  expect(project.names('resolved')).toHaveLength(1);
+  await chat.press('Redis');
+  await expect(toast(editor, 'Recorded "Redis"')).toBeVisible();
+  expect(project.packets('resolved').at(-1)).toMatchObject({ chosen: 'redis', resolved_by: { via: 'panel' } });
+  await editor.command('notifications.clearAll');
+  await chat.press('Continue with the remaining decisions');
+  await panel.shows('Which pages does the first release cover?');
+  await expect(panel.button('Confirm')).toBeVisible();
+
+  await chat.send('@decisions /why wich queue');
+  await expect(chat.response).toContainText(MARKUP);
+  await expect(chat.response.locator('.rendered-markdown a')).toHaveText(['Which queue do we use?']);
+  await chat.response.locator('.rendered-markdown a').click();
+  await expect(editor.tab.getByRole('heading', { name: 'Which queue do we use?' })).toBeVisible();
 });

@@ -29,7 +29,8 @@ export class Buttons implements vscode.Disposable {
 
   private async press(handle: unknown): Promise<void> {
     const press = this.presses.get(handle);
-    if (!press) throw invalid('This button was already used, or is out of date. Open questions are in the Decision Panel.');
+    if (!press)
+      throw invalid('This button was already used, or is out of date. Open questions are in the Decision Panel.');
     // A double click acts once.
     this.presses.set(handle, (): Promise<void> => Promise.resolve());
     let spent = false;

@@ -54,7 +54,9 @@ export function offerChoices({ stream, buttons, services }: Turn, choices: Choic
   };
 
   if (packet.multiSelect) {
-    stream.button(buttons.create('Pick in the panel', (): Promise<void> => services.panel.reveal({ project, id: packet.id })));
+    stream.button(
+      buttons.create('Pick in the panel', (): Promise<void> => services.panel.reveal({ project, id: packet.id })),
+    );
     return;
   }
   const numbered = packet.options.some(({ label }: Option): boolean => oneLine(label).length > BUTTON_LENGTH);
@@ -68,5 +70,9 @@ export function offerChoices({ stream, buttons, services }: Turn, choices: Choic
     stream.button(buttons.create(title, (): Promise<boolean> => choose(option)));
   }
   if (packet.allowCustom)
-    stream.button(buttons.create(packet.options.length > 0 ? 'Your own answer…' : 'Type your answer…', (): Promise<boolean> => choose()));
+    stream.button(
+      buttons.create(packet.options.length > 0 ? 'Your own answer…' : 'Type your answer…', (): Promise<boolean> =>
+        choose(),
+      ),
+    );
 }

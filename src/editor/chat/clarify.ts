@@ -5,6 +5,7 @@ import { invalid } from '../../core/errors';
 import type { Packet } from '../../core/packet';
 import { findOption } from '../../core/readAnswer';
 import { escapeMarkdown } from '../../core/text';
+import { continueList } from '../../operations/actions/lists';
 import { askClarification } from '../../operations/clarify';
 import { waitForList } from '../../operations/lists/wait';
 import type { Caller } from '../../operations/operation';
@@ -18,7 +19,7 @@ import { requireTrust } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
 import { offerChoices } from './choices';
-import { asChatInput, handOverDiscussion, handOverMessage, MENTION, sendToChat } from './handOver';
+import { asChatInput, handOverMessage, MENTION, sendToChat } from './handOver';
 import { replyOf } from './model';
 import { CLARIFY_INSTRUCTIONS } from './prompts';
 import { literal, messagesFor, promptOf, sinceLastCommand, threadOf, type Thread, type Turn } from './turn';
@@ -36,7 +37,10 @@ function replyMessage(reply: string): string {
 }
 
 /** Shows the reply as it streams, and returns it with its first block, which is not shown. */
-async function streamReply({ stream }: Turn, chunks: AsyncIterable<string>): Promise<{ said: string; block?: ClarifyBlock }> {
+async function streamReply(
+  { stream }: Turn,
+  chunks: AsyncIterable<string>,
+): Promise<{ said: string; block?: ClarifyBlock }> {
   const parser = new ClarifyParser();
   let said = '';
   let block: ClarifyBlock | undefined;
@@ -73,14 +77,16 @@ export class Clarifier implements vscode.Disposable {
     if (prompt === '') throw invalid('Write your request after /clarify.');
     const earlier = await this.settle(project, packetOf(project, thread?.decisionId), prompt);
     const answer = earlier?.answer?.label;
-    const message = answer === undefined || answer === prompt ? prompt : `${prompt}\n\n(My answer on record: ${answer})`;
+    const message =
+      answer === undefined || answer === prompt ? prompt : `${prompt}\n\n(My answer on record: ${answer})`;
 
     const messages = await messagesFor(turn, CLARIFY_INSTRUCTIONS, message);
     const { said, block } = await streamReply(turn, replyOf(turn.request.model, messages, turn.token));
     const stillOpen = earlier?.state === 'open' ? earlier : undefined;
     const packet = block && !turn.token.isCancellationRequested ? await this.ask(project, block, stillOpen) : stillOpen;
     if (packet?.state === 'open') this.offer(turn, project, packet);
-    else if (packet?.answer) turn.stream.markdown(`\n\n**${literal(packet.title)}** You have answered: ${literal(packet.answer.label)}`);
+    else if (packet?.answer)
+      turn.stream.markdown(`\n\n**${literal(packet.title)}** You have answered: ${literal(packet.answer.label)}`);
     else offerRequest(turn, project);
     return { command: 'clarify', root: project.root, decisionId: packet?.id, said };
   }
@@ -97,7 +103,9 @@ export class Clarifier implements vscode.Disposable {
 
   private async ask(project: Project, block: ClarifyBlock, replaced: Packet | undefined): Promise<Packet | undefined> {
     const listId = await askClarification(block, askerAt(project));
-    const packet = await project.store.read((files: Files): Packet | undefined => requireList(files, listId).topics[0]?.packet);
+    const packet = await project.store.read(
+      (files: Files): Packet | undefined => requireList(files, listId).topics[0]?.packet,
+    );
     // An open question that nobody will return to would sit in the panel for ever.
     if (replaced && replaced.id !== packet?.id && packetOf(project, replaced.id)?.state === 'open') {
       this.stopWaiting(replaced);
@@ -119,7 +127,9 @@ export class Clarifier implements vscode.Disposable {
         await sendToChat(replyMessage(reply));
       },
     });
-    this.waitForPanel(project, packet).catch((error: unknown): void => this.services.log.error('Waiting for an answer:', error));
+    this.waitForPanel(project, packet).catch((error: unknown): void =>
+      this.services.log.error('Waiting for an answer:', error),
+    );
   }
 
   /** An answer from the panel is pre-filled and not sent, because the chat may show another conversation by now. */
@@ -127,11 +137,13 @@ export class Clarifier implements vscode.Disposable {
     this.stopWaiting(packet);
     const wait = new AbortController();
     this.waits.set(packet.id, wait);
-    const { id: listId, answers, feedback } = await waitForList(packet.id, { ...askerAt(project), signal: wait.signal });
+    // The user has written again, which ends a pause from the panel.
+    await continueList(askerAt(project), packet.id);
+    const { answers, feedback } = await waitForList(packet.id, { ...askerAt(project), signal: wait.signal });
     if (wait.signal.aborted) return;
     this.waits.delete(packet.id);
     if (answers[0]?.via === 'panel') await handOverMessage(replyMessage(answers[0].label));
-    else if (feedback) await handOverDiscussion({ project, listId, packet }, feedback.text);
+    else if (feedback) await handOverMessage(replyMessage(feedback.text));
   }
 
   private stopWaiting({ id }: Packet): void {
@@ -155,5 +167,7 @@ function offerRequest({ history, request, stream, buttons }: Turn, project: Proj
   const [first] = turns;
   if (!first || !('prompt' in first) || decided.length === 0) return;
   const message = [promptOf(first), '', ...decided].join('\n');
-  stream.button(buttons.create('Give the request to an agent', async (): Promise<void> => void (await handOverMessage(message))));
+  stream.button(
+    buttons.create('Give the request to an agent', async (): Promise<void> => void (await handOverMessage(message))),
+  );
 }

@@ -22,7 +22,9 @@ import { literal, type Turn } from './turn';
 
 function selectedText(): string {
   const editor = vscode.window.activeTextEditor;
-  return editor?.selections.map((selection: vscode.Selection): string => editor.document.getText(selection)).join('\n') ?? '';
+  return (
+    editor?.selections.map((selection: vscode.Selection): string => editor.document.getText(selection)).join('\n') ?? ''
+  );
 }
 
 /** Only the topics are taken from the reply, so that a model can neither answer them nor change another list. */
@@ -41,14 +43,23 @@ async function listByModel(
     const parsed = parseJson(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1));
     const topics = listOf(isObject(parsed) ? parsed.decisions : undefined).filter(isObject);
     if (topics.length === 0) throw invalid('holds no question');
-    const sent = topics.map((topic: JsonObject): JsonObject => ({ options: [], ...topic, id: 'topic', files: undefined }));
+    const sent = topics.map((topic: JsonObject): JsonObject => ({
+      options: [],
+      ...topic,
+      id: 'topic',
+      files: undefined,
+    }));
     const { decisions } = checkedInput(collectDecisions, { decisions: sent }) as CollectInput;
     const ids = topicIds(decisions.map(({ problem }: Topic): string => problem));
-    const list = { decisions: decisions.map((topic: Topic, index: number): Topic => ({ ...topic, id: ids[index] ?? '' })) };
+    const list = {
+      decisions: decisions.map((topic: Topic, index: number): Topic => ({ ...topic, id: ids[index] ?? '' })),
+    };
     sentTopics(root, list);
     return list;
   } catch (error) {
-    throw invalid(`The model gave no usable list (${messageOf(error).replace(/\.$/, '')}). Try again, or number the questions.`);
+    throw invalid(
+      `The model gave no usable list (${messageOf(error).replace(/\.$/, '')}). Try again, or number the questions.`,
+    );
   }
 }
 
@@ -94,7 +105,9 @@ export class Collector implements vscode.Disposable {
     });
     if (token.isCancellationRequested) return;
     const id = await this.show(project, list);
-    const items = list.decisions.map(({ problem }: Topic, index: number): string => `${index + 1}. ${literal(problem, 300)}\n`);
+    const items = list.decisions.map(
+      ({ problem }: Topic, index: number): string => `${index + 1}. ${literal(problem, 300)}\n`,
+    );
     stream.markdown(`The Decision Panel now has ${plural(items.length, 'question')}:\n\n${items.join('')}`);
     stream.button(buttons.create('Open the list', (): Promise<void> => this.services.panel.reveal({ project, id })));
     stream.button(buttons.create('Copy the answers', (): Promise<void> => copyAnswers(project, id)));
@@ -112,7 +125,9 @@ export class Collector implements vscode.Disposable {
   private async readProse(project: Project, text: string): Promise<CollectInput | undefined> {
     const model = await availableModel();
     if (!model)
-      throw invalid('The selection is no numbered list, and no language model is available to read it. Number the questions: "1. …", "2. …".');
+      throw invalid(
+        'The selection is no numbered list, and no language model is available to read it. Number the questions: "1. …", "2. …".',
+      );
     return vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: 'Reading the questions', cancellable: true },
       async (_progress: unknown, token: vscode.CancellationToken): Promise<CollectInput | undefined> => {

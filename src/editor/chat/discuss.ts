@@ -29,9 +29,13 @@ function topicNamed({ projects, panel }: Services, prompt: string): TopicInHand 
   );
   const inHand = panel.inHand();
   const topics = inHand ? [inHand, ...open] : open;
-  const named = topics.find(({ packet }: TopicInHand): boolean => prompt.startsWith(promptOf({ prompt: topicPrefix(packet) })));
+  const named = topics.find(({ packet }: TopicInHand): boolean =>
+    prompt.startsWith(promptOf({ prompt: topicPrefix(packet) })),
+  );
   if (!named && /^".+":/.test(prompt))
-    throw invalid('That question is no longer open. Send /discuss without its title to talk about the one in the panel.');
+    throw invalid(
+      'That question is no longer open. Send /discuss without its title to talk about the one in the panel.',
+    );
   const topic = named ?? topics[0];
   if (!topic) throw invalid('No question is open, so there is nothing to discuss.');
   return topic;
@@ -40,7 +44,8 @@ function topicNamed({ projects, panel }: Services, prompt: string): TopicInHand 
 function topicOf({ projects }: Services, { root, decisionId = '' }: Thread): TopicInHand {
   const project = projects.at(root);
   const packet = project && findPacket(project.store.peek(), decisionId)?.value;
-  if (!project || !packet) throw invalid('That question is no longer in this workspace. Send /discuss for the current one.');
+  if (!project || !packet)
+    throw invalid('That question is no longer in this workspace. Send /discuss for the current one.');
   return topicAt(project, packet);
 }
 
@@ -71,10 +76,15 @@ export async function discuss(turn: Turn, thread?: Thread): Promise<Thread> {
 
   const onChoice = async (record: () => Promise<Packet>): Promise<void> => {
     const { answer } = await record();
-    void vscode.window.showInformationMessage(plainLabel(`Recorded ${quote(answer?.label ?? '')} for ${quote(packet.title)}.`));
+    void vscode.window.showInformationMessage(
+      plainLabel(`Recorded ${quote(answer?.label ?? '')} for ${quote(packet.title)}.`),
+    );
   };
   if (packet.state === 'open') offerChoices(turn, { project, packet, onChoice });
-  else stream.markdown(`\n\n${packet.answer ? `Already answered: ${literal(packet.answer.label)}` : 'This question was withdrawn.'}`);
+  else
+    stream.markdown(
+      `\n\n${packet.answer ? `Already answered: ${literal(packet.answer.label)}` : 'This question was withdrawn.'}`,
+    );
   stream.button(buttons.create(CONTINUE, (): Promise<void> => goOn(services, topic)));
   return { command: 'discuss', root: project.root, decisionId: packet.id, said };
 }

@@ -20,7 +20,8 @@ export async function* replyOf(
   messages: vscode.LanguageModelChatMessage[],
   token: vscode.CancellationToken,
 ): AsyncIterable<string> {
-  if (!model) throw invalid('This needs a language model, and none is available. The Decision Panel works without one.');
+  if (!model)
+    throw invalid('This needs a language model, and none is available. The Decision Panel works without one.');
   const justification = 'Decision Panel uses it to read the questions in your text.';
   yield* (await model.sendRequest(messages, { justification }, token)).text;
 }

@@ -12,7 +12,10 @@ function headingOf({ folder, kind, collection }: Packet): string {
 }
 
 function lineOf({ title, task, kind, blocking, askedBy }: Packet): string {
-  const notes = [task && kind !== 'approval' && `${blocking ? 'blocks' : 'on'} task ${task}`, askedBy && `from ${askedBy}`];
+  const notes = [
+    task && kind !== 'approval' && `${blocking ? 'blocks' : 'on'} task ${task}`,
+    askedBy && `from ${askedBy}`,
+  ];
   const note = notes.filter(Boolean).join(', ');
   return `- ${literal(title, 300)}${note && ` *(${literal(note, 200)})*`}\n`;
 }
@@ -31,7 +34,11 @@ export function listPending({ services: { projects, panel }, stream, buttons }: 
     for (const problem of problems.slice(0, SHOWN)) warnings.push(`\n\n${literal(describeProblem(problem))}`);
   }
 
-  stream.markdown(count === 0 ? 'No question is open.' : `${plural(count, 'open question')}${count > SHOWN ? `. The first ${SHOWN}:` : ':'}`);
+  stream.markdown(
+    count === 0
+      ? 'No question is open.'
+      : `${plural(count, 'open question')}${count > SHOWN ? `. The first ${SHOWN}:` : ':'}`,
+  );
   for (const [heading, lines] of groups) stream.markdown(`\n\n**${heading}**\n\n${lines}`);
   for (const warning of warnings) stream.markdown(warning);
   if (count > 0) stream.button(buttons.create('Open the Decision Panel', (): Promise<void> => panel.reveal()));

@@ -8,6 +8,7 @@ import { Collector } from './collect';
 import { discuss } from './discuss';
 import { listPending } from './pending';
 import { currentThread, literal, type Thread, type Turn } from './turn';
+import { explainWhy } from './why';
 
 const HELP = `Start with one of these:
 
@@ -68,6 +69,7 @@ export function registerChat(services: Services): vscode.Disposable[] {
       collect: (turn: Turn): Promise<void> => collector.respond(turn),
       discuss,
       pending: listPending,
+      why: explainWhy,
     }),
   ];
 }

@@ -44,7 +44,9 @@ export function currentThread({ request, history }: Turn): Thread | undefined {
 }
 
 export function sinceLastCommand(history: Turn['history']): Turn['history'] {
-  const start = history.findLastIndex((turn: Turn['history'][number]): boolean => 'prompt' in turn && Boolean(turn.command));
+  const start = history.findLastIndex(
+    (turn: Turn['history'][number]): boolean => 'prompt' in turn && Boolean(turn.command),
+  );
   return start === -1 ? [] : history.slice(start);
 }
 
@@ -62,7 +64,11 @@ async function attachmentText({ value }: vscode.ChatPromptReference): Promise<st
 }
 
 /** The instructions, the attached files, the thread so far, and the user's message. */
-export async function messagesFor(turn: Turn, instructions: string, message: string): Promise<vscode.LanguageModelChatMessage[]> {
+export async function messagesFor(
+  turn: Turn,
+  instructions: string,
+  message: string,
+): Promise<vscode.LanguageModelChatMessage[]> {
   const { request, history } = turn;
   const Message = vscode.LanguageModelChatMessage;
   const attached = (await Promise.all(request.references.map(attachmentText))).flat();

@@ -75,7 +75,9 @@ export function registerTasks(services: Services): vscode.Disposable[] {
       if (SHOWN_FROM.some((folder: string): boolean => folders.has(folder))) void tree.refresh();
     }),
     userCommand(services, 'newTask', (): Promise<void> => newTask(projects, tree)),
-    userCommand(services, 'markAutoOk', (row: unknown, all: unknown): Promise<void> => markAutoOk(selectedRows(row, all))),
+    userCommand(services, 'markAutoOk', (row: unknown, all: unknown): Promise<void> =>
+      markAutoOk(selectedRows(row, all)),
+    ),
     userCommand(services, 'requireSignOff', async (row: unknown, all: unknown): Promise<void> => {
       for (const { project, task } of selectedRows(row, all))
         if (task.autoOk && task.status !== 'done') await setAutoOk(personAt(project), task.id, false);

@@ -83,7 +83,8 @@ export class TaskRow extends Row {
     const { label, icon, colour } = STATES[task.status];
     const claimed = isClaimed(task, project.store.clock());
     const notes = [task.autoOk && 'auto-OK', claimed && 'claimed', namesProject && project.name].filter(Boolean);
-    const until = (): string => new Date(task.claimedUntil ?? 0).toLocaleTimeString(vscode.env.language, { timeStyle: 'short' });
+    const until = (): string =>
+      new Date(task.claimedUntil ?? 0).toLocaleTimeString(vscode.env.language, { timeStyle: 'short' });
     const asks = openPackets(task).length > 0;
 
     this.id = `${project.root}/${task.file}`;

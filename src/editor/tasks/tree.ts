@@ -47,7 +47,9 @@ export class TasksTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   }
 
   private withTasks(): Project[] {
-    return this.services.projects.all.filter(({ store }: Project): boolean => listFolder(store.peek(), TASKS, []).length > 0);
+    return this.services.projects.all.filter(
+      ({ store }: Project): boolean => listFolder(store.peek(), TASKS, []).length > 0,
+    );
   }
 
   private async read({ store }: Project): Promise<ReturnType<typeof scanTasks>> {
@@ -64,7 +66,9 @@ export class TasksTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private refreshAtLapse(rows: TaskRow[]): void {
     clearTimeout(this.lapse);
     const now = Date.now();
-    const left = rows.flatMap(({ task }: TaskRow): number | [] => (isClaimed(task, now) ? (task.claimedUntil ?? 0) - now : []));
+    const left = rows.flatMap(({ task }: TaskRow): number | [] =>
+      isClaimed(task, now) ? (task.claimedUntil ?? 0) - now : [],
+    );
     if (left.length > 0) this.lapse = setTimeout((): void => this.changed.fire(), Math.min(CLAIM_LIFE_MS, ...left));
   }
 

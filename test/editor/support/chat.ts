@@ -6,8 +6,10 @@ export class Chat {
   private constructor(private readonly editor: Editor) {}
 
   static async open(editor: Editor) {
-    await editor.evaluate(async (vscode) => (await vscode.extensions.getExtension('test.scripted-model')!.activate()).start());
-    await editor.command('workbench.action.chat.open');
+    await editor.evaluate(async (vscode) =>
+      (await vscode.extensions.getExtension('test.scripted-model')!.activate()).start(),
+    );
+    await editor.command('workbench.action.chat.open', { modelSelector: { vendor: 'scripted' } });
     const chat = new Chat(editor);
     await expect(chat.view).toContainText('Scripted');
     return chat;

@@ -1,0 +1,62 @@
+// /why: earlier decisions that match. It needs no model.
+import { relative } from 'node:path';
+import * as vscode from 'vscode';
+import type { SearchHit, SearchInput } from '../../core/api';
+import { invalid } from '../../core/errors';
+import { runOperation } from '../../operations/run';
+import { searchDecisions } from '../../operations/searchDecisions';
+import type { Project, Projects } from '../projects';
+import { literal, promptOf, type Turn } from './turn';
+
+const OPEN = 'decisionPanel.openDecision';
+const SHOWN = 5;
+
+function link({ root }: Project, id: string, text: string): string {
+  const args = encodeURIComponent(JSON.stringify([{ root, id }]))
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
+  return `[${literal(text, 300)}](command:${OPEN}?${args})`;
+}
+
+function entryOf(
+  project: Project,
+  { id, title, answer, rationale, resolved_at: at, superseded_by: next }: SearchHit,
+): string {
+  const date = at && new Date(at).toLocaleDateString(vscode.env.language, { dateStyle: 'medium' });
+  const lines = [
+    link(project, id, title),
+    `${next ? 'Was: ' : ''}**${literal(answer, 300)}**${date ? ` · ${literal(date)}` : ''}`,
+    literal(rationale, 400),
+    next && `Replaced by ${link(project, next, 'a later decision')}`,
+  ];
+  return `- ${lines.filter(Boolean).join('  \n  ')}\n\n`;
+}
+
+/** With no words, the question is about the open file. */
+function searchesFor(projects: Projects, query: string): [Project, SearchInput][] {
+  if (query !== '') return projects.all.map((project: Project): [Project, SearchInput] => [project, { query }]);
+  const path = vscode.window.activeTextEditor?.document.uri.fsPath;
+  const project = path === undefined ? undefined : projects.containing(path);
+  if (!path || !project)
+    throw invalid('Write a few words after /why, or open a file to see the decisions that name it.');
+  return [[project, { file: relative(project.root, path) }]];
+}
+
+export async function explainWhy({ services: { projects }, request, stream }: Turn): Promise<void> {
+  const query = promptOf(request);
+  const searches = searchesFor(projects, query);
+  let text = '';
+  for (const [project, input] of searches) {
+    const { results } = await runOperation(
+      searchDecisions,
+      { ...input, limit: SHOWN },
+      { store: project.store, via: 'agent' },
+    );
+    if (results.length > 0 && searches.length > 1) text += `In ${literal(project.name)}:\n\n`;
+    text += results.map((hit: SearchHit): string => entryOf(project, hit)).join('');
+  }
+  const none = query === '' ? 'No decision names the open file.' : 'No earlier decision matches. Try other words.';
+  const markdown = new vscode.MarkdownString(text || none);
+  markdown.isTrusted = { enabledCommands: [OPEN] };
+  stream.markdown(markdown);
+}
