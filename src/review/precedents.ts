@@ -63,7 +63,12 @@ export async function findPrecedents(history: History, asked: Packet): Promise<P
     packet.answer !== undefined && packet.id !== asked.id && packet.kind !== 'approval' && !isSibling(packet);
   const profile = profileOf(index, asked);
   return index
-    .search(`${asked.title} ${labelsOf(asked)}`, CANDIDATES, (packet: Packet): number => Number(eligible(packet)))
+    .search(
+      `${asked.title} ${labelsOf(asked)}`,
+      CANDIDATES,
+      (packet: Packet): number => Number(eligible(packet)),
+      false,
+    )
     .map(({ packet }: Match): Match => ({ packet, score: closeness(profile, profileOf(index, packet)) }))
     .filter(({ score }: Match): boolean => score >= LEAST_CLOSENESS)
     .sort((a: Match, b: Match): number => b.score - a.score)

@@ -1,6 +1,6 @@
 // Ranks decisions by BM25. A posting is one small integer, which keeps 10,000 decisions in a few megabytes.
 import { lastClosedFirst, type Option, type Packet } from '../core/packet';
-import { Vocabulary, type Term } from './vocabulary';
+import { Vocabulary, type Leeway, type Term } from './vocabulary';
 import { chunksOf, isUnspaced, wordsOf } from './words';
 
 /** A posting holds a decision's slot above these bits, and in them how much the term counts there. */
@@ -9,6 +9,8 @@ const MAX_COUNT = 2 ** COUNT_BITS - 1;
 const SATURATION = 3;
 const LENGTH_EFFECT = 0.5;
 const MAX_QUERY_WORDS = 48;
+/** Looking for near misses is the slow part, and a long query does not need it. */
+const MAX_TOLERATED_WORDS = 10;
 /** Only this much of a field is indexed, so that one huge packet cannot stall the process. */
 const MAX_FIELD_LENGTH = 20_000;
 
@@ -78,12 +80,13 @@ export class SearchIndex {
   }
 
   /** The best matches, best first. `weigh` scales a decision's score, and 0 leaves it out. */
-  search(query: string, limit: number, weigh: (packet: Packet) => number): Match[] {
+  search(query: string, limit: number, weigh: (packet: Packet) => number, tolerant: boolean = true): Match[] {
     const words = [...new Set(wordsOf(query.slice(0, 2000)))].slice(0, MAX_QUERY_WORDS);
     const scores = new Float32Array(this.packets.length);
     const found = new Uint8Array(this.packets.length);
-    for (const word of words) {
-      const ofWord = this.scoresOf(word, word === words.at(-1));
+    for (const [at, word] of words.entries()) {
+      const leeway = at === words.length - 1 ? 'half-typed' : 'misspelt';
+      const ofWord = this.scoresOf(word, tolerant && at < MAX_TOLERATED_WORDS ? leeway : 'none');
       for (let slot = 0; slot < ofWord.length; slot++) {
         if (!ofWord[slot]) continue;
         scores[slot] = (scores[slot] ?? 0) + (ofWord[slot] ?? 0);
@@ -117,12 +120,12 @@ export class SearchIndex {
   }
 
   /** Each decision's score for its best reading of a word. */
-  private scoresOf(word: string, isLast: boolean): Float32Array {
+  private scoresOf(word: string, leeway: Leeway): Float32Array {
     const scores = new Float32Array(this.packets.length);
     const perWord = (SATURATION * LENGTH_EFFECT * this.packets.length) / (this.totalLength || 1);
     // A rare near miss must not outrank the common word that was typed.
     const ceiling = this.rarityOf(word);
-    for (const [term, sureness] of this.vocabulary.readings(word, isLast)) {
+    for (const [term, sureness] of this.vocabulary.readings(word, leeway)) {
       const worth = sureness * Math.min(ceiling, this.rarity(term));
       for (const posting of term.postings) {
         const slot = posting >> COUNT_BITS;

@@ -8,6 +8,9 @@ export interface Term {
   postings: number[];
 }
 
+/** How far a word may be from its spelling in a decision. English endings never count. */
+export type Leeway = 'none' | 'misspelt' | 'half-typed';
+
 /** How sure a reading is, against 1 for the word itself. */
 const BEGINNING = 0.7;
 const OTHER_ENDING = 0.6;
@@ -48,19 +51,20 @@ export class Vocabulary {
     return this.byStem.get(stemOf(word));
   }
 
-  /** What a word may mean, and how surely. The last word of a query may be half typed. */
-  readings(word: string, isLast: boolean): Map<Term, number> {
+  /** What a word may mean, and how surely. */
+  readings(word: string, leeway: Leeway): Map<Term, number> {
     const exact = this.exactly(word);
     const readings = new Map<Term, number>(exact && [[exact, 1]]);
-    if (isUnspaced(word)) return readings;
+    if (leeway === 'none' || isUnspaced(word)) return readings;
     const offer = (term: Term | undefined, sureness: number): void => {
       if (term) readings.set(term, Math.max(readings.get(term) ?? 0, sureness * (exact ? DOUBT_IF_KNOWN : 1)));
     };
-    if (isLast || word.length >= 4) for (const term of this.bySpelling.atPrefix(word).values()) offer(term, BEGINNING);
+    if (leeway === 'half-typed' || word.length >= 4)
+      for (const term of this.bySpelling.atPrefix(word).values()) offer(term, BEGINNING);
     // One digit off is another number, not a slip.
     if (word.length < 4 || /\d/.test(word)) return readings;
     for (const swapped of swapsOf(word)) offer(this.exactly(swapped), ONE_SLIP);
-    for (const [term, slips] of this.bySpelling.fuzzyGet(word, word.length >= 7 ? 2 : 1).values())
+    for (const [term, slips] of this.bySpelling.fuzzyGet(word, word.length >= 7 && !exact ? 2 : 1).values())
       offer(term, slips <= 1 ? ONE_SLIP : TWO_SLIPS);
     // This serves the endings of languages other than English.
     if (word.length >= 7)

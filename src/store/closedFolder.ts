@@ -1,7 +1,7 @@
-// Reads a whole folder of packets faster than `Files` can: no cache, and one buffer for every file.
-import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
+// Reads a whole folder of packets faster than `Files` can: no cache, and the fewest calls for a sound file.
+import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { sep } from 'node:path';
-import { decodeText, parseJson } from '../core/json';
+import { parseJson } from '../core/json';
 import type { Folder, Packet } from '../core/packet';
 import { readPacket } from '../core/readPacket';
 import { statOf } from './disk';
@@ -9,25 +9,24 @@ import { Files } from './files';
 import type { Layout } from './layout';
 import { loadPacket } from './packets';
 
-/** Windows has no flag that refuses a link, so there every file goes the careful way. */
-const QUICK_FLAGS = constants.O_NOFOLLOW && constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+/** Neither follows a link nor waits for a pipe. Windows has no such flags. */
+const FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 const buffer = Buffer.allocUnsafeSlow(64 * 1024);
 
+/** Two changes this close together can have one timestamp. */
+export const TIMESTAMP_GRAIN_MS = 2000;
+
 export interface PacketFile {
-  /** Differs once the file has changed. */
-  version: number;
+  readAt: number;
   packet?: Packet;
   /** Why there is no packet. */
   cause?: string;
 }
 
-function versionOf({ ctimeMs, size, ino }: Stats): number {
-  return ctimeMs + size + (ino % 2 ** 32);
-}
-
 /** Open a new reader after each pause: the folder may have been replaced. */
 export class FolderReader {
   private readonly prefix: string;
+  private readonly openedAt = Date.now();
 
   /** Undefined if the folder is missing, or is a link or a file. */
   static open(layout: Layout, folder: Folder): FolderReader | undefined {
@@ -45,36 +44,33 @@ export class FolderReader {
     this.prefix = layout.path(folder) + sep;
   }
 
-  version(name: string): number | undefined {
-    const stats = statOf(this.prefix + name);
-    return stats && versionOf(stats);
+  mayHaveChanged(name: string, { readAt }: PacketFile): boolean {
+    return (statOf(this.prefix + name)?.ctimeMs ?? Infinity) > readAt - TIMESTAMP_GRAIN_MS;
   }
 
   /** Undefined if there is no such file. */
   read(name: string): PacketFile | undefined {
-    return (QUICK_FLAGS ? this.readQuickly(name) : undefined) ?? this.readCarefully(name);
+    const packet = this.readSound(name);
+    if (packet) return { readAt: this.openedAt, packet };
+    const loaded = loadPacket(new Files(this.layout, new Map()), this.folder, name);
+    const cause = loaded?.value ? undefined : loaded?.problems[0]?.cause;
+    return loaded && { readAt: this.openedAt, packet: loaded.value, cause };
   }
 
-  /** Handles a small, sound file and nothing else. */
-  private readQuickly(name: string): PacketFile | undefined {
+  /** Undefined for all but a small, readable packet in UTF-8. `loadPacket` reads the rest, and names each fault. */
+  private readSound(name: string): Packet | undefined {
     let descriptor: number | undefined;
     try {
-      descriptor = openSync(this.prefix + name, QUICK_FLAGS);
-      const stats = fstatSync(descriptor);
-      if (!stats.isFile() || stats.size > buffer.length) return undefined;
-      const text = decodeText(buffer.subarray(0, readSync(descriptor, buffer, 0, stats.size, 0)));
-      return { version: versionOf(stats), packet: readPacket(parseJson(text), this.folder, name, []) };
+      if (!constants.O_NOFOLLOW && !statOf(this.prefix + name)?.isFile()) return undefined;
+      descriptor = openSync(this.prefix + name, FLAGS);
+      const size = readSync(descriptor, buffer, 0, buffer.length, 0);
+      const text = buffer.toString('utf8', 0, size);
+      if (size === buffer.length || text.includes('\ufffd')) return undefined;
+      return readPacket(parseJson(text), this.folder, name, []);
     } catch {
       return undefined;
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }
-  }
-
-  private readCarefully(name: string): PacketFile | undefined {
-    const version = this.version(name);
-    const loaded = loadPacket(new Files(this.layout, new Map()), this.folder, name);
-    if (version === undefined || !loaded) return undefined;
-    return loaded.value ? { version, packet: loaded.value } : { version, cause: loaded.problems[0]?.cause };
   }
 }
