@@ -43,7 +43,7 @@ export async function defaultBase(root: string): Promise<string | undefined> {
   for (const name of [remoteDefault ?? '', ...usual]) if (await commitNamed(root, name)) return name;
   if (!(await commitNamed(root, 'HEAD'))) return undefined;
   throw invalid(
-    `There is no branch named ${USUAL_BASES.join(', ')} to compare with. Name one in the setting decisionPanel.history.baseBranch.`,
+    `There is no branch named ${USUAL_BASES.join(', ')} to compare with. Name one in the setting decisionPanel.git.baseBranch.`,
   );
 }
 

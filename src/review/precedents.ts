@@ -1,7 +1,7 @@
 // Search finds anything that shares a word. A precedent has to be about the same thing.
 import type { Option, Packet } from '../core/packet';
 import type { History } from './history';
-import type { Match, SearchIndex } from './searchIndex';
+import { bestFirst, type Match, type SearchIndex } from './searchIndex';
 import { stemOf, wordsOf } from './words';
 
 const CANDIDATES = 20;
@@ -71,7 +71,7 @@ export async function findPrecedents(history: History, asked: Packet): Promise<P
     )
     .map(({ packet }: Match): Match => ({ packet, score: closeness(profile, profileOf(index, packet)) }))
     .filter(({ score }: Match): boolean => score >= LEAST_CLOSENESS)
-    .sort((a: Match, b: Match): number => b.score - a.score)
+    .sort(bestFirst)
     .map(({ packet }: Match): Precedent => ({ packet, replaced: history.isReplaced(packet) }))
     .sort((a: Precedent, b: Precedent): number => Number(a.replaced) - Number(b.replaced))
     .slice(0, SHOWN);

@@ -19,6 +19,10 @@ export interface Match {
   score: number;
 }
 
+export function bestFirst(a: Match, b: Match): number {
+  return b.score - a.score || lastClosedFirst(a.packet, b.packet);
+}
+
 function fieldsOf(packet: Packet): [text: string, weight: number][] {
   const { title, answer, options, context, category, collection, task, files, recommendationReason } = packet;
   const offered = options.flatMap(({ label, description, preview, tradeOff }: Option): unknown[] => [
@@ -109,9 +113,7 @@ export class SearchIndex {
       const score = scores[slot] ?? 0;
       if (packet && score >= least) matches.push({ packet, score });
     });
-    return matches
-      .sort((a: Match, b: Match): number => b.score - a.score || lastClosedFirst(a.packet, b.packet))
-      .slice(0, limit);
+    return matches.sort(bestFirst).slice(0, limit);
   }
 
   private rarity(term: Term | undefined): number {

@@ -1,0 +1,42 @@
+import type { Packet } from '../../core/packet';
+import { uncommitted, type Selection } from '../../review/branch';
+import { wentAgainstRecommendation } from '../../review/facts';
+import type { Project } from '../projects';
+import { requireGit, thisBranch } from './gitAccess';
+
+export interface Filter {
+  label: string;
+  detail: string;
+  usesGit?: boolean;
+  select(project: Project): Promise<{ selection: Selection; base?: string }> | { selection: Selection; base?: string };
+}
+
+export const FILTERS = {
+  all: {
+    label: 'All decisions',
+    detail: 'Answered and withdrawn',
+    select: (): { selection: Selection } => ({ selection: (): boolean => true }),
+  },
+  branch: { label: 'This branch', detail: 'What a pull request would add', usesGit: true, select: thisBranch },
+  uncommitted: {
+    label: 'Uncommitted',
+    detail: 'Not in the last commit',
+    usesGit: true,
+    async select({ root }: Project): Promise<{ selection: Selection }> {
+      requireGit();
+      return { selection: await uncommitted(root) };
+    },
+  },
+  against: {
+    label: 'Against the recommendation',
+    detail: 'The answer is not what the asker advised',
+    select: (): { selection: Selection } => ({ selection: wentAgainstRecommendation }),
+  },
+  relayed: {
+    label: 'Relayed by an agent',
+    detail: 'An agent or a script recorded the answer',
+    select: (): { selection: Selection } => ({ selection: ({ answer }: Packet): boolean => answer?.via === 'agent' }),
+  },
+} satisfies Record<string, Filter>;
+
+export type FilterName = keyof typeof FILTERS;

@@ -1,0 +1,25 @@
+import { CLOSED_FOLDERS } from '../../core/packet';
+import type { History } from '../../review/history';
+import type * as Review from '../../review/review.entry';
+import type { Change } from '../../store/watcher';
+import type { Project } from '../projects';
+
+export function loadReview(): Promise<typeof Review> {
+  return import('../../review/review.entry');
+}
+
+/** A project's history, which may be behind the disk or not yet read. */
+export async function historyAt({ store }: Project): Promise<History> {
+  return (await loadReview()).historyOf(store);
+}
+
+export async function currentHistory(project: Project): Promise<History> {
+  return (await historyAt(project)).refresh();
+}
+
+export function touchesHistory({ files, folders }: Change): boolean {
+  return CLOSED_FOLDERS.some(
+    (folder: string): boolean =>
+      folders.has(folder) || [...files].some((file: string): boolean => file.startsWith(`${folder}/`)),
+  );
+}

@@ -1,0 +1,168 @@
+import * as vscode from 'vscode';
+import { isObject } from '../../core/json';
+import { CLOSED_FOLDERS, type Packet } from '../../core/packet';
+import { plural } from '../../core/text';
+import type { Grouping } from '../../review/groups';
+import { exported, sectionAsMarkdown } from '../../review/markdownExport';
+import { plainLabel } from '../commands';
+import type { Project } from '../projects';
+import type { Services } from '../services';
+import { changeDecision, copyDecision, openJson, targetOf, type Target } from './decisionActions';
+import { FILTERS } from './filters';
+import { GitActivity, thisBranch } from './gitAccess';
+import { currentHistory, historyAt } from './histories';
+import type { DecisionRef } from './packetFiles';
+import { DecisionPage } from './page';
+import { pickKey, showSearch } from './pickers';
+import { Staging } from './staging';
+import { HistoryTree } from './tree';
+import type { TreeNode } from './treeItems';
+import { pickBehindFile, pickBehindLine } from './why';
+
+const GROUPINGS: Record<Grouping, { label: string }> = {
+  date: { label: 'Date' },
+  category: { label: 'Category' },
+  list: { label: 'List' },
+};
+
+export type CommandName = keyof Reviewing['commands'];
+
+/** The history tree, the decision page and their commands. */
+export class Reviewing implements vscode.Disposable {
+  readonly tree: HistoryTree;
+  readonly page: DecisionPage;
+  private readonly staging: Staging;
+  private readonly subscriptions: vscode.Disposable;
+  private readonly drawn = new WeakMap<Project, number>();
+
+  readonly commands = {
+    openDecision: (given: unknown): Promise<void> => this.open(given),
+    openDecisionJson: (given: unknown): Promise<void> => openJson(this.target(given)),
+    copyDecision: (given: unknown): Promise<void> => copyDecision(this.target(given)),
+    changeDecision: (given: unknown): Promise<void> => changeDecision(this.services, this.target(given)),
+    searchHistory: (query: unknown): void =>
+      showSearch(
+        this.services,
+        (ref: DecisionRef): unknown => vscode.commands.executeCommand('decisionPanel.openDecision', ref),
+        query,
+      ),
+    filterHistory: async (given: unknown): Promise<void> => {
+      const filter = await pickKey('Filter History', FILTERS, this.tree.arrangement.filter, given);
+      if (filter) await this.tree.arrange({ filter });
+    },
+    clearHistoryFilter: (): Promise<void> => this.tree.arrange({ filter: 'all' }),
+    groupHistory: async (given: unknown): Promise<void> => {
+      const grouping = await pickKey('Group History By', GROUPINGS, this.tree.arrangement.grouping, given);
+      if (grouping) await this.tree.arrange({ grouping });
+    },
+    refreshHistory: async (): Promise<void> => {
+      for (const project of this.services.projects.all)
+        (await historyAt(project)).hint({ files: new Set(), folders: new Set(CLOSED_FOLDERS) });
+      this.redraw();
+    },
+    showMoreHistory: (id: unknown): void => this.tree.showMore(String(id)),
+    explainLine: async (): Promise<void> => this.openPicked(await pickBehindLine(this.services.projects)),
+    explainFile: async (uri: unknown): Promise<void> =>
+      this.openPicked(await pickBehindFile(this.services.projects, uri)),
+    stageDecisions: async (given: unknown): Promise<void> => this.staging.stageAll(await this.projectsFor(given)),
+    copyForPullRequest: (given: unknown): Promise<void> => this.copyForPullRequest(given),
+  };
+
+  constructor(
+    private readonly services: Services,
+    private readonly view: vscode.TreeView<TreeNode>,
+    redrawTree: () => void,
+    startedAt: number,
+  ) {
+    const git = new GitActivity((): void => {
+      if (this.tree.filter.usesGit) this.tree.redraw();
+      this.page.redraw();
+    });
+    this.tree = new HistoryTree(services, view, git, redrawTree);
+    this.page = new DecisionPage(services, git);
+    this.staging = new Staging(services.log, startedAt);
+    this.subscriptions = vscode.Disposable.from(
+      git,
+      services.projects.onDidChangeSet((): void => {
+        git.dispose();
+        this.redraw();
+      }),
+      vscode.workspace.onDidGrantWorkspaceTrust((): void => this.redraw()),
+      vscode.workspace.onDidChangeConfiguration((event: vscode.ConfigurationChangeEvent): void => {
+        if (event.affectsConfiguration('decisionPanel.git.baseBranch')) this.redraw();
+      }),
+      // "Today" may have become yesterday meanwhile.
+      vscode.window.onDidChangeWindowState(({ focused }: vscode.WindowState): void => {
+        if (focused && !this.tree.isOfToday) this.tree.redraw();
+      }),
+    );
+  }
+
+  async onHistoryChange(project: Project): Promise<void> {
+    if (this.view.visible || this.page.shown) {
+      const { revision } = await currentHistory(project);
+      if (revision !== this.drawn.get(project)) this.redraw();
+      this.drawn.set(project, revision);
+    } else {
+      // The editor asks for a hidden tree's rows only once it is shown again.
+      this.tree.redraw();
+    }
+    await this.staging.stageFresh(project);
+  }
+
+  private redraw(): void {
+    this.tree.redraw();
+    this.page.redraw();
+  }
+
+  /** With no argument, a command means the page in front, or the packet file being edited. */
+  private target(given: unknown): Target {
+    const fromPage = !given || (given instanceof vscode.Uri && given.scheme === 'webview-panel');
+    const meant = fromPage ? (this.page.active ?? vscode.window.activeTextEditor?.document.uri) : given;
+    return targetOf(this.services.projects, meant);
+  }
+
+  private async open(given: unknown): Promise<void> {
+    const { project, packet } = this.target(given);
+    if (packet.state === 'open') await this.services.panel.reveal({ project, id: packet.id });
+    else this.page.show({ root: project.root, id: packet.id }, isObject(given) && given.preserveFocus === true);
+  }
+
+  private async openPicked(ref: DecisionRef | undefined): Promise<void> {
+    if (ref) await this.open(ref);
+  }
+
+  /** The project that `{root}` names, else those that have decisions, else the active one. */
+  private async projectsFor(given: unknown): Promise<Project[]> {
+    const { projects } = this.services;
+    if (isObject(given) && typeof given.root === 'string')
+      return [projects.at(given.root) ?? projects.require(given.root)];
+    const found: Project[] = [];
+    for (const project of projects.all) if ((await currentHistory(project)).decisions.length > 0) found.push(project);
+    return found.length > 0 ? found : [projects.active()];
+  }
+
+  private async copyForPullRequest(given: unknown): Promise<void> {
+    const items = (await this.projectsFor(given)).map((project: Project): { label: string; project: Project } => ({
+      label: plainLabel(project.name),
+      project,
+    }));
+    const picked =
+      items.length > 1 ? await vscode.window.showQuickPick(items, { title: 'Copy the Decisions Of' }) : items[0];
+    if (!picked) return;
+    const { base, selection } = await thisBranch(picked.project);
+    const history = await currentHistory(picked.project);
+    const packets: Packet[] = exported(history, selection);
+    if (packets.length > 0) await vscode.env.clipboard.writeText(sectionAsMarkdown(history, packets));
+    const since = base === undefined ? '' : ` since ${base}`;
+    const message =
+      packets.length > 0
+        ? `Copied ${plural(packets.length, 'decision')} made${since}, as Markdown.`
+        : `No decisions were made${since}, so nothing was copied.`;
+    void vscode.window.showInformationMessage(plainLabel(message));
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+}

@@ -1,0 +1,138 @@
+// The editor tab that shows one decision. There is one, as there is one Markdown preview.
+import * as vscode from 'vscode';
+import { messageOf } from '../../core/errors';
+import { asPacketId } from '../../core/ids';
+import { isObject } from '../../core/json';
+import type { Packet } from '../../core/packet';
+import { originOf, type Origin } from '../../review/commits';
+import { lineageOf } from '../../review/facts';
+import { describeProblem, findPacket } from '../../store/packets';
+import { findTaskFile } from '../../store/tasks';
+import { plainLabel, reportFailure } from '../commands';
+import { isProjectFile, openFileLink } from '../fileLinks';
+import { pageHtml, pageOptions } from '../pageHtml';
+import type { Project } from '../projects';
+import type { Services } from '../services';
+import { UNTRUSTED, type GitActivity } from './gitAccess';
+import { currentHistory } from './histories';
+import type { DecisionRef } from './packetFiles';
+import { absenceBody, decisionBody, type PageModel } from './pageBody';
+import { mayChange } from './treeItems';
+
+const ACTIONS = ['changeDecision', 'copyDecision', 'openDecisionJson'];
+
+function absenceOf(project: Project | undefined, id: string): string {
+  if (!project) return 'Its project is no longer open in this window.';
+  const found = findPacket(project.store.peek(), id);
+  if (found?.value) return 'It is an open question on this branch.';
+  return found?.problems.map(describeProblem).join(' ') ?? 'It is not in the project now. It may be on another branch.';
+}
+
+export class DecisionPage {
+  shown: DecisionRef | undefined;
+  private panel: vscode.WebviewPanel | undefined;
+  /** What git last said of the decision shown, which stays up while git is asked again. */
+  private origin: PageModel['origin'];
+  private draws = 0;
+
+  constructor(
+    private readonly services: Services,
+    private readonly git: GitActivity,
+  ) {}
+
+  /** The decision shown, if its tab is the one in front. */
+  get active(): DecisionRef | undefined {
+    return this.panel?.active ? this.shown : undefined;
+  }
+
+  show(ref: DecisionRef, preserveFocus: boolean): void {
+    if (ref.id !== this.shown?.id || ref.root !== this.shown.root) this.origin = undefined;
+    this.shown = ref;
+    if (this.panel) {
+      this.panel.reveal(undefined, preserveFocus);
+    } else {
+      const place = { viewColumn: vscode.ViewColumn.Active, preserveFocus };
+      this.attach(
+        vscode.window.createWebviewPanel('decisionPanel.decision', 'Decision', place, { enableFindWidget: true }),
+      );
+    }
+    this.redraw();
+  }
+
+  /** Takes over the tab that the editor kept through a reload. */
+  restore(panel: vscode.WebviewPanel, state: unknown): void {
+    const id = isObject(state) ? asPacketId(state.id) : undefined;
+    if (this.panel || !id || !isObject(state) || typeof state.root !== 'string') return void panel.dispose();
+    this.shown = { root: state.root, id };
+    this.attach(panel);
+  }
+
+  redraw(): void {
+    this.draw().catch((error: unknown): void => reportFailure(this.services.log, 'Showing a decision', error));
+  }
+
+  private attach(panel: vscode.WebviewPanel): void {
+    const { extensionUri } = this.services.context;
+    this.panel = panel;
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
+    panel.webview.options = pageOptions(extensionUri);
+    panel.webview.html = pageHtml(panel.webview, extensionUri, 'page', 'Decision', '<main></main>');
+    const messages = panel.webview.onDidReceiveMessage((message: unknown): Promise<void> =>
+      this.receive(message).catch((error: unknown): void =>
+        reportFailure(this.services.log, 'The decision page', error),
+      ),
+    );
+    panel.onDidDispose((): void => {
+      messages.dispose();
+      this.panel = this.shown = this.origin = undefined;
+    });
+  }
+
+  /** The page says "ready" each time it loads, and otherwise reports a click. */
+  private async receive(message: unknown): Promise<void> {
+    if (!isObject(message) || !this.shown) return;
+    const { type, value } = message;
+    if (type === 'ready') return this.draw();
+    const { root } = this.shown;
+    const project = this.services.projects.at(root);
+    if (!project || typeof value !== 'string') return;
+    if (type === 'file') await openFileLink(project, value);
+    else if (type === 'decision')
+      await vscode.commands.executeCommand('decisionPanel.openDecision', { root, id: value });
+    else if (type === 'action' && ACTIONS.includes(value))
+      await vscode.commands.executeCommand(`decisionPanel.${value}`, this.shown);
+  }
+
+  private async draw(): Promise<void> {
+    const { shown, panel } = this;
+    if (!shown || !panel) return;
+    const turn = ++this.draws;
+    const isCurrent = (): boolean => turn === this.draws && panel === this.panel;
+    const post = (title: string, body: string): void => {
+      panel.title = plainLabel(title, 40);
+      void panel.webview.postMessage({ ref: shown, body });
+    };
+    const project = this.services.projects.at(shown.root);
+    const history = project && (await currentHistory(project));
+    const packet = history?.get(shown.id);
+    if (!isCurrent()) return;
+    if (!project || !history || !packet) return post(shown.id, absenceBody(shown.id, absenceOf(project, shown.id)));
+
+    const model: PageModel = {
+      packet,
+      lineage: lineageOf(history, packet),
+      taskTitle: packet.task && findTaskFile(project.store.peek(), packet.task)?.value?.title,
+      mayChange: vscode.workspace.isTrusted && mayChange(history, packet),
+      isFile: (path: string): boolean => isProjectFile(project, path),
+    };
+    post(packet.title, decisionBody({ ...model, origin: this.origin }));
+    const origin = await this.askGit(project, packet);
+    if (isCurrent()) post(packet.title, decisionBody({ ...model, origin: (this.origin = origin) }));
+  }
+
+  private async askGit(project: Project, packet: Packet): Promise<Origin | string> {
+    if (!vscode.workspace.isTrusted) return UNTRUSTED;
+    this.git.follow(project);
+    return originOf(project.root, packet).catch(messageOf);
+  }
+}

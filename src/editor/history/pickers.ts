@@ -1,0 +1,109 @@
+import * as vscode from 'vscode';
+import { invalid } from '../../core/errors';
+import { textOf } from '../../core/fields';
+import type { Packet } from '../../core/packet';
+import { quote } from '../../core/text';
+import { closedOn } from '../../review/facts';
+import type { History } from '../../review/history';
+import { bestFirst, type Match } from '../../review/searchIndex';
+import { plainLabel, reportFailure } from '../commands';
+import type { Project } from '../projects';
+import type { Services } from '../services';
+import { historyAt, loadReview } from './histories';
+import type { DecisionRef } from './packetFiles';
+import { answerLabel, iconOf } from './treeItems';
+
+const RESULTS = 50;
+
+export interface DecisionPick extends vscode.QuickPickItem {
+  ref?: DecisionRef;
+}
+
+export function decisionPick(history: History, packet: Packet, note?: string): DecisionPick {
+  const rationale = packet.answer?.rationale;
+  return {
+    ref: { root: history.store.root, id: packet.id },
+    label: plainLabel(packet.title),
+    description: note && plainLabel(note),
+    detail: answerLabel(history, packet) + (rationale ? ` — ${plainLabel(rationale)}` : ''),
+    iconPath: iconOf(history, packet),
+  };
+}
+
+/** The key that a command was given, or the one that the user picks. */
+export async function pickKey<Key extends string>(
+  title: string,
+  choices: Record<Key, { label: string; detail?: string }>,
+  current: Key,
+  given: unknown,
+): Promise<Key | undefined> {
+  const keys = Object.keys(choices) as Key[];
+  if (typeof given === 'string') {
+    if (keys.includes(given as Key)) return given as Key;
+    throw invalid(`${title}: ${quote(given)} is not one of ${keys.join(', ')}.`);
+  }
+  const items = keys.map((key: Key): vscode.QuickPickItem & { key: Key } => ({
+    key,
+    label: choices[key].label,
+    description: choices[key].detail,
+    iconPath: new vscode.ThemeIcon(key === current ? 'check' : 'blank'),
+  }));
+  return (await vscode.window.showQuickPick(items, { title }))?.key;
+}
+
+async function searchAll(projects: Project[], text: string): Promise<DecisionPick[]> {
+  const { search } = await loadReview();
+  const found: (Match & { pick: DecisionPick })[] = [];
+  for (const project of projects) {
+    const history = await historyAt(project);
+    for (const match of await search(history, { text, limit: RESULTS, withdrawn: true })) {
+      const note = [projects.length > 1 && project.name, closedOn(match.packet)?.slice(0, 10)].filter(Boolean);
+      // The picker's own filter knows nothing of typos.
+      found.push({ ...match, pick: { ...decisionPick(history, match.packet, note.join(' · ')), alwaysShow: true } });
+    }
+  }
+  return found.sort(bestFirst).map(({ pick }: { pick: DecisionPick }): DecisionPick => pick);
+}
+
+/** Searches as the user types. */
+export function showSearch({ projects, log }: Services, open: (ref: DecisionRef) => unknown, query: unknown): void {
+  // Without `sortByLabel`, which the stable API lacks but passes on, matching titles would jump the ranking.
+  const picker = Object.assign(vscode.window.createQuickPick<DecisionPick>(), { sortByLabel: false });
+  picker.title = 'Search Decisions';
+  picker.placeholder = 'Words from a question, an option, the context or the rationale';
+  picker.value = textOf(query) ?? '';
+  let updating = Promise.resolve();
+  let turn = 0;
+  const update = (): void => {
+    const mine = ++turn;
+    picker.busy = true;
+    updating = searchAll(projects.all, picker.value).then(
+      (items: DecisionPick[]): void => {
+        if (mine !== turn) return;
+        const none = picker.value.trim() ? 'No decision matches' : 'No decisions yet';
+        picker.items = items.length > 0 ? items : [{ label: none, alwaysShow: true }];
+        picker.busy = false;
+      },
+      (error: unknown): void => {
+        picker.hide();
+        reportFailure(log, 'search', error);
+      },
+    );
+  };
+  picker.onDidChangeValue(update);
+  picker.onDidAccept(async (): Promise<void> => {
+    // Enter right after a keystroke means the best match for what was typed, not the row still on screen.
+    const chosen = picker.busy
+      ? await updating.then((): DecisionPick | undefined => picker.items[0])
+      : picker.selectedItems[0];
+    if (!chosen?.ref) return;
+    picker.hide();
+    open(chosen.ref);
+  });
+  picker.onDidHide((): void => {
+    turn++;
+    picker.dispose();
+  });
+  picker.show();
+  update();
+}

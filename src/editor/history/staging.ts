@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../core/errors';
+import type { Packet } from '../../core/packet';
+import { plural } from '../../core/text';
+import { oneAtATime } from '../../review/slices';
+import { stageDecisions, type Staged } from '../../review/stage';
+import { plainLabel, setting } from '../commands';
+import type { Project } from '../projects';
+import { requireGit } from './gitAccess';
+import { currentHistory } from './histories';
+
+/** An answer older than this was brought by git or another tool, not given just now. */
+const FRESH_MS = 60_000;
+
+function summary(results: Staged[]): string {
+  const total = (count: (staged: Staged) => number): number =>
+    results.reduce((sum: number, staged: Staged): number => sum + count(staged), 0);
+  const decisions = total(({ decisions }: Staged): number => decisions.length);
+  const files = total(({ files }: Staged): number => files.length);
+  const ignored = total(({ ignored }: Staged): number => ignored);
+  const left = ignored > 0 ? ` Git is set to ignore ${plural(ignored, 'decision')}: see .gitignore.` : '';
+  if (files === 0) return `There is nothing new to stage.${left}`;
+  return `Staged ${decisions > 0 ? plural(decisions, 'decision') : plural(files, 'file')}. Commit when you are ready.${left}`;
+}
+
+export class Staging {
+  private readonly inTurn = oneAtATime();
+  /** Each answer is staged by itself only once, so that one which the user unstages stays out. */
+  private readonly handled = new Set<string>();
+
+  constructor(
+    private readonly log: vscode.LogOutputChannel,
+    private readonly startedAt: number,
+  ) {}
+
+  async stageAll(projects: Project[]): Promise<void> {
+    requireGit();
+    const results: Staged[] = [];
+    const failures: string[] = [];
+    for (const project of projects) {
+      try {
+        results.push(await this.inTurn(async (): Promise<Staged> => stageDecisions(await currentHistory(project))));
+      } catch (error) {
+        if (projects.length === 1) throw error;
+        this.log.warn('Could not stage decisions:', error);
+        failures.push(`${project.name}: ${messageOf(error)}`);
+      }
+    }
+    void vscode.window.showInformationMessage(plainLabel([summary(results), ...failures].join(' '), 600));
+  }
+
+  /** Stages what was just closed, if the user has asked for that. */
+  async stageFresh(project: Project): Promise<void> {
+    if (!vscode.workspace.isTrusted || !setting('git.alwaysStage', false)) return;
+    const since = new Date(Math.max(this.startedAt, Date.now() - FRESH_MS)).toISOString();
+    const history = await currentHistory(project);
+    const keyOf = ({ id, closedAt }: Packet): string => `${project.root} ${id} ${closedAt}`;
+    const fresh = history.decisions.filter(
+      (packet: Packet): boolean => (packet.closedAt ?? '') >= since && !this.handled.has(keyOf(packet)),
+    );
+    if (fresh.length === 0) return;
+    const keys = new Set(fresh.map(keyOf));
+    for (const key of keys) this.handled.add(key);
+    try {
+      await this.inTurn((): Promise<Staged> =>
+        stageDecisions(history, (packet: Packet): boolean => keys.has(keyOf(packet))),
+      );
+    } catch (error) {
+      // The setting also covers projects that are no repository, which is no reason to interrupt.
+      this.log.warn('Could not stage a new decision:', messageOf(error));
+    }
+  }
+}

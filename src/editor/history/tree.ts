@@ -1,0 +1,152 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../core/errors';
+import type { Packet, Problem } from '../../core/packet';
+import { groupsOf, type Group, type Grouping } from '../../review/groups';
+import type { History } from '../../review/history';
+import { plainLabel } from '../commands';
+import type { Project } from '../projects';
+import type { Services } from '../services';
+import { FILTERS, type Filter, type FilterName } from './filters';
+import type { GitActivity } from './gitAccess';
+import { currentHistory } from './histories';
+import {
+  branchNode,
+  decisionNode,
+  moreNode,
+  problemNode,
+  problemsLabel,
+  warningNode,
+  type TreeNode,
+} from './treeItems';
+
+const PAGE_SIZE = 100;
+/** Groups start open until they hold this many decisions. */
+const OPEN_ROWS = 50;
+const STATE_KEY = 'history.view';
+
+interface Arrangement {
+  filter: FilterName;
+  grouping: Grouping;
+}
+
+interface Listing {
+  project: Project;
+  nodes: TreeNode[];
+  base?: string;
+}
+
+function setContext(name: string, value: unknown): void {
+  void vscode.commands.executeCommand('setContext', `decisionPanel.history.${name}`, value);
+}
+
+export class HistoryTree {
+  arrangement: Arrangement;
+  /** How many rows a node shows, where that is more than a page. */
+  private readonly lengths = new Map<string, number>();
+  private listings = 0;
+  private listedOn = '';
+
+  constructor(
+    private readonly services: Services,
+    private readonly view: vscode.TreeView<TreeNode>,
+    private readonly git: GitActivity,
+    readonly redraw: () => void,
+  ) {
+    const saved = services.context.workspaceState.get<Arrangement>(STATE_KEY);
+    this.arrangement = saved && Object.hasOwn(FILTERS, saved.filter) ? saved : { filter: 'all', grouping: 'date' };
+  }
+
+  get filter(): Filter {
+    return FILTERS[this.arrangement.filter];
+  }
+
+  get isOfToday(): boolean {
+    return this.listedOn === new Date().toDateString();
+  }
+
+  async arrange(change: Partial<Arrangement>): Promise<void> {
+    this.arrangement = { ...this.arrangement, ...change };
+    this.lengths.clear();
+    this.redraw();
+    await this.services.context.workspaceState.update(STATE_KEY, this.arrangement);
+    if (!this.view.visible) await vscode.commands.executeCommand('decisionPanel.history.focus');
+  }
+
+  showMore(id: string): void {
+    this.lengths.set(id, (this.lengths.get(id) ?? PAGE_SIZE) + PAGE_SIZE);
+    this.redraw();
+  }
+
+  async roots(): Promise<TreeNode[]> {
+    const turn = ++this.listings;
+    this.listedOn = new Date().toDateString();
+    const all = await Promise.all(
+      this.services.projects.all.map((project: Project): Promise<Listing> => this.list(project)),
+    );
+    const listings = all.filter(({ nodes }: Listing): boolean => nodes.length > 0);
+    if (turn === this.listings) this.describe(all, listings.length === 0);
+    if (listings.length <= 1 && (vscode.workspace.workspaceFolders?.length ?? 0) <= 1) return listings[0]?.nodes ?? [];
+    return listings.map(({ project: { root, name }, nodes }: Listing): TreeNode =>
+      branchNode(
+        { id: root, label: plainLabel(name), iconPath: new vscode.ThemeIcon('root-folder') },
+        true,
+        (): TreeNode[] => nodes,
+      ),
+    );
+  }
+
+  private describe(listings: Listing[], empty: boolean): void {
+    const filtered = this.arrangement.filter !== 'all';
+    const bases = [...new Set(listings.flatMap(({ base }: Listing): string | [] => base ?? []))];
+    const since = bases.length === 1 ? `, since ${bases[0]}` : '';
+    this.view.description = filtered ? plainLabel(this.filter.label + since) : '';
+    setContext('filtered', filtered);
+    setContext('empty', empty);
+  }
+
+  private async list(project: Project): Promise<Listing> {
+    const { filter } = this;
+    try {
+      const history = await currentHistory(project);
+      const problems = this.problemNodes(history);
+      if (history.decisions.length === 0) return { project, nodes: problems };
+      if (filter.usesGit) this.git.follow(project);
+      const { selection, base } = await filter.select(project);
+      return { project, base, nodes: [...problems, ...this.groupNodes(history, history.decisions.filter(selection))] };
+    } catch (error) {
+      this.services.log.warn('Could not list the history:', error);
+      return { project, nodes: [warningNode(`${project.root}/failure`, messageOf(error))] };
+    }
+  }
+
+  private problemNodes(history: History): TreeNode[] {
+    const { problems } = history;
+    if (problems.length === 0) return [];
+    const id = `${history.store.root}/problems`;
+    const children = (): TreeNode[] =>
+      this.paged(id, problems, (problem: Problem): TreeNode => problemNode(history, problem));
+    return [branchNode(warningNode(id, problemsLabel(problems.length)).item, false, children)];
+  }
+
+  private groupNodes(history: History, packets: Packet[]): TreeNode[] {
+    const { filter, grouping } = this.arrangement;
+    const parentId = `${history.store.root}/${filter}/${grouping}`;
+    let rows = 0;
+    return this.paged(parentId, groupsOf(packets, grouping), ({ key, label, packets }: Group): TreeNode => {
+      const id = `${parentId}/${JSON.stringify(key)}`;
+      const expanded = rows < OPEN_ROWS;
+      rows += packets.length;
+      return branchNode(
+        { id, label: plainLabel(label), description: String(packets.length) },
+        expanded,
+        (): TreeNode[] => this.paged(id, packets, (packet: Packet): TreeNode => decisionNode(history, packet, id)),
+      );
+    });
+  }
+
+  private paged<T>(parentId: string, all: readonly T[], nodeOf: (each: T) => TreeNode): TreeNode[] {
+    const length = this.lengths.get(parentId) ?? PAGE_SIZE;
+    const nodes = all.slice(0, length).map(nodeOf);
+    return all.length > length ? [...nodes, moreNode(parentId, length, all.length - length)] : nodes;
+  }
+}

@@ -1,0 +1,104 @@
+import * as vscode from 'vscode';
+import type { Packet, Problem } from '../../core/packet';
+import { oneLine, plural } from '../../core/text';
+import { attribution, closedOn, outcomeText, recommendedOption, wentAgainstRecommendation } from '../../review/facts';
+import type { History } from '../../review/history';
+import { blocks, inline, lineageLines } from '../../review/markdownExport';
+import { plainLabel } from '../commands';
+import type { DecisionRef } from './packetFiles';
+
+export interface TreeNode extends Partial<DecisionRef> {
+  item: vscode.TreeItem;
+  children?: () => TreeNode[];
+  hover?: () => vscode.MarkdownString;
+}
+
+export function localTime(iso: string | undefined): string | undefined {
+  return iso && new Date(iso).toLocaleString(vscode.env.language, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+export function mayChange(history: History, packet: Packet): boolean {
+  return !packet.rich && !history.isReplaced(packet);
+}
+
+export function iconOf(history: History, packet: Packet): vscode.ThemeIcon {
+  if (history.isReplaced(packet)) return new vscode.ThemeIcon('history', new vscode.ThemeColor('disabledForeground'));
+  if (!packet.answer) return new vscode.ThemeIcon('circle-slash', new vscode.ThemeColor('disabledForeground'));
+  return new vscode.ThemeIcon(packet.answer.via === 'agent' ? 'robot' : 'check');
+}
+
+/** The answer as a row shows it. */
+export function answerLabel(history: History, packet: Packet): string {
+  return plainLabel(`${history.isReplaced(packet) ? 'Replaced · ' : ''}${outcomeText(packet)}`, 600);
+}
+
+function hoverOf(history: History, packet: Packet): vscode.MarkdownString {
+  const short = (text: string): string => inline(oneLine(text, 600));
+  const advised = wentAgainstRecommendation(packet) ? recommendedOption(packet) : undefined;
+  return new vscode.MarkdownString(
+    blocks(
+      short(packet.title),
+      `**${short(outcomeText(packet))}**`,
+      short(packet.answer?.rationale ?? ''),
+      advised && `Recommended, but not chosen: ${short(advised.label)}`,
+      ...lineageLines(history, packet, ({ title }: Packet): string => `“${short(title)}”`),
+      short([attribution(packet), localTime(closedOn(packet))].filter(Boolean).join(' · ')),
+    ),
+  );
+}
+
+export function decisionNode(history: History, packet: Packet, parentId: string): TreeNode {
+  const ref = { root: history.store.root, id: packet.id };
+  const [label, description] = [plainLabel(packet.title, 300), answerLabel(history, packet)];
+  return {
+    ...ref,
+    hover: (): vscode.MarkdownString => hoverOf(history, packet),
+    item: {
+      id: `${parentId}/${packet.id}`,
+      label,
+      description,
+      iconPath: iconOf(history, packet),
+      contextValue: mayChange(history, packet) ? 'decision.changeable' : 'decision',
+      accessibilityInformation: { label: `${label} ${description}. ${plainLabel(attribution(packet))}` },
+      command: {
+        title: 'Open Decision',
+        command: 'decisionPanel.openDecision',
+        arguments: [{ ...ref, preserveFocus: true }],
+      },
+    },
+  };
+}
+
+export function branchNode(item: vscode.TreeItem, expanded: boolean, children: () => TreeNode[]): TreeNode {
+  const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+  return { item: { ...item, collapsibleState: expanded ? Expanded : Collapsed }, children };
+}
+
+export function warningNode(id: string, text: string): TreeNode {
+  const label = plainLabel(text, 600);
+  return { item: { id, label, tooltip: label, iconPath: new vscode.ThemeIcon('warning') } };
+}
+
+export function problemNode({ store }: History, { file, cause }: Problem): TreeNode {
+  const { item } = warningNode(`${store.root}/problems/${file}`, `${file} ${cause}`);
+  // Opening a link or a folder would show something other than the fault.
+  const opens = file.includes('/') && !/symbolic link|regular file/.test(cause);
+  const command = { title: 'Open File', command: 'vscode.open', arguments: [vscode.Uri.file(store.path(file))] };
+  return { item: { ...item, command: opens ? command : undefined } };
+}
+
+export function problemsLabel(count: number): string {
+  return `${plural(count, 'file')} cannot be read`;
+}
+
+export function moreNode(parentId: string, shown: number, hidden: number): TreeNode {
+  return {
+    item: {
+      id: `${parentId}/more/${shown}`,
+      label: 'Show more',
+      description: `${hidden} left`,
+      iconPath: new vscode.ThemeIcon('ellipsis'),
+      command: { title: 'Show More', command: 'decisionPanel.showMoreHistory', arguments: [parentId] },
+    },
+  };
+}
