@@ -8,7 +8,7 @@ import { request } from './host';
 import { focusLead, useKeys, type Key } from './keys';
 import { Outcome } from './Outcome';
 import { Question } from './Question';
-import { AcceptAll, Summary, summaryTitle } from './Summary';
+import { AcceptAll, Summary } from './Summary';
 
 interface Props {
   state: PanelState;
@@ -19,14 +19,14 @@ interface Props {
   turn: number;
 }
 
-/** What a screen reader hears when the view changes. */
+/** What a screen reader hears when the view changes. The question's heading announces itself. */
 function announcement(list: ListView | undefined): string {
-  if (!list) return 'Nothing to decide.';
-  const { topic, topics, title, paused } = list;
-  if (!topic) return `${title}: ${summaryTitle(list)}.`;
+  if (!list) return 'No question is open.';
+  const { topic, topics, paused } = list;
+  if (!topic) return 'The list is finished. This is its summary.';
   const position = topics.findIndex(({ id }: TopicSummary): boolean => id === topic.id) + 1;
-  const place = topics.length > 1 ? `Topic ${position} of ${topics.length}` : title;
-  return `${paused ? 'Paused. ' : ''}${place}: ${topic.question} ${topic.outcome ?? ''}`;
+  const place = topics.length > 1 ? `Topic ${position} out of ${topics.length}` : 'One question';
+  return `${paused ? 'Paused. ' : ''}${place}, ${topic.status}.`;
 }
 
 export function App({ state, hint, explain, turn }: Props): VNode {
@@ -55,7 +55,7 @@ export function App({ state, hint, explain, turn }: Props): VNode {
     const acceptAll = (): void => setPreview({ turn, list: shown.key, shown: shown.recommendations });
     return (
       <>
-        <Question key={topic.decisionId} list={shown.key} topic={topic} />
+        <Question list={shown.key} topic={topic} />
         {topic.editing ? (
           <AnswerForm
             key={form}

@@ -49,14 +49,15 @@ export function ListBanners({ list }: { list: ListView }): VNode {
       )}
       {list.handOver && (
         <Callout icon="comment">
-          <p>The agent has stopped waiting. To have it go on, send it:</p>
-          <p class="message small">{list.handOver}</p>
+          <p>The agent has stopped waiting. This tells it to go on:</p>
+          <p class="message muted small" title={list.handOver}>
+{list.handOver}</p>
           <p class="links">
             <LinkButton onClick={(): void => request({ type: 'command', command: 'copyHandOver' })}>
-              Copy the message
+              Copy
             </LinkButton>
             <LinkButton onClick={(): void => request({ type: 'command', command: 'chatHandOver' })}>
-              Put it in chat
+              Put in chat
             </LinkButton>
           </p>
         </Callout>

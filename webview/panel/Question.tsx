@@ -41,10 +41,10 @@ export function Question({ list, topic }: { list: string; topic: TopicView }): V
           </span>
         </p>
       )}
-      <h2 id="question" dir="auto">
+      <h2 id="question" dir="auto" aria-live="polite">
         {topic.question}
       </h2>
-      {topic.contextHtml && <Context list={list} topic={topic} />}
+      {topic.contextHtml && <Context key={topic.decisionId} list={list} topic={topic} />}
       {topic.files.length > 0 && (
         <p class="files small">
           {topic.files.map((file: string): VNode => (

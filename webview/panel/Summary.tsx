@@ -5,7 +5,7 @@ import { useKeys, type Key } from './keys';
 import { Icon, STATUS_ICONS } from './parts';
 import { Button } from './toolkit';
 
-export function summaryTitle({ topics }: ListView): string {
+function summaryTitle({ topics }: ListView): string {
   const answered = topics.filter(({ status }: TopicSummary): boolean => status === 'answered').length;
   if (topics.length === 1) return answered === 1 ? 'Decided' : 'Not decided';
   return answered === topics.length ? `All ${answered} decided` : `${answered} of ${topics.length} decided`;

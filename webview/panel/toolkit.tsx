@@ -22,7 +22,7 @@ export function Button({ onClick, children, primary, disabled = false, lead, dec
     'data-lead': lead || undefined,
     'data-decides': decides || undefined,
   };
-  return h('vscode-button', { ...props, onClick: disabled ? undefined : onClick }, children) as VNode;
+  return h('vscode-button', { ...props, onClick: disabled ? undefined : onClick }, children);
 }
 
 interface TextBoxProps {

@@ -82,7 +82,8 @@ export class Session implements vscode.Disposable {
   }
 
   private async catchUp(): Promise<void> {
-    const [known, before] = [new Set(this.queue.map(({ key }: Entry): string => key)), this.topic];
+    const known = new Set(this.queue.map(({ key }: Entry): string => key));
+    const [before, offersBefore] = [this.topic, this.entry?.record.offers.length ?? 0];
     await this.load();
     const { entry, cursor, topic } = this;
     const arrival = this.queue.find(({ key }: Entry): boolean => !known.has(key) && key !== cursor?.key);
@@ -95,6 +96,7 @@ export class Session implements vscode.Disposable {
       return this.take(arrival ?? this.queue[0]);
     if (arrival && !firstLook && !this.around.isVisible() && !this.hasDraft(entry)) return this.take(this.queue[0]);
     if (cursor.topic === undefined && needsUser(entry)) return this.take(entry);
+    if (entry.record.offers.length > offersBefore && !this.isWriting(entry, topic)) return this.take(entry);
     if (before?.state === 'open' && topic?.id === before.id) this.noteChange(entry, before, topic);
     else if (firstLook && topic?.state !== 'open') this.take(entry);
   }
@@ -106,10 +108,14 @@ export class Session implements vscode.Disposable {
       return;
     }
     if (now.state === 'unreadable') return;
-    const draft = this.around.drafts.get(entry.project.root, now.decisionId);
-    // Someone who is writing stays with their text.
-    if (!draft?.text && !draft?.rationale && !draft?.note) this.take(entry);
+    if (!this.isWriting(entry, now)) this.take(entry);
     this.notice = { tone: 'info', text: `${oneLine(before.packet?.title ?? '', 80)} ${describeOutcome(now)}` };
+  }
+
+  /** Someone who is writing stays with their text. */
+  private isWriting({ project }: Entry, topic: TopicState | undefined): boolean {
+    const draft = topic && this.around.drafts.get(project.root, topic.decisionId);
+    return Boolean(draft?.text || draft?.rationale || draft?.note);
   }
 
   private hasDraft({ project, topics }: Entry): boolean {

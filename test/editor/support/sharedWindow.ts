@@ -1,0 +1,42 @@
+import { rmSync } from 'node:fs';
+import { Project } from '../../support/project';
+import { Editor } from './editor';
+import { expect, test } from './fixtures';
+import { panelOf } from './panel';
+
+/** One window for all the tests of a file, with the panel open and no decisions at the start of each. */
+export function sharedWindow() {
+  const shared = {} as { editor: Editor; project: Project; panel: ReturnType<typeof panelOf> };
+
+  test.beforeAll(async ({ launcher }) => {
+    shared.project = new Project().initGit();
+    shared.project.write('src/cart.ts', '// Carts\n\nexport const carts = new Map();\n');
+    shared.editor = await Editor.open(launcher, shared.project.root, { settings: { 'workbench.editor.enablePreview': false } });
+    shared.panel = panelOf(shared.editor.panel);
+  });
+
+  test.beforeEach(async () => {
+    const { editor, project, panel } = shared;
+    await editor.showSidebar();
+    await expect(async () => {
+      rmSync(project.path('..'), { recursive: true, force: true });
+      await expect(panel.frame.getByText('Nothing to decide')).toBeVisible({ timeout: 3000 });
+    }).toPass({ timeout: 40_000 });
+  });
+
+  // eslint-disable-next-line no-empty-pattern
+  test.afterEach(async ({}, testInfo) => {
+    if (testInfo.status !== testInfo.expectedStatus) await shared.editor.page.screenshot({ path: testInfo.outputPath('window.png') });
+  });
+
+  test.afterAll(async () => {
+    await shared.editor.close();
+    shared.project.remove();
+  });
+  return shared;
+}
+
+/** The panel ignores Enter until the keyboard has been quiet for a moment after a question appeared unasked. */
+export function readTheQuestion(editor: Editor) {
+  return editor.page.waitForTimeout(700);
+}

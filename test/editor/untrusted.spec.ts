@@ -1,0 +1,24 @@
+import { CHECKOUT, openPacket } from '../support/samples';
+import { expect, test } from './support/fixtures';
+import { panelOf } from './support/panel';
+
+test.use({ checksTrust: true });
+
+test('an untrusted workspace is browse-only', async ({ openEditor, project }) => {
+  const packet = openPacket();
+  project.writePacket('pending', packet);
+  const editor = await openEditor();
+  const panel = panelOf(editor.panel);
+  await editor.command('decisionPanel.open');
+  await panel.shows(packet.title);
+  await expect(panel.frame.getByText('not trusted')).toBeVisible();
+  await expect(panel.option('SQS')).toBeDisabled();
+  await expect(panel.button('Confirm')).toHaveCount(0);
+  await panel.heading.click();
+  await editor.page.keyboard.press('Enter');
+
+  await expect(editor.command('decisionPanel.resolveDecision', { id: packet.id, chosen: 'sqs' })).rejects.toMatchObject({ code: 'needs_human' });
+  await expect(editor.command('decisionPanel.collectDecisions', CHECKOUT)).rejects.toThrow(/not trusted/);
+  expect((await editor.command('decisionPanel.listOpenDecisions')).open).toHaveLength(1);
+  expect([project.names(''), project.names('pending').length]).toEqual([['pending'], 1]);
+});
