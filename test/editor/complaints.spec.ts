@@ -50,7 +50,9 @@ test('3. a question takes no focus, and the click that focuses the window answer
   await ask();
   await editor.page.keyboard.type('2');
   await editor.page.keyboard.press('Enter');
-  await expect.poll(() => editor.evaluate((vscode) => vscode.window.activeTextEditor!.document.getText())).toContain('// Carts\n2\n\n');
+  await expect
+    .poll(() => editor.evaluate((vscode) => vscode.window.activeTextEditor!.document.getText()))
+    .toContain('// Carts\n2\n\n');
   await editor.command('workbench.action.revertAndCloseActiveEditor');
   await expect(panel.option('Cart only')).toBeChecked();
 
@@ -89,7 +91,12 @@ test('4. a held Enter answers once; Enter in a composition and Escape answer not
   const session = await editor.page.context().newCDPSession(editor.page);
   await session.send('Input.imeSetComposition', { text: 'にほん', selectionStart: 3, selectionEnd: 3 });
   await expect(panel.own).toHaveValue('にほん');
-  await session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', code: 'Enter', windowsVirtualKeyCode: 229 });
+  await session.send('Input.dispatchKeyEvent', {
+    type: 'rawKeyDown',
+    key: 'Enter',
+    code: 'Enter',
+    windowsVirtualKeyCode: 229,
+  });
   await session.send('Input.insertText', { text: '日本' });
   for (let press = 0; press < 3; press++) await keyboard.press('Escape');
 
@@ -120,7 +127,9 @@ test('6. a second question and a change of view leave the draft alone', async ()
   const { editor, project, panel } = at;
   await ask();
   await panel.own.fill('Half a tho');
-  await project.call('collect_decisions', { decisions: [{ id: 'name', problem: 'What is it called?', suggestions: [] }] });
+  await project.call('collect_decisions', {
+    decisions: [{ id: 'name', problem: 'What is it called?', suggestions: [] }],
+  });
   await expect(panel.frame.getByText('Also open')).toBeVisible();
   await editor.page.keyboard.type('ught');
   await editor.command('workbench.view.explorer');
@@ -144,7 +153,9 @@ test('7. a question answered elsewhere leaves the screen, and a key meant for it
   await panel.heading.evaluate((heading) =>
     new MutationObserver((_changes, observer) => {
       observer.disconnect();
-      document.activeElement!.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true }));
+      document.activeElement!.dispatchEvent(
+        new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true }),
+      );
     }).observe(heading, { characterData: true, childList: true, subtree: true }),
   );
   await project.cli(['resolve', pending[0].decisionId, 'all']);
@@ -158,7 +169,12 @@ test('7. a question answered elsewhere leaves the screen, and a key meant for it
 });
 
 test('8. a retry asks nothing again, and long text is not refused', async () => {
-  const wordy = { id: 'wordy', label: 'L'.repeat(300), problem: 'Which?', suggestions: ['x'.repeat(3000), ...'abcdefg'] };
+  const wordy = {
+    id: 'wordy',
+    label: 'L'.repeat(300),
+    problem: 'Which?',
+    suggestions: ['x'.repeat(3000), ...'abcdefg'],
+  };
   const list = { ...CHECKOUT, decisions: [...CHECKOUT.decisions, wordy] };
   const { id } = await ask(list);
   await at.panel.button('Confirm').click();
@@ -176,7 +192,13 @@ test('9. a malformed question is named with its cause, hides nothing, and heals'
   await ask();
   await expect(panel.frame.locator('.problems')).toContainText(`pending/${broken.id}.json is not valid JSON`);
   const diagnostics = () =>
-    editor.evaluate((vscode) => vscode.languages.getDiagnostics().flatMap(([, found]) => found.filter(({ source }) => source === 'Decision Panel').map(({ message }) => message)));
+    editor.evaluate((vscode) =>
+      vscode.languages
+        .getDiagnostics()
+        .flatMap(([, found]) =>
+          found.filter(({ source }) => source === 'Decision Panel').map(({ message }) => message),
+        ),
+    );
   expect(await diagnostics()).toEqual([expect.stringContaining('is not valid JSON')]);
 
   project.write(file, broken);
@@ -193,7 +215,9 @@ test("10. a screen reader gets each option's name, description and state, and he
   const postgres = group.getByRole('radio', { name: /^Postgres Recommended$/, checked: true });
   await expect(postgres).toHaveAccessibleDescription('One store to back up. Why: Orders are already there.');
   await expect(postgres).toBeFocused();
-  await expect(group.getByRole('radio', { name: /^Redis$/, checked: false })).toHaveAccessibleDescription(/one more service/);
+  await expect(group.getByRole('radio', { name: /^Redis$/, checked: false })).toHaveAccessibleDescription(
+    /one more service/,
+  );
   await expect(panel.frame.locator('[aria-live]')).toHaveText([STORAGE, 'Topic 2 out of 4, open.']);
   await expect(panel.notice).toContainText('Saved: Cart only');
 });
@@ -205,8 +229,15 @@ test('11. a badge, a status bar item and one notification say that something wai
   await project.call('collect_decisions', CHECKOUT, ['--wait', '0', '--asked-by', 'Codex']);
   project.writePacket('pending', openPacket());
   await expect(editor.page.locator('.statusbar').getByText('5 decisions')).toBeVisible();
-  await expect(editor.page.locator('.activitybar').getByRole('tab', { name: /Decisions/ }).locator('.badge-content')).toHaveText('5');
-  await expect(editor.page.locator('.notification-list-item-message')).toHaveText(['Codex has 4 questions: Checkout redesign']);
+  await expect(
+    editor.page
+      .locator('.activitybar')
+      .getByRole('tab', { name: /Decisions/ })
+      .locator('.badge-content'),
+  ).toHaveText('5');
+  await expect(editor.page.locator('.notification-list-item-message')).toHaveText([
+    'Codex has 4 questions: Checkout redesign',
+  ]);
   await expect(editor.sidebar).toContainText('Explorer');
   await editor.page.getByRole('button', { name: 'Answer', exact: true }).click();
   await at.panel.shows(SCOPE);

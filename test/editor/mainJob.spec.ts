@@ -9,7 +9,10 @@ const [SCOPE, STORAGE, AUTH, DOCS] = CHECKOUT.decisions.map(({ problem }) => pro
 
 mainJobTests();
 
-test('a reload mid-list keeps the answers, the open topics and the half-typed text', async ({ openEditor, project }) => {
+test('a reload mid-list keeps the answers, the open topics and the half-typed text', async ({
+  openEditor,
+  project,
+}) => {
   const editor = await openEditor();
   const panel = panelOf(editor.panel);
   const result = project.call('collect_decisions', CHECKOUT, []);
@@ -38,7 +41,12 @@ test('a reload mid-list keeps the answers, the open topics and the half-typed te
   await panel.shows(DOCS);
   await panel.more('Accept the remaining recommendations');
   await panel.button('Accept 2').click();
-  expect((await result).answers.map(({ value }: any) => value)).toEqual(['cart', 'postgres', 'Only above 100 eu', 'readme']);
+  expect((await result).answers.map(({ value }: any) => value)).toEqual([
+    'cart',
+    'postgres',
+    'Only above 100 eu',
+    'readme',
+  ]);
 });
 
 test('the API suite passes as an extension test', async ({ launcher, project }) => {

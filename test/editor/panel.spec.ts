@@ -10,7 +10,12 @@ const at = sharedWindow();
 test('works by keyboard alone, from the shortcut to the summary', async () => {
   const { editor, project, panel } = at;
   const { keyboard } = editor.page;
-  const systems = { id: 'systems', problem: 'Which systems?', multiSelect: true, suggestions: ['Linux', 'macOS', 'Windows'] };
+  const systems = {
+    id: 'systems',
+    problem: 'Which systems?',
+    multiSelect: true,
+    suggestions: ['Linux', 'macOS', 'Windows'],
+  };
   await editor.command('workbench.view.explorer');
   const result = project.call('collect_decisions', { ...CHECKOUT, decisions: [...CHECKOUT.decisions, systems] }, []);
   await expect(editor.page.locator('.statusbar').getByText('5 decisions')).toBeVisible();
@@ -43,8 +48,19 @@ test('works by keyboard alone, from the shortcut to the summary', async () => {
 test('N parked questions and sign-offs take N keys, each with its task and reasoning', async () => {
   const { editor, project, panel } = at;
   await project.call('add_task', { id: 'mail', title: 'Send the newsletter' });
-  await project.call('ask_decision', { task: 'mail', kind: 'permission', question: 'May I mail 4,000 people?', recommendation: 'Yes: the draft is approved.' });
-  await project.call('ask_decision', { kind: 'input', question: 'Which bucket?', recommendation: 'It is the only one in the EU.', options: ['eu-logs', 'us-logs'], recommendedOption: 'eu-logs' });
+  await project.call('ask_decision', {
+    task: 'mail',
+    kind: 'permission',
+    question: 'May I mail 4,000 people?',
+    recommendation: 'Yes: the draft is approved.',
+  });
+  await project.call('ask_decision', {
+    kind: 'input',
+    question: 'Which bucket?',
+    recommendation: 'It is the only one in the EU.',
+    options: ['eu-logs', 'us-logs'],
+    recommendedOption: 'eu-logs',
+  });
   await project.call('add_task', { id: 'docs', title: 'Write the docs' });
   await project.call('complete_task', { id: 'docs', summary: 'Wrote **three** pages.' });
 
@@ -62,7 +78,10 @@ test('N parked questions and sign-offs take N keys, each with its task and reaso
   await expect(panel.frame.locator('.context')).toHaveText('Wrote three pages.');
   await editor.page.keyboard.press('Enter');
   await panel.shows('Decided');
-  expect((await project.cli(['task', 'list', '--json'])).json.map(({ status }: any) => status)).toEqual(['in_progress', 'done']);
+  expect((await project.cli(['task', 'list', '--json'])).json.map(({ status }: any) => status)).toEqual([
+    'in_progress',
+    'done',
+  ]);
 });
 
 test('a topic can be set aside, an answer changed, and a reported answer accepted', async () => {
@@ -79,8 +98,14 @@ test('a topic can be set aside, an answer changed, and a reported answer accepte
   await panel.shows(AUTH);
   expect(project.packets('resolved').map(({ chosen }) => chosen)).toEqual(['all']);
 
-  const result = await project.call('collect_decisions', { ...CHECKOUT, initialAnswers: [{ id: 'scope', value: 'cart' }] });
-  expect(result).toMatchObject({ closed: [{ id: 'storage', reason: 'skipped' }], conflicts: [{ sent: 'cart', recorded: 'all' }] });
+  const result = await project.call('collect_decisions', {
+    ...CHECKOUT,
+    initialAnswers: [{ id: 'scope', value: 'cart' }],
+  });
+  expect(result).toMatchObject({
+    closed: [{ id: 'storage', reason: 'skipped' }],
+    conflicts: [{ sent: 'cart', recorded: 'all' }],
+  });
   await expect(panel.frame.getByText('The agent reports a different answer: Cart only')).toBeVisible();
   await readTheQuestion(at.editor);
   await panel.button('Change to it').click();
@@ -107,21 +132,35 @@ test("paqad-ai's packet shows its previews, trade-offs and evidence, and is answ
   const { project, panel } = at;
   const packet = richPacket();
   project.writePacket('pending', packet);
-  await expect(panel.option('Reuse the table')).toHaveAccessibleDescription(/will reuse the table.*Trade-off: The table gains.*3 callers, 91% similar.*differ by one column/);
+  await expect(panel.option('Reuse the table')).toHaveAccessibleDescription(
+    /will reuse the table.*Trade-off: The table gains.*3 callers, 91% similar.*differ by one column/,
+  );
   await panel.button('Confirm').click();
   await panel.shows('Decided');
-  expect(project.packets('resolved')[0].human_response).toMatchObject({ chosen_option_key: 'reuse', responded_by: 'Test User' });
-  expect(JSON.parse(readFileSync(project.path('index.json'), 'utf8')).fingerprints).toEqual({ [packet.fingerprint]: packet.decision_id });
+  expect(project.packets('resolved')[0].human_response).toMatchObject({
+    chosen_option_key: 'reuse',
+    responded_by: 'Test User',
+  });
+  expect(JSON.parse(readFileSync(project.path('index.json'), 'utf8')).fingerprints).toEqual({
+    [packet.fingerprint]: packet.decision_id,
+  });
 });
 
 test('text from agents stays text, and only links into the project open', async () => {
   const { editor, project, panel } = at;
-  const markup = '<img src=x onerror="document.title=1"> [run](command:workbench.action.closeSidebar) $(bug) \u001b[31m';
+  const markup =
+    '<img src=x onerror="document.title=1"> [run](command:workbench.action.closeSidebar) $(bug) \u001b[31m';
   const context = `${markup}\n\n![logo](https://example.invalid/a.png) <https://example.invalid> [out](../outside.txt) see src/cart.ts:3`;
-  const options = [{ option_key: 'a', label: markup, description: markup }, { option_key: 'b', label: 'B' }];
+  const options = [
+    { option_key: 'a', label: markup, description: markup },
+    { option_key: 'b', label: 'B' },
+  ];
   await editor.command('workbench.view.explorer');
   await editor.command('notifications.clearAll');
-  project.writePacket('pending', openPacket({ title: markup, context, options, recommendation: 'a', asked_by: markup, files: ['../outside.txt'] }));
+  project.writePacket(
+    'pending',
+    openPacket({ title: markup, context, options, recommendation: 'a', asked_by: markup, files: ['../outside.txt'] }),
+  );
   const notification = editor.page.locator('.notification-list-item-message');
   await expect(notification).toContainText('[run]');
   await expect(notification.locator('a, img')).toHaveCount(0);
@@ -133,7 +172,11 @@ test('text from agents stays text, and only links into the project open', async 
   await panel.button('../outside.txt').click();
   await expect(panel.notice).toContainText('leads outside the project');
   await panel.frame.getByRole('link').click();
-  const cursor = () => editor.evaluate((vscode) => [vscode.window.activeTextEditor?.document.fileName, vscode.window.activeTextEditor?.selection.start.line]);
+  const cursor = () =>
+    editor.evaluate((vscode) => [
+      vscode.window.activeTextEditor?.document.fileName,
+      vscode.window.activeTextEditor?.selection.start.line,
+    ]);
   await expect.poll(cursor).toEqual([expect.stringMatching(/cart\.ts$/), 2]);
 
   const injected = await panel.heading.evaluate(() => {
@@ -162,7 +205,11 @@ test('the sample is a real list that leaves nothing in the project', async () =>
   const { editor, project, panel } = at;
   await panel.button('Try a sample list').click();
   await expect(panel.presence).toHaveText('Sample agent is waiting');
-  for (const next of ['What happens to a finished to-do?', 'Which extras go into the first version?', 'All 3 decided']) {
+  for (const next of [
+    'What happens to a finished to-do?',
+    'Which extras go into the first version?',
+    'All 3 decided',
+  ]) {
     await editor.page.keyboard.press('Enter');
     await panel.shows(next);
   }

@@ -17,7 +17,9 @@ test('an untrusted workspace is browse-only', async ({ openEditor, project }) =>
   await panel.heading.click();
   await editor.page.keyboard.press('Enter');
 
-  await expect(editor.command('decisionPanel.resolveDecision', { id: packet.id, chosen: 'sqs' })).rejects.toMatchObject({ code: 'needs_human' });
+  await expect(editor.command('decisionPanel.resolveDecision', { id: packet.id, chosen: 'sqs' })).rejects.toMatchObject(
+    { code: 'needs_human' },
+  );
   await expect(editor.command('decisionPanel.collectDecisions', CHECKOUT)).rejects.toThrow(/not trusted/);
   expect((await editor.command('decisionPanel.listOpenDecisions')).open).toHaveLength(1);
   expect([project.names(''), project.names('pending').length]).toEqual([['pending'], 1]);

@@ -15,13 +15,18 @@ test('a packet appears when the folder existed at start', async ({ openEditor, p
   await panel.shows('Existing folder?');
 });
 
-test('an unused workspace gets no files and no noise, and its first packet appears', async ({ openEditor, project }) => {
+test('an unused workspace gets no files and no noise, and its first packet appears', async ({
+  openEditor,
+  project,
+}) => {
   const editor = await openEditor();
   const panel = panelOf(editor.panel);
   await editor.showSidebar();
   await expect(panel.frame.getByText('Nothing to decide')).toBeVisible();
   expect(readdirSync(project.root)).toEqual([]);
-  await expect(editor.page.locator('.statusbar, .notifications-toasts').getByText(/\d decision|Decision Panel/)).toHaveCount(0);
+  await expect(
+    editor.page.locator('.statusbar, .notifications-toasts').getByText(/\d decision|Decision Panel/),
+  ).toHaveCount(0);
   project.writePacket('pending', openPacket({ title: 'First use?' }));
   await panel.shows('First use?');
 });
@@ -39,7 +44,10 @@ test('a packet appears after the folder is deleted and made again', async ({ ope
   }
 });
 
-test('each folder of a multi-root workspace is watched, as is the repository around one', async ({ openEditor, project }) => {
+test('each folder of a multi-root workspace is watched, as is the repository around one', async ({
+  openEditor,
+  project,
+}) => {
   const api = new Project(join(project.root, 'api'));
   const repository = new Project(join(project.root, 'monorepo')).initGit();
   repository.write('web/index.html', '');
@@ -77,14 +85,19 @@ test('of two windows that answer at once, one wins and both show its answer', as
     const instant = Date.now() + 500;
     await Promise.all(
       panels.map(({ frame }) =>
-        frame.locator('[data-decides]').evaluate((button: HTMLElement, instant) => void setTimeout(() => button.click(), instant - Date.now()), instant),
+        frame
+          .locator('[data-decides]')
+          .evaluate(
+            (button: HTMLElement, instant) => void setTimeout(() => button.click(), instant - Date.now()),
+            instant,
+          ),
       ),
     );
-    await Promise.all([one.shows('Decided'), two.shows('Decided')]);
+    for (const { frame } of panels) await expect(frame.locator('.answer')).toBeVisible();
     const stored = project.packets('resolved');
     const label = stored.find(({ id }) => id === packet.id).chosen === 'sqs' ? 'SQS' : 'RabbitMQ';
     expect(stored).toHaveLength(round);
-    for (const { frame } of panels) await expect(frame.locator('.recap .answer')).toHaveText(label);
+    for (const { frame } of panels) await expect(frame.locator('.answer')).toHaveText(label);
     const receipts = await Promise.all(panels.map(({ notice }) => notice.innerText()));
     expect(receipts.filter((receipt) => receipt.includes('Saved'))).toEqual([expect.stringContaining(label)]);
   }
@@ -94,7 +107,10 @@ test('a packet that two branches answered differently opens in the merge editor'
   const packet = openPacket();
   project.initGit().writePacket('pending', packet);
   project.commit('Ask');
-  for (const [branch, choice] of [['ours', 'sqs'], ['theirs', 'rabbit']]) {
+  for (const [branch, choice] of [
+    ['ours', 'sqs'],
+    ['theirs', 'rabbit'],
+  ]) {
     project.git('checkout', '-q', '-b', branch, 'main');
     await project.cli(['resolve', packet.id, choice]);
     project.commit('Answer');
@@ -103,7 +119,9 @@ test('a packet that two branches answered differently opens in the merge editor'
   const panel = panelOf(editor.panel);
   await editor.showSidebar();
   expect(() => project.git('merge', 'ours')).toThrow();
-  await expect(panel.frame.locator('.problems')).toContainText(`resolved/${packet.id}.json holds an unsettled git merge conflict`);
+  await expect(panel.frame.locator('.problems')).toContainText(
+    `resolved/${packet.id}.json holds an unsettled git merge conflict`,
+  );
   await panel.button('Open in the merge editor').click();
   await expect(editor.page.locator('.merge-editor')).toBeVisible({ timeout: 40_000 });
   project.git('checkout', '--theirs', '.');

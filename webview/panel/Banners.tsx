@@ -51,11 +51,10 @@ export function ListBanners({ list }: { list: ListView }): VNode {
         <Callout icon="comment">
           <p>The agent has stopped waiting. This tells it to go on:</p>
           <p class="message muted small" title={list.handOver}>
-{list.handOver}</p>
+            {list.handOver}
+          </p>
           <p class="links">
-            <LinkButton onClick={(): void => request({ type: 'command', command: 'copyHandOver' })}>
-              Copy
-            </LinkButton>
+            <LinkButton onClick={(): void => request({ type: 'command', command: 'copyHandOver' })}>Copy</LinkButton>
             <LinkButton onClick={(): void => request({ type: 'command', command: 'chatHandOver' })}>
               Put in chat
             </LinkButton>

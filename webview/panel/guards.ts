@@ -6,7 +6,8 @@ const QUIET_MS = 600;
 /** The news that the window has focus can arrive just before the click that gave it. */
 const FOCUS_CLICK_MS = 150;
 
-let swappedUntil = 0;
+let keysWaitUntil = 0;
+let clicksWaitUntil = 0;
 let lastKeyAt = -Infinity;
 let windowFocused = true;
 let focusedAt = -Infinity;
@@ -23,10 +24,11 @@ export function noteState(state: PanelState, before: PanelState | undefined, pro
     windowFocused = state.windowFocused;
     focusedAt = now;
   }
-  if (prompted) swappedUntil = 0;
-  if (prompted || questionOf(state) === questionOf(before)) return;
-  const wasDeciding = questionOf(before) !== undefined && !before?.list?.paused;
-  if (wasDeciding || now - lastKeyAt < QUIET_MS) swappedUntil = now + QUIET_MS;
+  if (!prompted && questionOf(state) === questionOf(before)) return;
+  const replaced =
+    !prompted && questionOf(state) !== undefined && questionOf(before) !== undefined && !before?.list?.paused;
+  clicksWaitUntil = replaced ? now + QUIET_MS : 0;
+  keysWaitUntil = replaced || (!prompted && now - lastKeyAt < QUIET_MS) ? now + QUIET_MS : 0;
 }
 
 function swallow(event: Event): void {
@@ -45,8 +47,8 @@ export function installGuards(explain: (reason: string) => void): void {
     if (event.isComposing || event.keyCode === 229) return event.stopImmediatePropagation();
     if (event.repeat && ((event.key === 'Enter' && !event.shiftKey) || (event.key === ' ' && !typing)))
       return swallow(event);
-    if (lastKeyAt >= swappedUntil || event.ctrlKey || event.metaKey || event.altKey) return;
-    swappedUntil = lastKeyAt + QUIET_MS;
+    if (lastKeyAt >= keysWaitUntil || event.ctrlKey || event.metaKey || event.altKey) return;
+    keysWaitUntil = lastKeyAt + QUIET_MS;
     if (event.key !== 'Enter' && (typing || !/^[\d ]$/.test(event.key))) return;
     swallow(event);
     explain(swapped);
@@ -60,9 +62,10 @@ export function installGuards(explain: (reason: string) => void): void {
 
   const onClick = (event: MouseEvent): void => {
     const focusing = pressFocusedWindow && event.detail > 0;
-    if (!(event.target instanceof Element) || !event.target.closest('[data-decides]')) return void (swappedUntil = 0);
+    if (!(event.target instanceof Element) || !event.target.closest('[data-decides]'))
+      return void (keysWaitUntil = clicksWaitUntil = 0);
     if (focusing) explain('That click brought the window forward. Click again to confirm.');
-    else if (performance.now() < swappedUntil) explain(swapped);
+    else if (performance.now() < clicksWaitUntil) explain(swapped);
     // The second half of a double click would land on the next question.
     else if (event.detail < 2) return;
     swallow(event);

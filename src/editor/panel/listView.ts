@@ -94,6 +94,7 @@ function topicView(entry: Entry, topic: TopicState, changing: boolean, { draft, 
   }
   const { answer, options, recommendationReason: reason } = packet;
   const context = ownContext(packet) ?? '';
+  const contextHtml = context && renderMarkdown(context, (path: string): boolean => isProjectFile(entry.project, path));
   const offer = entry.record.offers.find((candidate: Offer): boolean => candidate.topic === topic.id);
   const canChange = state !== 'open' && !packet.rich;
   const outcome = outcomeText(topic);
@@ -105,10 +106,10 @@ function topicView(entry: Entry, topic: TopicState, changing: boolean, { draft, 
     closedAt: packet.closedAt,
     kind: packet.kind,
     task: taskTitle(entry, packet.task),
-    contextHtml: context && renderMarkdown(context, (path: string): boolean => isProjectFile(entry.project, path)),
+    contextHtml,
     longContext: context.length > FOLD_CHARACTERS || context.split('\n').length > FOLD_LINES,
     files: packet.files
-      .filter((file: string): boolean => !context.includes(file))
+      .filter((file: string): boolean => !contextHtml.includes(`data-file="${file}`))
       .map((file: string): string => oneLine(file)),
     options: options.map((option: Option): OptionView => optionView(option, packet)),
     recommendationReason:

@@ -135,10 +135,11 @@ export class Session implements vscode.Disposable {
   }
 
   async load(): Promise<void> {
-    const read = (project: Project): Promise<Entry[] | undefined> =>
-      this.read(project, (files: Files): Entry[] => readQueue(project, files));
-    const queues = await Promise.all(this.around.projects().map(read));
-    this.queue = queues.flatMap((entries: Entry[] | undefined): Entry[] => entries ?? []).sort(mostUrgentFirst);
+    // Where a folder cannot be read for the moment, its questions stay on screen.
+    const read = async (project: Project): Promise<Entry[]> =>
+      (await this.read(project, (files: Files): Entry[] => readQueue(project, files))) ??
+      this.queue.filter((entry: Entry): boolean => entry.project === project);
+    this.queue = (await Promise.all(this.around.projects().map(read))).flat().sort(mostUrgentFirst);
     // An answer that has only just been given cannot have been replaced yet.
     const wasOpen = this.entry !== undefined && !isComplete(this.entry);
     this.entry = this.cursor && (await this.find(this.cursor.key, !wasOpen));

@@ -20,7 +20,11 @@ const tests = {
     assert.equal(Object.keys(api).length, 12);
     for (const method of Object.keys(api)) {
       assert.ok(commands.includes(`decisionPanel.${method}`), method);
-      assert.equal(tools.includes(method.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)), method !== 'clarify', method);
+      assert.equal(
+        tools.includes(method.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)),
+        method !== 'clarify',
+        method,
+      );
     }
   },
 
@@ -29,11 +33,16 @@ const tests = {
     const { path } = await vscode.commands.executeCommand('decisionPanel.resolveDecision', { id, chosen: 'tabs' });
     const packet = JSON.parse(readFileSync(path, 'utf8'));
     assert.deepEqual([packet.chosen, packet.resolved_by.via, packet.asked_by], ['tabs', 'agent', 'Linter']);
-    await assert.rejects(api.withdrawDecision({ id }), { code: 'already_closed', outcome: { status: 'resolved', chosen: 'tabs', answer: 'tabs' } });
+    await assert.rejects(api.withdrawDecision({ id }), {
+      code: 'already_closed',
+      outcome: { status: 'resolved', chosen: 'tabs', answer: 'tabs' },
+    });
   },
 
   async 'a command throws its code, and a tool returns it'() {
-    await assert.rejects(vscode.commands.executeCommand('decisionPanel.waitForDecisions', { id: 'D-404' }), { code: 'not_found' });
+    await assert.rejects(vscode.commands.executeCommand('decisionPanel.waitForDecisions', { id: 'D-404' }), {
+      code: 'not_found',
+    });
     const { content } = await vscode.lm.invokeTool('wait_for_decisions', { input: { id: '../x' } });
     assert.equal(JSON.parse(content[0].value).error.code, 'invalid_input');
   },
@@ -48,7 +57,10 @@ const tests = {
   },
 
   async 'a folder outside the workspace is refused'({ api, root }) {
-    await assert.rejects(api.createDecision(TABS, { folder: join(root, '..') }), { code: 'invalid_input', message: /folder/ });
+    await assert.rejects(api.createDecision(TABS, { folder: join(root, '..') }), {
+      code: 'invalid_input',
+      message: /folder/,
+    });
     assert.ok((await api.createDecision(TABS, { folder: vscode.workspace.workspaceFolders[0] })).path.startsWith(root));
   },
 

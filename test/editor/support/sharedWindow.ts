@@ -11,7 +11,9 @@ export function sharedWindow() {
   test.beforeAll(async ({ launcher }) => {
     shared.project = new Project().initGit();
     shared.project.write('src/cart.ts', '// Carts\n\nexport const carts = new Map();\n');
-    shared.editor = await Editor.open(launcher, shared.project.root, { settings: { 'workbench.editor.enablePreview': false } });
+    shared.editor = await Editor.open(launcher, shared.project.root, {
+      settings: { 'workbench.editor.enablePreview': false },
+    });
     shared.panel = panelOf(shared.editor.panel);
   });
 
@@ -26,7 +28,8 @@ export function sharedWindow() {
 
   // eslint-disable-next-line no-empty-pattern
   test.afterEach(async ({}, testInfo) => {
-    if (testInfo.status !== testInfo.expectedStatus) await shared.editor.page.screenshot({ path: testInfo.outputPath('window.png') });
+    if (testInfo.status !== testInfo.expectedStatus)
+      await shared.editor.page.screenshot({ path: testInfo.outputPath('window.png') });
   });
 
   test.afterAll(async () => {
