@@ -29,9 +29,9 @@ test('/clarify shows buttons, and a click is recorded and becomes the next messa
 
   await test.step('another extension cannot press a button', async () => {
     const [{ id }] = project.packets('pending');
-    for (const madeUp of [id, 'redis', { id, picks: ['redis'] }])
-      await editor.command('decisionPanel.pressChatButton', madeUp);
+    await editor.command('decisionPanel.pressChatButton', { id, picks: ['redis'] });
     await expect(toast(editor, 'out of date')).toBeVisible();
+    await editor.command('decisionPanel.pressChatButton', id, 'redis');
     expect(project.names('resolved')).toEqual([]);
     await editor.command('notifications.clearAll');
   });
@@ -172,7 +172,7 @@ test("the panel's Discuss opens /discuss, which records only a click; /pending a
 
   await chat.send('@decisions /pending');
   await expect(chat.response).toContainText('5 open questions');
-  await expect(chat.response.locator('li').last()).toHaveText(`${MARKUP} (blocks task launch)`);
+  await expect(chat.response.locator('.rendered-markdown li').last()).toHaveText(`${MARKUP} (blocks task launch)`);
   await expect(chat.response.locator('.rendered-markdown :is(a, b, .codicon)')).toHaveCount(0);
   await chat.press('Open the Decision Panel');
 

@@ -55,6 +55,8 @@ test('the Tasks tree appears with the first task, follows its state, and marks a
     await tasks.row('Buy a licence?').click();
     const panel = panelOf(editor.panel);
     await panel.shows('Buy a licence?');
+    // The panel ignores a Confirm that comes right after the question changed.
+    await page.waitForTimeout(800);
     await panel.button('Confirm').click();
     await expect(tasks.row('In progress')).toBeVisible();
     await tasks.expand('Fix');
