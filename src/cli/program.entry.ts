@@ -12,11 +12,7 @@ import { addTaskCommands } from './taskCommands';
 import { warn } from './terminal';
 import { addWriteCommands } from './writeCommands';
 
-export async function runProgram(argv: string[]): Promise<void> {
-  // A reader such as `head` may close the pipe early.
-  process.stdout.on('error', (error: Error): void => {
-    if (errnoOf(error) !== 'EPIPE') throw error;
-  });
+export function buildProgram(): Command {
   const program = new Command('decision-panel')
     .description('One place for coding agents to ask, and a record of every answer.')
     .version(VERSION)
@@ -33,8 +29,16 @@ export async function runProgram(argv: string[]): Promise<void> {
     addAgentCommands,
   ])
     add(program);
+  return program;
+}
+
+export async function runProgram(argv: string[]): Promise<void> {
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on('error', (error: Error): void => {
+    if (errnoOf(error) !== 'EPIPE') throw error;
+  });
   try {
-    await program.parseAsync(argv);
+    await buildProgram().parseAsync(argv);
   } catch (error) {
     warn(messageOf(error));
     process.exitCode = 1;

@@ -13,7 +13,11 @@ export function readDate(value: unknown): string | undefined {
   if (typeof value === 'number') return fromEpoch(value);
   if (typeof value !== 'string' || value.length > 100) return undefined;
   if (CANONICAL.test(value)) return value;
-  const text = value.trim().replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/, '$1-$2-$3T$4:$5:$6');
+  const text = value
+    .trim()
+    .replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/, '$1-$2-$3T$4:$5:$6')
+    // git and the date command put the year after the time.
+    .replace(/( \d\d:\d\d:\d\d(?: UTC| GMT)?)( \d{4})\b/, '$2$1');
   const epoch = /^(?:\/Date\()?(\d{9,13})(?:[+-]\d{4})?(?:\)\/)?$/.exec(text);
   if (epoch) return fromEpoch(Number(epoch[1]));
 

@@ -10,6 +10,12 @@ export class DecisionError extends Error {
     super(message);
     this.name = 'DecisionError';
   }
+
+  /** Each bundle has its own copy of this class, and errors pass between bundles. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    if (this !== DecisionError) return super[Symbol.hasInstance](value);
+    return value instanceof Error && value.name === 'DecisionError';
+  }
 }
 
 export function invalid(message: string): DecisionError {

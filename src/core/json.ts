@@ -44,7 +44,7 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /**
- * Parses JSON as people save it: comments and trailing commas are fine.
+ * Parses JSON as people save it: comments, trailing commas and a code fence are fine.
  * An error's message is a phrase that follows the name of the file or input.
  */
 export function parseJson(text: string): unknown {
@@ -54,7 +54,14 @@ export function parseJson(text: string): unknown {
   if (text.trim() === '') throw invalid('is empty');
   const unmarked = text.replace(/^\ufeff+/, '');
   if (/^<{7,}( |\r?$)/m.test(unmarked)) throw invalid(MERGE_CONFLICT);
-  return parseExactly(unmarked);
+  return parseExactly(withoutFence(unmarked));
+}
+
+/** A model may wrap JSON in a Markdown code fence. The lines keep their numbers. */
+function withoutFence(text: string): string {
+  const trimmed = text.trimEnd();
+  const [opening, before = ''] = /^(\s*)```(?:json[c5]?)?/i.exec(trimmed) ?? [];
+  return opening && trimmed.endsWith('```') ? before + trimmed.slice(opening.length, -3) : text;
 }
 
 const MAY_HOLD_LONG_NUMBER = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]*[eE])/;

@@ -4,13 +4,18 @@ import { lastClosedFirst, type Packet } from '../core/packet';
 import { currentIndex, withPackets, type IndexData } from './closedIndex';
 import { Files } from './files';
 import { findPacket } from './packets';
-import { Transaction } from './transaction';
+import type { Transaction } from './transaction';
+
+/** Told by its fields, because a transaction can come from another bundle. */
+function isTransaction(files: Files): files is Transaction {
+  return 'closed' in files;
+}
 
 export function indexOf(files: Files): IndexData {
   // The stored index describes the disk, so it is built without a transaction's staged files.
-  files.indexUpdate ??= currentIndex(files instanceof Transaction ? new Files(files.layout, files.cache) : files);
+  files.indexUpdate ??= currentIndex(isTransaction(files) ? new Files(files.layout, files.cache) : files);
   const { index } = files.indexUpdate;
-  return files instanceof Transaction && files.closed.length > 0 ? withPackets(index, files.closed) : index;
+  return isTransaction(files) && files.closed.length > 0 ? withPackets(index, files.closed) : index;
 }
 
 function closedPackets(files: Files, ids: Iterable<string>): Packet[] {

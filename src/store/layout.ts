@@ -14,6 +14,7 @@ export const CLAIMS = `${LOCAL}/claims`;
 export const WAITERS = `${LOCAL}/waiters`;
 export const EDITORS = `${LOCAL}/editors`;
 export const INDEX = `${LOCAL}/index`;
+export const LOCAL_FOLDERS = [WRITES, LISTS, FINISHED, CLAIMS, WAITERS, EDITORS, INDEX];
 
 const LEADS_UP = /(^|[/\\])\.\.([/\\]|$)/;
 

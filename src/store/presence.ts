@@ -55,14 +55,14 @@ export class Beacon {
     private readonly content: object = {},
   ) {}
 
-  /** Does nothing in a project where the product has not been used. */
+  /** An editor announces nothing in a project where the product has not been used. */
   refresh(): Promise<void> {
     return (this.writing = this.writing.then((): Promise<void> => this.touch()).catch((): void => undefined));
   }
 
   private async touch(): Promise<void> {
     const { layout } = this.store.peek();
-    if (this.stopped || !layout.hasFolder(LOCAL)) return;
+    if (this.stopped || (this.folder === EDITORS && !layout.hasFolder(LOCAL))) return;
     const path = layout.path(`${this.folder}/${this.name}`);
     if (layout.hasFolder(this.folder) && statOf(path)) return lutimesSync(path, new Date(), new Date());
     for (const { file, live } of entries(this.store.peek(), this.folder)) if (!live) tryToRemove(this.store, file);

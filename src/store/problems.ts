@@ -2,7 +2,7 @@
 import { compareText, type Packet, type Problem } from '../core/packet';
 import { quote } from '../core/text';
 import type { Files } from './files';
-import { LOCAL } from './layout';
+import { LOCAL, LOCAL_FOLDERS } from './layout';
 import { listFolder, scanAll } from './packets';
 import { paqadIndexProblems } from './paqadIndex';
 import { scanTaskFiles } from './tasks';
@@ -46,6 +46,7 @@ export function allProblems(files: Files): Problem[] {
   listFolder(files, '', blocked);
   if (blocked.length > 0) return blocked;
   listFolder(files, LOCAL, blocked);
+  if (blocked.length === 0) for (const folder of LOCAL_FOLDERS) listFolder(files, folder, blocked);
   const { packets, problems } = scanAll(files);
   return [
     ...blocked,
