@@ -245,3 +245,17 @@ test('recovery leaves a file alone that was changed after the crash', async () =
   expect(filesIn(project.path())['index.json']).toContain('newer');
   expect([project.names('pending'), project.names('resolved').length]).toEqual([[], 1]);
 });
+
+test('a file system without hard or symbolic links takes a list and its answers', async () => {
+  const project = scratchProject();
+  project.write(
+    'no-links.js',
+    `const fs = require('node:fs');
+    const refuse = () => { throw Object.assign(new Error('not supported'), { code: 'ENOTSUP' }); };
+    for (const name of ['link', 'symlink']) fs[name] = fs[name + 'Sync'] = fs.promises[name] = refuse;`,
+  );
+  const input = JSON.stringify({ ...PAIR, initialAnswers: PAIR.decisions.map(({ id }) => ({ id, value: 'Mine' })) });
+  const env = { ...process.env, NODE_OPTIONS: '--require ./no-links.js' };
+  expect((await project.cli(['call', 'collect_decisions'], input, { env })).json.status).toBe('complete');
+  expect(project.names('resolved')).toHaveLength(2);
+});
