@@ -111,7 +111,9 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
     const listId = mintId('L');
     for (const [index, { id, label, question }] of topics.entries()) {
       const answer = answers[index];
-      const shown = inPanel?.topics.find((topic: TopicState): boolean => topic.id === id)?.packet;
+      const shown = inPanel?.topics.find(
+        (topic: TopicState): boolean => topic.id === id && topic.packet?.title === question.title,
+      )?.packet;
       const earlier = shown && shown.state !== 'open' ? latestVersion(transaction, shown) : undefined;
       if (!answer || (earlier && isRecordedChoice(earlier, answer.choice))) continue;
       const collection = { id: listId, topic: id, label, position: index + 1, size: topics.length };

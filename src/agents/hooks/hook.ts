@@ -98,7 +98,8 @@ function isBeforeTool({ hook_event_name: name }: JsonObject): boolean {
 function jobOf({ host, root, event }: HookCall, blockEdits: boolean): Job | undefined {
   const { hook_event_name: name, tool_name: tool, last_assistant_message: message } = event;
   const decisions = join(root, '.paqad', 'decisions');
-  if (host === claude && tool === QUESTION_TOOL)
+  // Copilot CLI gives its own question tool the same name, with other fields.
+  if (host === claude && tool === QUESTION_TOOL && 'questions' in Object(event.tool_input))
     return name === 'PreToolUse' ? 'ask' : name === 'PostToolUse' ? 'record' : undefined;
   if (host.parsesBlocks && name === 'Stop')
     return typeof message === 'string' && message.includes('<<<CLARIFY>>>') ? 'clarify' : undefined;

@@ -6,6 +6,7 @@ import { digest } from '../../core/packet';
 import { waitForList } from '../../operations/lists/wait';
 import type { Caller } from '../../operations/operation';
 import { errnoOf } from '../../store/disk';
+import type { Files } from '../../store/files';
 import { findList, saveList } from '../../store/lists';
 import { editorIsOpen, markBetweenWaits } from '../../store/presence';
 import { ownedName } from '../../store/processes';
@@ -53,12 +54,15 @@ function watchBothSides(store: Store, parent: number): { signal: AbortSignal; st
   return { signal: controller.signal, stop: (): void => clearInterval(timer) };
 }
 
-/** A session that paused and now asks something else has moved on. */
+function pausedIn(files: Files, { session }: Entry): Entry[] {
+  return entriesOf(files).filter((entry: Entry): boolean => entry.state === 'paused' && entry.session === session);
+}
+
+/** A session that asks again has moved on from its pauses, unless it now waits for the very same list. */
 function takeUp(transaction: Transaction, entry: Entry, at: string): void {
-  note(transaction, entry);
-  for (const earlier of entriesOf(transaction))
-    if (earlier.state === 'paused' && earlier.session === entry.session)
-      release(transaction, earlier, 'The agent asked something else after a pause.', at);
+  const paused = pausedIn(transaction, entry);
+  note(transaction, { list: paused.at(-1)?.list, ...entry });
+  for (const earlier of paused) release(transaction, earlier, 'The agent moved on after a pause.', at);
 }
 
 interface Wait {
@@ -68,35 +72,48 @@ interface Wait {
   resumable: boolean;
 }
 
+/** Runs under the lock, so that an answer given at the last moment is either returned or refused, and never dropped. */
+function conclude(transaction: Transaction, entry: Entry, waited: Outcome): Outcome | undefined {
+  const latest = findList(transaction, waited.id);
+  // The same hook may be configured twice, and the other has given up already.
+  const released = entriesOf(transaction).some(
+    ({ call, state }: Entry): boolean => call === entry.call && state === 'released',
+  );
+  if (!latest || released) return undefined;
+  if (waited.status === 'complete') return waited;
+  if (statusOf(latest) !== 'complete') return waited.paused && !latest.record.handedBack ? waited : undefined;
+  saveList(transaction, afterDelivery(latest));
+  return resultOf(latest);
+}
+
 /** Undefined if the terminal is to ask instead. Nothing is then left open. */
 export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): Promise<Outcome | undefined> {
   const { store } = caller;
   const parent = process.ppid;
-  if (!(await editorIsOpen(store))) return undefined;
+  const unasked: Entry = { call: callOf(call), session: digest([call.event.session_id]), state: 'released' };
+  if (!(await editorIsOpen(store))) {
+    if (pausedIn(store.peek(), unasked).length > 0)
+      await store.write((transaction: Transaction): void => takeUp(transaction, unasked, store.now()));
+    await withdrawAbandoned(caller);
+    return undefined;
+  }
   const watch = watchBothSides(store, parent);
   const list = await wait.open();
-  const session = digest([call.event.session_id]);
-  const entry: Entry = { call: callOf(call), session, list, state: 'waiting', owner: ownedName() };
+  const entry: Entry = { ...unasked, list, state: 'waiting', owner: ownedName() };
   await store.write((transaction: Transaction): void => takeUp(transaction, entry, store.now()));
   await withdrawAbandoned(caller);
 
   const until = ({ record }: ListState): boolean => record.handedBack === true;
-  const result = await waitForList(list, { ...caller, signal: watch.signal }, { until });
+  const waited = await waitForList(list, { ...caller, signal: watch.signal }, { until });
   watch.stop();
   await markBetweenWaits(store, { list }, false);
-  const reason = watch.signal.aborted ? String(watch.signal.reason) : TO_TERMINAL;
+  const interrupted = watch.signal.reason === INTERRUPTED;
 
   return store.write((transaction: Transaction): Outcome | undefined => {
-    const latest = findList(transaction, list);
-    const answeredJustNow = result.status === 'waiting' && latest !== undefined && statusOf(latest) === 'complete';
-    const outcome = answeredJustNow ? resultOf(latest) : result;
-    if (reason === INTERRUPTED || outcome.status === 'waiting' || (latest && until(latest) && outcome.paused)) {
-      release(transaction, entry, reason, store.now());
-      return undefined;
-    }
-    if (answeredJustNow) saveList(transaction, afterDelivery(latest));
-    if (outcome.paused && !wait.resumable) release(transaction, entry, TO_TERMINAL, store.now());
-    else note(transaction, { ...entry, state: outcome.paused ? 'paused' : 'settled' });
+    const outcome = interrupted ? undefined : conclude(transaction, entry, waited);
+    if (outcome && (wait.resumable || !outcome.paused))
+      note(transaction, { ...entry, state: outcome.paused ? 'paused' : 'settled' });
+    else release(transaction, entry, interrupted ? INTERRUPTED : TO_TERMINAL, store.now());
     return outcome;
   });
 }

@@ -41,6 +41,7 @@ export const claude: Host = {
   skills: '.claude/skills',
   parsesBlocks: true,
   mcp: { file: '.mcp.json', entry: (launch: Launch): JsonObject => ({ type: 'stdio', ...launch.direct('mcp') }) },
-  hooks: { file: '.claude/settings.json', entries },
+  // Started in a subfolder, it reads only the personal file. A hook that is in both runs once.
+  hooks: { file: '.claude/settings.json', personalFile: '.claude/settings.local.json', entries },
   replies: { news: sessionContext, refusal: toolDenial },
 };

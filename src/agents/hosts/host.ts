@@ -29,6 +29,8 @@ export interface Host {
   mcp: { file: string; entry(launch: Launch): JsonObject };
   hooks: {
     file: string;
+    /** A second file for the same hooks, which is never to be committed. */
+    personalFile?: string;
     /** Fields that the file needs beside `hooks`. */
     preamble?: JsonObject;
     /** The entries under each event's name. */

@@ -128,9 +128,13 @@ function setHooks(json: JsonText, host: Host, wanted: Record<string, JsonObject[
   for (const { event } of found) json.prune(['hooks', event]);
 }
 
-export function hooksPart(host: Host, launch: Launch, blockEdits: boolean): Part {
-  const { file, preamble = {} } = host.hooks;
-  return {
+export function hookFiles({ hooks: { file, personalFile } }: Host): string[] {
+  return personalFile === undefined ? [file] : [file, personalFile];
+}
+
+export function hookParts(host: Host, launch: Launch, blockEdits: boolean): Part[] {
+  const { preamble = {} } = host.hooks;
+  return hookFiles(host).map((file: string): Part => ({
     file,
     kind: 'hooks',
     add(text: string | undefined): string {
@@ -145,7 +149,7 @@ export function hooksPart(host: Host, launch: Launch, blockEdits: boolean): Part
       setHooks(json, host, {});
       return unlessEmpty(json, preamble);
     },
-  };
+  }));
 }
 
 export interface Connection {

@@ -2,13 +2,14 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DecisionError, invalid, messageOf } from '../../core/errors';
+import { textsOf } from '../../core/fields';
 import { HOSTS } from '../hosts/all';
 import type { Host } from '../hosts/host';
 import { launchOf } from './launch';
 import { Launcher } from './launcher';
 import { hasProgram, launcherPath, type Machine } from './machine';
-import { connectionIn, hooksPart, serverPart, skillParts, type Connection, type Part } from './parts';
-import { readText, realPathOf, removeFile, replaceFile } from './projectFiles';
+import { connectionIn, hookFiles, hookParts, serverPart, skillParts, type Connection, type Part } from './parts';
+import { isLink, readText, realPathOf, removeFile, replaceFile } from './projectFiles';
 
 const PROGRAM = 'decision-panel';
 const BYTE_ORDER_MARK = '\ufeff';
@@ -39,7 +40,7 @@ export interface LeftAlone {
 export interface Plan extends Request {
   changes: FileChange[];
   leftAlone: LeftAlone[];
-  /** The files that name a path of this machine. */
+  /** The files that are not to be committed. */
   local: string[];
   /** The launcher, if it is to be written. */
   launcher?: Launcher;
@@ -51,11 +52,15 @@ export interface HostStatus extends Connection {
 }
 
 function connectionOf(root: string, host: Host): Connection {
-  try {
-    return connectionIn(readText(realPathOf(root, host.hooks.file))?.replace(BYTE_ORDER_MARK, ''), host);
-  } catch {
-    return { connected: false, blocksEdits: false };
+  for (const file of hookFiles(host)) {
+    try {
+      const connection = connectionIn(readText(realPathOf(root, file))?.replace(BYTE_ORDER_MARK, ''), host);
+      if (connection.connected) return connection;
+    } catch {
+      // The plan reports a file that cannot be read.
+    }
   }
+  return { connected: false, blocksEdits: false };
 }
 
 export function survey(root: string, machine: Machine): HostStatus[] {
@@ -101,7 +106,9 @@ function changesOf(root: string, parts: Part[], remove: boolean): Pick<Plan, 'ch
       const path = realPathOf(root, file);
       const before = readText(path);
       const change = changes.get(path) ?? { file, path, kinds: [], before, after: before };
-      const after = edited(change.after, part, remove);
+      // A link must not be left with nothing to lead to.
+      const emptied = isLink(root, file) ? (file.endsWith('.json') ? '{}\n' : '') : undefined;
+      const after = edited(change.after, part, remove) ?? emptied;
       if (after !== change.after) changes.set(path, { ...change, kinds: [...change.kinds, kind], after });
     } catch (error) {
       causes.set(file, causeOf(error));
@@ -120,12 +127,15 @@ export function planSetup(request: Request, machine: Machine): Plan {
   const launch = launchOf(shared ? PROGRAM : launcherPath(machine), machine.windows);
   const partsOf = (host: Host): Part[] => [
     serverPart(host, launch),
-    hooksPart(host, launch, blockEdits ?? connectionOf(root, host).blocksEdits),
+    ...hookParts(host, launch, blockEdits ?? connectionOf(root, host).blocksEdits),
     ...skillParts(host, machine.packageRoot),
   ];
 
   if (remove) {
-    const staying = HOSTS.filter((host: Host): boolean => !hosts.includes(host) && connectionOf(root, host).connected);
+    const leaving = hosts.map(({ id }: Host): string => id);
+    const staying = HOSTS.filter(
+      (host: Host): boolean => !leaving.includes(host.id) && connectionOf(root, host).connected,
+    );
     const needed = new Set(staying.flatMap(partsOf).map(({ file }: Part): string => placeOf(root, file)));
     const parts = hosts.flatMap(partsOf).filter(({ file }: Part): boolean => !needed.has(placeOf(root, file)));
     return { ...request, root, ...changesOf(root, parts, true), local: [] };
@@ -133,10 +143,18 @@ export function planSetup(request: Request, machine: Machine): Plan {
 
   const { changes, leftAlone } = changesOf(root, hosts.flatMap(partsOf), false);
   const launcher = shared ? undefined : new Launcher(machine);
-  const configured = new Set(hosts.flatMap(({ mcp, hooks }: Host): string[] => [mcp.file, hooks.file]));
-  for (const { file } of leftAlone) configured.delete(file);
-  const local = shared ? [] : [...configured];
-  return { ...request, root, changes, leftAlone, local, launcher: launcher?.isCurrent ? undefined : launcher };
+  const localFiles = (host: Host): string[] =>
+    shared ? textsOf(host.hooks.personalFile) : [host.mcp.file, ...hookFiles(host)];
+  const local = new Set(hosts.flatMap(localFiles));
+  for (const { file } of leftAlone) local.delete(file);
+  return {
+    ...request,
+    root,
+    changes,
+    leftAlone,
+    local: [...local],
+    launcher: launcher?.isCurrent ? undefined : launcher,
+  };
 }
 
 function placeOf(root: string, file: string): string {
@@ -160,7 +178,7 @@ export async function applyPlan({ root, changes, launcher }: Plan): Promise<Left
     try {
       if (realPathOf(root, file) !== path || readText(path) !== before)
         throw invalid('has changed since the preview. Run setup again');
-      if (after === undefined) removeFile(root, path);
+      if (after === undefined) removeFile(root, file);
       else await replaceFile(path, after);
     } catch (error) {
       failed.push({ file, cause: causeOf(error) });

@@ -42,7 +42,9 @@ function signedLines(before: string[], after: string[]): string[] {
   return lines;
 }
 
-function diffOf({ file, before, after }: FileChange): string {
+function diffOf({ file, before, after }: FileChange, _index: number, all: FileChange[]): string {
+  const first = all.find((other: FileChange): boolean => other.before === before && other.after === after);
+  if (first && first.file !== file) return `=== ${file}\n The same as ${first.file}.`;
   const lines = signedLines(linesOf(before), linesOf(after));
   const isShown = (index: number): boolean =>
     lines

@@ -52,9 +52,15 @@ export async function replaceFile(path: string, text: string, mode?: number): Pr
   }
 }
 
-/** Also removes the folders that this leaves empty. */
-export function removeFile(root: string, path: string): void {
-  fs.rmSync(path);
-  for (let folder = dirname(path); isBelow(root, folder) && !fs.readdirSync(folder).length; folder = dirname(folder))
-    fs.rmdirSync(folder);
+export function isLink(root: string, file: string): boolean {
+  return statOf(join(root, file))?.isSymbolicLink() === true;
+}
+
+/** Also removes the folders that this leaves empty, up to any link on the way. */
+export function removeFile(root: string, file: string): void {
+  fs.rmSync(join(root, file));
+  for (let folder = dirname(file); folder !== '.' && !isLink(root, folder); folder = dirname(folder)) {
+    if (fs.readdirSync(join(root, folder)).length > 0) return;
+    fs.rmdirSync(join(root, folder));
+  }
 }

@@ -1,0 +1,122 @@
+// Starts each real host without a terminal. Only its model, login and trust are set here: the rest comes from setup.
+import { dirname, join } from 'node:path';
+import { agentHost } from '../../scripts/lib/agentHosts.mjs';
+import { test as base } from '../editor/support/fixtures';
+import { CLI, Project, scratchFolder, start } from '../support/project';
+import { startModel, type Move, type Step } from './model';
+
+export type HostId = 'claude' | 'codex' | 'gemini' | 'copilot';
+
+interface Recipe {
+  name: string;
+  prepare(home: Project, url: string, root: string): { args: string[]; env: Record<string, string> };
+  /** A call of the host's own tool that writes a file. */
+  write(path: string): Move;
+}
+
+export const RECIPES: Record<HostId, Recipe> = {
+  claude: {
+    name: 'Claude Code',
+    prepare: (_home, url) => ({
+      args: ['-p', 'go', '--allowedTools', 'mcp__decisions,Write'],
+      env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
+    }),
+    write: (file_path) => ({ tool: 'Write', input: { file_path, content: 'x' } }),
+  },
+  codex: {
+    name: 'Codex',
+    prepare(home, url, root) {
+      home.write(
+        '.codex/config.toml',
+        `model_provider = "scripted"
+check_for_update_on_startup = false
+sandbox_mode = "workspace-write"
+analytics.enabled = false
+features = { apps = false, plugins = false }
+model_providers.scripted = { name = "scripted", base_url = "${url}/v1", wire_api = "responses", env_key = "MODEL_KEY" }
+projects.${JSON.stringify(root)}.trust_level = "trusted"
+`,
+      );
+      // The flag stands for the user's review of the hooks, which needs a terminal.
+      return { args: ['exec', '--dangerously-bypass-hook-trust', 'go'], env: { MODEL_KEY: 'dummy' } };
+    },
+    write(path) {
+      const patch = `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\n`;
+      return { tool: 'exec', input: `text(await tools.apply_patch(${JSON.stringify(patch)}))` };
+    },
+  },
+  gemini: {
+    name: 'Gemini CLI',
+    prepare(home, url) {
+      home.write('.gemini/settings.json', {
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        privacy: { usageStatisticsEnabled: false },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      });
+      return {
+        args: ['-m', 'gemini-2.5-flash', '--approval-mode', 'yolo', '-p', 'go'],
+        env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'dummy', GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+      };
+    },
+    write: (file_path) => ({ tool: 'write_file', input: { file_path, content: 'x' } }),
+  },
+  copilot: {
+    name: 'Copilot CLI',
+    prepare: (_home, url) => ({
+      args: ['-p', 'go'],
+      env: {
+        COPILOT_OFFLINE: 'true',
+        COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+        COPILOT_MODEL: 'gpt-4.1',
+        COPILOT_ALLOW_ALL: 'true',
+        COPILOT_AUTO_UPDATE: 'false',
+      },
+    }),
+    write: (path) => ({ tool: 'create', input: { path, file_text: 'x' } }),
+  },
+};
+
+interface Agents {
+  home: Project;
+  setup(...args: string[]): Promise<void>;
+  run(
+    host: HostId,
+    script: Step[],
+    options?: { folder?: string; args?: string[] },
+  ): Promise<{ model: Awaited<ReturnType<typeof startModel>>; exit: ReturnType<typeof start> }>;
+}
+
+export const test = base.extend<{ agents: Agents }>({
+  // eslint-disable-next-line no-empty-pattern
+  project: async ({}, use) => {
+    const project = new Project(scratchFolder('my project ')).initGit();
+    await use(project);
+    project.remove();
+  },
+  agents: async ({ project }, use) => {
+    const home = new Project(scratchFolder("o'neil home "));
+    const bare = { HOME: home.root, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+    const stops: (() => unknown)[] = [];
+    await use({
+      home,
+      async setup(...args) {
+        const { code, stderr } = await start(process.execPath, [CLI, 'setup', ...args], '', {
+          cwd: project.root,
+          env: bare,
+        });
+        if (code !== 0) throw new Error(stderr);
+      },
+      async run(host, script, { folder = '', args: more = [] } = {}) {
+        const model = await startModel(script);
+        const { args, env } = RECIPES[host].prepare(home, model.url, project.root);
+        const [program, ...first] = agentHost(host);
+        const cwd = join(project.root, folder);
+        const exit = start(program, [...first, ...args, ...more], '', { cwd, env: { ...bare, ...env } });
+        stops.push(() => exit.child.kill(), model.stop);
+        return { model, exit };
+      },
+    });
+    for (const stop of stops) stop();
+    home.remove();
+  },
+});

@@ -1,0 +1,257 @@
+// Claude Code's own question dialog, and its clarify blocks.
+import { spawn } from 'node:child_process';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { setAside } from '../../src/operations/actions/answers';
+import { discussTopic, handBack, pauseList } from '../../src/operations/actions/lists';
+import { waitersOf } from '../../src/store/presence';
+import { announceEditor, CLARIFY_MESSAGE, DIALOG_QUESTIONS } from '../support/agents';
+import { desk } from '../support/desk';
+import { CLI } from '../support/project';
+
+const [STORAGE, CHECKS] = DIALOG_QUESTIONS.map(({ question }) => question);
+
+async function session({ editor = true } = {}) {
+  const at = desk();
+  const { project, store } = at;
+  const beacon = await announceEditor(store);
+  onTestFinished(() => beacon.stop());
+  if (!editor) await beacon.stop();
+  const hook = (event: object, ...flags: string[]) =>
+    project.cli(['hook', 'claude', ...flags], JSON.stringify({ session_id: 's1', ...event }));
+  const use = (hook_event_name: string, tool_use_id: string, questions: unknown = DIALOG_QUESTIONS) => ({
+    hook_event_name,
+    tool_name: 'AskUserQuestion',
+    tool_use_id,
+    tool_input: { questions },
+  });
+  const open = (topic: string) => project.packets('pending').find(({ collection }) => collection.topic === topic);
+  return {
+    ...at,
+    beacon,
+    hook,
+    use,
+    open,
+    listOf: (topic: string) => open(topic).collection.id,
+    before: (id: string, ...flags: string[]) => hook(use('PreToolUse', id), ...flags),
+    after: (id: string, answers: object, more = {}) =>
+      hook({ ...use('PostToolUse', id), tool_response: { questions: DIALOG_QUESTIONS, answers, ...more } }),
+    waiters: (count = 1) => expect.poll(() => waitersOf(store.peek()).length).toBe(count),
+    record: () =>
+      project.packets('resolved').map(({ options, chosen, resolved_by }) => {
+        const { label } = options.find(({ option_key }: any) => option_key === chosen);
+        return `${label} via ${resolved_by.via}`;
+      }),
+  };
+}
+
+describe('AskUserQuestion', () => {
+  test('is answered in the panel, recorded once, and a new question when it is asked again', async () => {
+    const { project, before, after, waiters, open, answer, record } = await session();
+    const asking = before('t1');
+    await waiters();
+    expect(open('storage')).toMatchObject({
+      asked_by: 'Claude Code',
+      recommendation: 'postgres',
+      options: [{ label: 'Postgres', description: 'One store to back up.' }, { label: 'Redis' }],
+    });
+    await answer(open('storage').id, { picks: ['postgres'], rationale: 'Orders are there.' });
+    await answer(open('checks').id, { picks: ['lint', 'browser-tests'], text: 'Audit; weekly' });
+    const { hookSpecificOutput: output } = (await asking).json;
+    expect(output).toEqual({
+      hookEventName: 'PreToolUse',
+      permissionDecision: 'allow',
+      updatedInput: {
+        questions: DIALOG_QUESTIONS,
+        answers: { [STORAGE]: 'Postgres (Recommended)', [CHECKS]: 'Lint, Browser tests, Audit; weekly' },
+        annotations: { [STORAGE]: { notes: 'Orders are there.' } },
+      },
+    });
+    await after('t1', output.updatedInput.answers);
+    expect(record()).toEqual(['Postgres via panel', 'Lint; Browser tests; Audit; weekly via panel']);
+
+    void before('t2');
+    await waiters();
+    expect(project.names('pending')).toHaveLength(2);
+  });
+
+  test("with no editor is left to Claude's dialog, whose answers are recorded once for each asking", async () => {
+    const { project, before, after, record } = await session({ editor: false });
+    expect(await before('t1')).toMatchObject({ code: 0, stdout: '', stderr: '' });
+    expect(project.names('pending')).toEqual([]);
+    const answers = { [STORAGE]: 'Postgres (Recommended)', [CHECKS]: 'Lint, then types, Browser tests, a, b' };
+    await Promise.all([after('t1', answers), after('t1', answers)]);
+    const once = ['Postgres via host', 'Lint, then types; Browser tests; a, b via host'];
+    expect(record()).toEqual(once);
+    expect(project.packets('resolved')[1].selected).toEqual(['lint-then-types', 'browser-tests']);
+    await after('t2', answers);
+    expect(record()).toEqual([...once, ...once]);
+    expect([project.names('pending'), project.names('withdrawn')]).toEqual([[], []]);
+  });
+
+  test('records nothing that no person answered', async () => {
+    const { after, record } = await session({ editor: false });
+    await after('idle', { [STORAGE]: 'Redis' }, { afkTimeoutMs: 60_000 });
+    await after('skipped', { [STORAGE]: '[No preference]', [CHECKS]: '' });
+    await after('closed', { [STORAGE]: 'Closed' }, { annotations: { [STORAGE]: { unanswered: 'dismissed' } } });
+    await after('chat', {}, { response: 'Why do you ask?' });
+    expect(record()).toEqual([]);
+    await after('half', { [STORAGE]: 'redis, if it is free' });
+    expect(record()).toEqual(['redis, if it is free via host']);
+  });
+
+  test.each([
+    ['repeats', 'Redis', ['Redis via panel', 'Lint via host']],
+    ['changes', 'Postgres (Recommended)', ['Redis via panel', 'Postgres via host', 'Lint via host']],
+  ])('handed back halfway leaves nothing open, and the dialog %s the first answer', async (_how, again, expected) => {
+    const { project, person, before, after, waiters, open, listOf, answer, record } = await session();
+    const asking = before('t1');
+    await waiters();
+    const [storage, checks] = [open('storage').id, open('checks').id];
+    await answer(storage, 'redis');
+    await handBack(person, listOf('checks'));
+    expect((await asking).stdout).toBe('');
+    expect(project.names('pending')).toEqual([]);
+    await expect(answer(checks, 'lint')).rejects.toMatchObject({ code: 'already_closed' });
+    await after('t1', { [STORAGE]: again, [CHECKS]: 'Lint' });
+    expect(record()).toEqual(expected);
+    const replaced = project.packets('resolved').flatMap(({ supersedes }) => supersedes ?? []);
+    expect(replaced).toEqual([storage, checks].slice(3 - expected.length));
+  });
+
+  test('goes to the dialog when the wait runs out, with nobody shown as waiting', async () => {
+    const { project, before, after, waiters, record } = await session();
+    expect(await before('t1', '--wait', '0.2')).toMatchObject({ code: 0, stdout: '', stderr: '' });
+    expect([project.names('pending').length, project.names('withdrawn').length]).toEqual([0, 2]);
+    await waiters(0);
+    await after('t1', { [STORAGE]: 'Redis', [CHECKS]: 'Lint' });
+    expect(record()).toEqual(['Redis via host', 'Lint via host']);
+  });
+
+  test('goes to the dialog when the editor closes', async () => {
+    const { project, beacon, before, waiters } = await session();
+    const asking = before('t1');
+    await waiters();
+    await beacon.stop();
+    expect((await asking).stdout).toBe('');
+    expect(project.names('pending')).toEqual([]);
+  });
+
+  test('brings a note and the answers so far to the model, and goes on when asked again', async () => {
+    const { project, person, before, waiters, open, listOf, answer } = await session();
+    const asking = before('t1');
+    await waiters();
+    await answer(open('storage').id, 'redis');
+    await discussTopic(person, listOf('checks'), open('checks').id, 'How slow is CI?');
+    const { permissionDecision, permissionDecisionReason: reason } = (await asking).json.hookSpecificOutput;
+    expect(permissionDecision).toBe('deny');
+    expect(reason).toContain(`"${STORAGE}": "Redis"`);
+    expect(reason).toContain(`"${CHECKS}": still open (${open('checks').id})`);
+    expect(reason).toContain('not an answer: "How slow is CI?"');
+
+    const resumed = before('t2');
+    await waiters();
+    await answer(open('checks').id, 'lint');
+    expect((await resumed).json.hookSpecificOutput.updatedInput.answers).toEqual({
+      [STORAGE]: 'Redis',
+      [CHECKS]: 'Lint',
+    });
+    expect([project.names('resolved').length, project.names('withdrawn').length]).toEqual([2, 0]);
+  });
+
+  test('leaves no orphan when the model asks only the rest after a pause, or the editor has gone', async () => {
+    const { project, person, beacon, hook, use, before, waiters, listOf } = await session();
+    const asking = before('t1');
+    await waiters();
+    await pauseList(person, listOf('checks'));
+    await asking;
+    const rest = hook(use('PreToolUse', 't2', DIALOG_QUESTIONS.slice(1)));
+    await waiters();
+    expect(project.packets('pending').map(({ title }) => title)).toEqual([CHECKS]);
+    await pauseList(person, listOf('checks'));
+    await rest;
+    await beacon.stop();
+    await before('t3');
+    expect(project.names('pending')).toEqual([]);
+  });
+
+  test('never passes a question that was set aside for an answer', async () => {
+    const { person, before, waiters, open, answer } = await session();
+    const asking = before('t1');
+    await waiters();
+    await answer(open('storage').id, 'redis');
+    await setAside(person, open('checks').id);
+    expect((await asking).json.hookSpecificOutput).toMatchObject({
+      permissionDecision: 'deny',
+      permissionDecisionReason: expect.stringMatching(/"Redis"\n.*not consent/),
+    });
+  });
+
+  test('stays open for a second session when the first gives up', async () => {
+    const { project, hook, use, before, waiters, open, answer } = await session();
+    const staying = hook({ ...use('PreToolUse', 'other'), session_id: 's2' });
+    await waiters();
+    expect((await before('t1', '--wait', '0.1')).stdout).toBe('');
+    await answer(open('storage').id, 'redis');
+    await answer(open('checks').id, 'lint');
+    expect((await staying).json.hookSpecificOutput.permissionDecision).toBe('allow');
+    expect(project.names('withdrawn')).toEqual([]);
+  });
+
+  test.each(['SIGTERM', 'SIGKILL'] as const)('holds up no edit after the hook got %s', async (signal) => {
+    const { project, hook, before, waiters } = await session();
+    const asking = before('t1');
+    await waiters();
+    asking.child.kill(signal);
+    expect((await asking).stdout).toBe('');
+    const uncaught = signal === 'SIGKILL' || process.platform === 'win32';
+    expect(project.names('pending')).toHaveLength(uncaught ? 2 : 0);
+    expect((await hook({ hook_event_name: 'PreToolUse', tool_name: 'Edit' }, '--block-edits')).stdout).toBe('');
+    expect(project.names('pending')).toEqual([]);
+  });
+
+  test('is withdrawn when only the shell around the hook is killed', async () => {
+    const { project, use, waiters } = await session();
+    const shell = spawn(`"${process.execPath}" "${CLI}" hook claude --wait 60 || exit 0`, {
+      shell: true,
+      cwd: project.root,
+    });
+    shell.stdin.end(JSON.stringify({ ...use('PreToolUse', 't1'), cwd: project.root }));
+    await waiters();
+    shell.kill('SIGKILL');
+    await expect.poll(() => project.names('withdrawn')).toHaveLength(2);
+  });
+});
+
+describe('a clarify block', () => {
+  const stop = (last_assistant_message = CLARIFY_MESSAGE) => ({ hook_event_name: 'Stop', last_assistant_message });
+
+  test('is answered in the panel, and the turn goes on with the choice', async () => {
+    const { hook, waiters, open, answer, record } = await session();
+    const stopping = hook({ ...stop(CLARIFY_MESSAGE.replaceAll('\n', '\r\n')), stop_hook_active: true });
+    await waiters();
+    await answer(open('clarify').id, 'the-pdf-report');
+    expect((await stopping).json).toEqual({ decision: 'block', reason: expect.stringContaining(': The PDF report\n') });
+    expect(record()).toEqual(['The PDF report via panel']);
+  });
+
+  test('brings a note to the model, and leaves nothing open', async () => {
+    const { project, person, hook, waiters, open, listOf } = await session();
+    const stopping = hook(stop());
+    await waiters();
+    await discussTopic(person, listOf('clarify'), open('clarify').id, 'Are they the same code?');
+    expect((await stopping).json.reason).toContain('not an answer: Are they the same code?');
+    expect(project.names('pending')).toEqual([]);
+  });
+
+  test('lets the turn end if it is quoted, broken or doubled, or if nobody answers', async () => {
+    const { project, beacon, hook } = await session();
+    const [quoted, broken] = [`\`\`\`\n${CLARIFY_MESSAGE}\n\`\`\``, CLARIFY_MESSAGE.replace('{', '')];
+    for (const message of [quoted, broken, `${CLARIFY_MESSAGE}\n${CLARIFY_MESSAGE}`])
+      expect(await hook(stop(message))).toMatchObject({ code: 0, stdout: '' });
+    expect(project.names('withdrawn')).toEqual([]);
+    expect((await hook(stop(), '--wait', '0.1')).stdout).toBe('');
+    await beacon.stop();
+    expect((await hook(stop())).stdout).toBe('');
+    expect([project.names('pending').length, project.names('withdrawn').length]).toEqual([0, 1]);
+  });
+});
