@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { expect, test } from '../editor/support/fixtures';
+import { historyOf } from '../editor/support/history';
+import { panelOf } from '../editor/support/panel';
+import { shopHistory } from '../support/historyShop';
+import { ROOT } from '../support/project';
+
+test('reviewing', async ({ openEditor, project }) => {
+  const { storage } = shopHistory(project);
+  const editor = await openEditor({ browser: { viewport: { width: 1100, height: 760 } } });
+  const history = historyOf(editor);
+  const shoot = async (name: string, height: number) => {
+    await editor.page.mouse.move(1090, 750);
+    const top = name === 'why' ? 0 : (await editor.sidebar.boundingBox())!.y;
+    const clip = { x: 0, y: top, width: 1100, height };
+    await editor.page.screenshot({
+      path: join(ROOT, `media/screenshots/review-${name}.png`),
+      clip,
+      animations: 'disabled',
+    });
+  };
+  const foldPanel = () => editor.sidebar.locator('.pane-header', { hasText: 'Decide' }).click();
+  await history.show();
+  await editor.setSidebarWidth(370);
+  await foldPanel();
+  await editor.command('decisionPanel.filterHistory', 'branch');
+  await expect(history.rows).toHaveCount(3);
+  await history.row(storage.title).click();
+  await expect(editor.tab.getByText('Keep carts in Postgres')).toBeVisible();
+  await shoot('page', 700);
+
+  await editor.openFile(join(project.root, 'src/cart.ts'), 2);
+  await editor.palette('Decisions: Why Is This So?');
+  await expect(history.picks).toHaveCount(2);
+  await shoot('why', 220);
+  await editor.page.keyboard.press('Enter');
+
+  await editor.tab.getByRole('button', { name: 'Change this decision' }).click();
+  const panel = panelOf(editor.panel);
+  await panel.rationale.fill('Cart writes slowed the order table.');
+  await panel.answer('Redis');
+  await expect(editor.tab.getByText('Replaced by')).toBeVisible();
+  await foldPanel();
+  await expect(history.rows).toHaveCount(5);
+  await shoot('changed', 320);
+});
