@@ -46,7 +46,7 @@ export abstract class DecisionSet {
     }
     this.byId.set(id, packet);
     this.unsorted.push(packet);
-    if (answer && supersedes)
+    if (answer && supersedes && supersedes !== id)
       this.replacements.set(supersedes, [...this.replacementsOf(supersedes), packet].sort(lastClosedFirst));
     this.added(packet);
   }

@@ -51,7 +51,7 @@ export interface Lineage {
 }
 
 export const CYCLE_WARNING =
-  'This decision is in a cycle of decisions that replace each other, so none of them stands.';
+  'This decision is in a cycle of decisions that replace each other, so it is unclear which one stands.';
 
 function walk(from: Packet, step: (packet: Packet) => Packet | undefined): { last: Packet; repeated?: Packet } {
   const visited = new Set([from]);

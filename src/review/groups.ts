@@ -11,6 +11,8 @@ export interface Group {
 
 type Heading = Pick<Group, 'key' | 'label'>;
 
+/** `Intl` would know these, but its first use stalls the editor. */
+const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 const NO_DATE: Heading = { key: 'undated', label: 'No date' };
 const NO_LIST: Heading = { key: 'alone', label: 'Not in a list' };
 
@@ -23,10 +25,9 @@ function headingsByDate(now: Date): (packet: Packet) => Heading {
     { key: 'yesterday', label: 'Yesterday', from: midnight(1) },
     { key: 'week', label: 'Past week', from: midnight(7) },
   ];
-  const months = new Intl.DateTimeFormat('en', { month: 'long', year: 'numeric' });
   const monthOf = (date: Date): Heading & { from: string } => {
     const from = new Date(date.getFullYear(), date.getMonth()).toISOString();
-    return { key: from, label: months.format(date), from };
+    return { key: from, label: `${MONTHS[date.getMonth()]} ${date.getFullYear()}`, from };
   };
   let current: (Heading & { from: string }) | undefined;
   return (packet: Packet): Heading => {

@@ -10,7 +10,7 @@ import type { Store } from '../store/store';
 import type { Change } from '../store/watcher';
 import { DecisionSet } from './decisionSet';
 import { SearchIndex } from './searchIndex';
-import { inSlices, oneAtATime } from './slices';
+import { inSlices, oneAtATime, type Read } from './slices';
 
 /** With no watcher, an edit in place leaves no sign, so the files are looked over again after this long. */
 const TRUST_MS = 10_000;
@@ -22,6 +22,8 @@ function folderTimes({ layout }: Files): number[] {
 export class History extends DecisionSet {
   /** Goes up whenever the decisions or the problems change. */
   revision = 0;
+  /** Forbids even the write that finishes an interrupted change. */
+  browseOnly = false;
   private readonly known = { resolved: new Map(), withdrawn: new Map() } as Record<string, Map<string, PacketFile>>;
   private readonly unreadable = new Map<string, Problem>();
   private unlistable: Problem[] = [];
@@ -33,6 +35,10 @@ export class History extends DecisionSet {
   private seen: { times: number[]; trustedUntil: number } | undefined;
   private readonly reading = oneAtATime();
   private readonly indexing = oneAtATime();
+
+  /** A read of the store waits for any question or answer that is being written, so those go first. */
+  private readonly read: Read = async <T>(reader: (files: Files) => T): Promise<T> =>
+    this.browseOnly ? reader(this.store.peek()) : this.store.read(reader);
 
   constructor(readonly store: Store) {
     super();
@@ -75,7 +81,7 @@ export class History extends DecisionSet {
       const add = (packet: Packet): void => {
         if (lacks.delete(packet)) index.add(packet);
       };
-      await inSlices(this.store, [...lacks], (): typeof add => add);
+      await inSlices(this.read, [...lacks], (): typeof add => add);
       return index;
     });
   }
@@ -90,7 +96,7 @@ export class History extends DecisionSet {
   }
 
   private async catchUp(): Promise<void> {
-    const times = await this.store.read(folderTimes);
+    const times = await this.read(folderTimes);
     const hinted = [...this.hinted];
     this.hinted.clear();
     const trusted = this.trusts(times, hinted.length > 0);
@@ -120,7 +126,7 @@ export class History extends DecisionSet {
   private async lookOver(): Promise<void> {
     const problems: Problem[] = [];
     for (const folder of CLOSED_FOLDERS) {
-      const listed = await this.store.read((files: Files): string[] => listFolder(files, folder, problems));
+      const listed = await this.read((files: Files): string[] => listFolder(files, folder, problems));
       const known = [...(this.known[folder]?.keys() ?? [])];
       // A file that is gone reads as nothing, and is dropped.
       await this.visit(folder, known.length > 0 ? [...new Set([...listed, ...known])] : listed, 'unsure');
@@ -131,7 +137,7 @@ export class History extends DecisionSet {
   }
 
   private visit(folder: Folder, names: string[], state: 'changed' | 'unsure'): Promise<void> {
-    return inSlices(this.store, names, ({ layout }: Files): ((name: string) => void) => {
+    return inSlices(this.read, names, ({ layout }: Files): ((name: string) => void) => {
       const reader = FolderReader.open(layout, folder);
       return (name: string): void => {
         const before = this.known[folder]?.get(name);

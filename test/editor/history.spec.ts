@@ -97,12 +97,15 @@ test('the tree follows several folders, pages long groups, and names unreadable 
   await expect(history.pane).toContainText('No decisions yet');
 
   const open = openPacket();
+  const long = 'A long question, which another tool brought';
   web.writePacket('pending', open);
   web.writePacket('pending', openPacket({ title: 'Still open?' }));
-  web.writePacket('resolved', decision('Brought by another tool', ['A', 'B']));
+  web.writePacket('resolved', decision(long, ['Its answer', 'B']));
   web.write('.paqad/decisions/resolved/D-9.json', '{ "id": ');
   await web.call('resolve_decision', { id: open.id, chosen: 'rabbit' });
-  await history.lists(['web', '1 file cannot be read', 'Today', open.title, 'January 2026', 'Brought by another tool']);
+  await history.lists(['web', '1 file cannot be read', 'Today', open.title, 'January 2026', long, '']);
+  await history.row('Its answer').click();
+  await history.shows(long);
   await expect.poll(() => web.git('diff', '--cached', '--name-only')).toBe(`.paqad/decisions/resolved/${open.id}.json`);
 
   for (let count = 0; count < 105; count++)

@@ -100,7 +100,10 @@ test("a packet's file offers its page, and has hovers and validation", async ({ 
       );
       return [
         ...hovers.map(({ contents }) => contents[0].value),
-        ...vscode.languages.getDiagnostics(uri).map(({ message }) => message),
+        ...vscode.languages
+          .getDiagnostics(uri)
+          .filter(({ source }) => source !== 'Decision Panel')
+          .map(({ message }) => message),
       ];
     }, file);
   await expect

@@ -7,7 +7,9 @@ import { ROOT } from '../support/project';
 
 test('reviewing', async ({ openEditor, project }) => {
   const { storage } = shopHistory(project);
-  const editor = await openEditor({ browser: { viewport: { width: 1100, height: 760 } } });
+  // The padding keeps the code clear of the picker.
+  const settings = { 'editor.padding.top': 120, 'problems.visibility': false, 'editor.minimap.enabled': false };
+  const editor = await openEditor({ settings, browser: { viewport: { width: 1100, height: 800 } } });
   const history = historyOf(editor);
   const shoot = async (name: string, height: number) => {
     await editor.page.mouse.move(1090, 750);
@@ -27,12 +29,12 @@ test('reviewing', async ({ openEditor, project }) => {
   await expect(history.rows).toHaveCount(3);
   await history.row(storage.title).click();
   await expect(editor.tab.getByText('Keep carts in Postgres')).toBeVisible();
-  await shoot('page', 700);
+  await shoot('page', 740);
 
   await editor.openFile(join(project.root, 'src/cart.ts'), 2);
   await editor.palette('Decisions: Why Is This So?');
   await expect(history.picks).toHaveCount(2);
-  await shoot('why', 220);
+  await shoot('why', 290);
   await editor.page.keyboard.press('Enter');
 
   await editor.tab.getByRole('button', { name: 'Change this decision' }).click();
@@ -42,5 +44,5 @@ test('reviewing', async ({ openEditor, project }) => {
   await expect(editor.tab.getByText('Replaced by')).toBeVisible();
   await foldPanel();
   await expect(history.rows).toHaveCount(5);
-  await shoot('changed', 320);
+  await shoot('changed', 300);
 });

@@ -1,3 +1,4 @@
+import * as vscode from 'vscode';
 import { CLOSED_FOLDERS } from '../../core/packet';
 import type { History } from '../../review/history';
 import type * as Review from '../../review/review.entry';
@@ -10,7 +11,9 @@ export function loadReview(): Promise<typeof Review> {
 
 /** A project's history, which may be behind the disk or not yet read. */
 export async function historyAt({ store }: Project): Promise<History> {
-  return (await loadReview()).historyOf(store);
+  const history = (await loadReview()).historyOf(store);
+  history.browseOnly = !vscode.workspace.isTrusted;
+  return history;
 }
 
 export async function currentHistory(project: Project): Promise<History> {

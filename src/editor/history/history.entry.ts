@@ -12,7 +12,7 @@ import { FILTERS } from './filters';
 import { GitActivity, thisBranch } from './gitAccess';
 import { currentHistory, historyAt } from './histories';
 import type { DecisionRef } from './packetFiles';
-import { DecisionPage } from './page';
+import type { DecisionPage } from './page.entry';
 import { pickKey, showSearch } from './pickers';
 import { Staging } from './staging';
 import { HistoryTree } from './tree';
@@ -30,7 +30,8 @@ export type CommandName = keyof Reviewing['commands'];
 /** The history tree, the decision page and their commands. */
 export class Reviewing implements vscode.Disposable {
   readonly tree: HistoryTree;
-  readonly page: DecisionPage;
+  private page: DecisionPage | undefined;
+  private readonly git: GitActivity;
   private readonly staging: Staging;
   private readonly subscriptions: vscode.Disposable;
   private readonly drawn = new WeakMap<Project, number>();
@@ -76,10 +77,10 @@ export class Reviewing implements vscode.Disposable {
   ) {
     const git = new GitActivity((): void => {
       if (this.tree.filter.usesGit) this.tree.redraw();
-      this.page.redraw();
+      this.page?.redraw();
     });
     this.tree = new HistoryTree(services, view, git, redrawTree);
-    this.page = new DecisionPage(services, git);
+    this.git = git;
     this.staging = new Staging(services.log, startedAt);
     this.subscriptions = vscode.Disposable.from(
       git,
@@ -99,7 +100,7 @@ export class Reviewing implements vscode.Disposable {
   }
 
   async onHistoryChange(project: Project): Promise<void> {
-    if (this.view.visible || this.page.shown) {
+    if (this.view.visible || this.page?.shown) {
       const { revision } = await currentHistory(project);
       if (revision !== this.drawn.get(project)) this.redraw();
       this.drawn.set(project, revision);
@@ -110,22 +111,32 @@ export class Reviewing implements vscode.Disposable {
     await this.staging.stageFresh(project);
   }
 
+  /** The page brings the Markdown parser, which the tree need not wait for. */
+  async loadPage(): Promise<DecisionPage> {
+    const { DecisionPage } = await import('./page.entry');
+    return (this.page ??= new DecisionPage(this.services, this.git));
+  }
+
   private redraw(): void {
     this.tree.redraw();
-    this.page.redraw();
+    this.page?.redraw();
   }
 
   /** With no argument, a command means the page in front, or the packet file being edited. */
   private target(given: unknown): Target {
     const fromPage = !given || (given instanceof vscode.Uri && given.scheme === 'webview-panel');
-    const meant = fromPage ? (this.page.active ?? vscode.window.activeTextEditor?.document.uri) : given;
+    const meant = fromPage ? (this.page?.active ?? vscode.window.activeTextEditor?.document.uri) : given;
     return targetOf(this.services.projects, meant);
   }
 
   private async open(given: unknown): Promise<void> {
     const { project, packet } = this.target(given);
     if (packet.state === 'open') await this.services.panel.reveal({ project, id: packet.id });
-    else this.page.show({ root: project.root, id: packet.id }, isObject(given) && given.preserveFocus === true);
+    else
+      (await this.loadPage()).show(
+        { root: project.root, id: packet.id },
+        isObject(given) && given.preserveFocus === true,
+      );
   }
 
   private async openPicked(ref: DecisionRef | undefined): Promise<void> {

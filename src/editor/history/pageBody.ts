@@ -65,7 +65,8 @@ function fileList<T>(files: T[], itemOf: (file: T) => Content): Content {
 /** A changed decision asks the same question, so its answer is what tells the two apart. */
 function decisionLink(other: Packet, from: Packet): Html {
   const text = other.title === from.title ? outcomeText(other) : `${other.title} → ${outcomeText(other)}`;
-  return markup`<a href="#" data-decision="${other.id}"><bdi>${text}</bdi></a> <span class="muted">${localTime(closedOn(other))}</span>`;
+  const at = localTime(closedOn(other));
+  return markup`<a href="#" data-decision="${other.id}"><bdi>${text}</bdi></a>${at && markup` <span class="muted">· ${at}</span>`}`;
 }
 
 function notices({ packet, lineage: { replaces, replacedBy, current, inCycle } }: PageModel): Content {

@@ -78,7 +78,7 @@ export function registerHistory(services: Services): vscode.Disposable[] {
     vscode.languages.registerCodeLensProvider(PACKET_FILES, packetLenses(projects)),
     vscode.window.registerWebviewPanelSerializer('decisionPanel.decision', {
       deserializeWebviewPanel: async (panel: vscode.WebviewPanel, state: unknown): Promise<void> =>
-        (await load()).page.restore(panel, state),
+        (await (await load()).loadPage()).restore(panel, state),
     }),
     { dispose: (): void => void loading?.then((reviewing: Reviewing): void => reviewing.dispose()) },
   ];

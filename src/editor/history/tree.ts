@@ -11,7 +11,7 @@ import type { GitActivity } from './gitAccess';
 import { currentHistory } from './histories';
 import {
   branchNode,
-  decisionNode,
+  decisionNodes,
   moreNode,
   problemNode,
   problemsLabel,
@@ -41,7 +41,7 @@ function setContext(name: string, value: unknown): void {
 
 export class HistoryTree {
   arrangement: Arrangement;
-  /** How many rows a node shows, where that is more than a page. */
+  /** How many entries a node shows, where that is more than a page. */
   private readonly lengths = new Map<string, number>();
   private listings = 0;
   private listedOn = '';
@@ -139,14 +139,14 @@ export class HistoryTree {
       return branchNode(
         { id, label: plainLabel(label), description: String(packets.length) },
         expanded,
-        (): TreeNode[] => this.paged(id, packets, (packet: Packet): TreeNode => decisionNode(history, packet, id)),
+        (): TreeNode[] => this.paged(id, packets, (packet: Packet): TreeNode[] => decisionNodes(history, packet, id)),
       );
     });
   }
 
-  private paged<T>(parentId: string, all: readonly T[], nodeOf: (each: T) => TreeNode): TreeNode[] {
+  private paged<T>(parentId: string, all: readonly T[], nodeOf: (each: T) => TreeNode | TreeNode[]): TreeNode[] {
     const length = this.lengths.get(parentId) ?? PAGE_SIZE;
-    const nodes = all.slice(0, length).map(nodeOf);
+    const nodes = all.slice(0, length).flatMap(nodeOf);
     return all.length > length ? [...nodes, moreNode(parentId, length, all.length - length)] : nodes;
   }
 }

@@ -1,11 +1,22 @@
 import * as vscode from 'vscode';
 import type { Packet, Problem } from '../../core/packet';
 import { oneLine, plural } from '../../core/text';
-import { attribution, closedOn, outcomeText, recommendedOption, wentAgainstRecommendation } from '../../review/facts';
+import {
+  attribution,
+  closedOn,
+  lineageOf,
+  outcomeText,
+  recommendedOption,
+  wentAgainstRecommendation,
+} from '../../review/facts';
 import type { History } from '../../review/history';
 import { blocks, inline, lineageLines } from '../../review/markdownExport';
 import { plainLabel } from '../commands';
 import type { DecisionRef } from './packetFiles';
+
+/** About as many characters as a side bar of the usual width shows. */
+const ROW_LENGTH = 38;
+const ANSWER_IN_SIGHT = 14;
 
 export interface TreeNode extends Partial<DecisionRef> {
   item: vscode.TreeItem;
@@ -18,7 +29,7 @@ export function localTime(iso: string | undefined): string | undefined {
 }
 
 export function mayChange(history: History, packet: Packet): boolean {
-  return !packet.rich && !history.isReplaced(packet);
+  return !packet.rich && (!history.isReplaced(packet) || lineageOf(history, packet).inCycle);
 }
 
 export function iconOf(history: History, packet: Packet): vscode.ThemeIcon {
@@ -47,26 +58,31 @@ function hoverOf(history: History, packet: Packet): vscode.MarkdownString {
   );
 }
 
-export function decisionNode(history: History, packet: Packet, parentId: string): TreeNode {
+/** One row, or two where the question would push the answer out of sight. */
+export function decisionNodes(history: History, packet: Packet, parentId: string): TreeNode[] {
   const ref = { root: history.store.root, id: packet.id };
-  const [label, description] = [plainLabel(packet.title, 300), answerLabel(history, packet)];
-  return {
+  const id = `${parentId}/${packet.id}`;
+  const [label, answer] = [plainLabel(packet.title, 300), answerLabel(history, packet)];
+  const row = (item: vscode.TreeItem, spoken: string): TreeNode => ({
     ...ref,
     hover: (): vscode.MarkdownString => hoverOf(history, packet),
     item: {
-      id: `${parentId}/${packet.id}`,
-      label,
-      description,
-      iconPath: iconOf(history, packet),
+      ...item,
       contextValue: mayChange(history, packet) ? 'decision.changeable' : 'decision',
-      accessibilityInformation: { label: `${label} ${description}. ${plainLabel(attribution(packet))}` },
+      accessibilityInformation: { label: spoken },
       command: {
         title: 'Open Decision',
         command: 'decisionPanel.openDecision',
         arguments: [{ ...ref, preserveFocus: true }],
       },
     },
-  };
+  });
+  const question = { id, label, iconPath: iconOf(history, packet) };
+  const spoken = `${label} ${answer}. ${plainLabel(attribution(packet))}`;
+  if (label.length + Math.min(answer.length, ANSWER_IN_SIGHT) <= ROW_LENGTH)
+    return [row({ ...question, description: answer }, spoken)];
+  const below = { id: `${id}/answer`, label: '', description: answer, iconPath: new vscode.ThemeIcon('blank') };
+  return [row(question, spoken), row(below, `Answer: ${answer}`)];
 }
 
 export function branchNode(item: vscode.TreeItem, expanded: boolean, children: () => TreeNode[]): TreeNode {
