@@ -68,20 +68,41 @@ const MAY_HOLD_LONG_NUMBER = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]*[eE])/;
 
 /** The quick way. Undefined if it fails, or if it may have dropped a repeated key or some digits. */
 function parsePlainly(text: string): unknown {
-  if (MAY_HOLD_LONG_NUMBER.test(text)) return undefined;
   try {
     const value: unknown = JSON.parse(text);
-    return countKeys(value) === (text.match(/"\s*:/g)?.length ?? 0) ? value : undefined;
+    const parsed = tally(value, { keys: 0, numbers: 0 });
+    const exact = parsed.keys === countKeyEnds(text) && (parsed.numbers === 0 || !MAY_HOLD_LONG_NUMBER.test(text));
+    return exact ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
-function countKeys(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 0;
-  const fields: unknown[] = Array.isArray(value) ? value : Object.values(value);
-  let count = fields === value ? 0 : fields.length;
-  for (const field of fields) count += countKeys(field);
+interface Tally {
+  keys: number;
+  numbers: number;
+}
+
+function tally(value: unknown, counts: Tally): Tally {
+  if (typeof value === 'number') counts.numbers++;
+  else if (Array.isArray(value)) for (const item of value) tally(item, counts);
+  else if (typeof value === 'object') {
+    for (const key in value) {
+      counts.keys++;
+      tally((value as JsonObject)[key], counts);
+    }
+  }
+  return counts;
+}
+
+/** Counts colons that follow a quote: one for each key as written, and perhaps some inside strings. */
+function countKeyEnds(text: string): number {
+  let count = 0;
+  for (let colon = text.indexOf(':'); colon !== -1; colon = text.indexOf(':', colon + 1)) {
+    let before = colon - 1;
+    while (text.charCodeAt(before) <= 0x20) before--;
+    if (text[before] === '"') count++;
+  }
   return count;
 }
 

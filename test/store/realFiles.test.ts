@@ -167,6 +167,7 @@ describe('a broken file', () => {
     [Buffer.from(broken({ title: 'Où?' }), 'latin1'), 'Save it as UTF-8'],
     [`\ufeff<<<<<<< HEAD\r\n${pretty(good)}\r\n=======\r\n>>>>>>> theirs`, MERGE_CONFLICT],
     [pretty(good).replace('"chosen": "sqs",', '$& "chosen": "rabbit",'), 'has "chosen" twice'],
+    [pretty(good).replace('"label": "SQS"', '"label"\n : "SNS", $&'), 'has "label" twice'],
     [broken({ title: ' ' }), 'has no "title"'],
     [broken({ id: 'D-2' }), 'differs from its file name'],
     [broken({ chosen: 'kafka' }), 'not one of its options'],
