@@ -147,7 +147,11 @@ test('/collect makes a list that only the user answers, and the answers can be c
   await panel.shows('Tabs or spaces?');
 
   await test.step('the editor command asks the model about prose', async () => {
-    await chat.script(JSON.stringify({ decisions: [{ question: 'May guests pay?', options: ['Yes', 'No'] }] }));
+    await chat.script(
+      JSON.stringify({
+        decisions: [{ question: 'May guests pay?', options: ['Yes', 'No'], recommendation: 'It depends' }],
+      }),
+    );
     await editor.openFile(`${project.root}/notes.md`);
     await editor.command('editor.action.selectAll');
     await editor.palette('Collect Decisions from Selection');
@@ -199,6 +203,9 @@ test("the panel's Discuss opens /discuss, which records only a click; /pending a
   await chat.press('Redis');
   await expect(toast(editor, 'Recorded "Redis"')).toBeVisible();
   expect(project.packets('resolved').at(-1)).toMatchObject({ chosen: 'redis', resolved_by: { via: 'panel' } });
+  await editor.command('notifications.clearAll');
+  await chat.press('Redis');
+  await expect(toast(editor, 'already used')).toBeVisible();
   await editor.command('notifications.clearAll');
   await chat.press('Continue with the remaining decisions');
   await panel.shows('Which pages does the first release cover?');

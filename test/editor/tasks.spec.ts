@@ -21,6 +21,11 @@ test('the Tasks tree appears with the first task, follows its state, and marks a
   await expect(tasks.row('To do')).toContainText('1');
   await expect(tasks.row('Fix').locator('.label-name')).toHaveText(MARKUP);
   await expect(tasks.row('Fix').locator('.codicon-bug')).toHaveCount(0);
+  await tasks
+    .row('Fix')
+    .locator('.label-name')
+    .hover({ position: { x: 5, y: 5 } });
+  await expect(page.locator('.workbench-hover')).toContainText(MARKUP);
   const [{ id }] = project.packets('tasks');
 
   await test.step('another extension cannot mark it auto-OK', async () => {

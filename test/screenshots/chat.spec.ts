@@ -14,13 +14,14 @@ test('@decisions in the Chat view', async ({ openEditor, project }, testInfo) =>
   const shoot = async (path: string) => {
     await expect(chat.response.locator('.chat-footer-toolbar')).toBeVisible();
     await editor.page.waitForTimeout(500);
-    const [view, request, response] = await Promise.all(
-      [chat.view, chat.request, chat.response].map((part) => part.boundingBox()),
-    );
-    await editor.page.screenshot({
-      path,
-      clip: { ...view!, y: request!.y, height: Math.min(response!.y + response!.height - request!.y, 520) },
-    });
+    const parts = [
+      chat.view,
+      chat.request.locator('.rendered-markdown'),
+      chat.response.locator('.chat-footer-toolbar'),
+    ];
+    const [view, first, last] = await Promise.all(parts.map((part) => part.boundingBox()));
+    const y = first!.y - 10;
+    await editor.page.screenshot({ path, clip: { ...view!, y, height: last!.y + last!.height + 8 - y } });
     await editor.command('workbench.action.chat.newChat');
   };
 

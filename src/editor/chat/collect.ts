@@ -2,22 +2,17 @@
 import * as vscode from 'vscode';
 import type { CollectInput, Topic } from '../../core/api';
 import { invalid, messageOf } from '../../core/errors';
-import { listOf } from '../../core/fields';
-import { isObject, parseJson, type JsonObject } from '../../core/json';
 import { statusOf, type ListState, type TopicState } from '../../core/list';
-import { parseNumberedList, topicIds } from '../../core/numberedList';
+import { parseNumberedList } from '../../core/numberedList';
 import { inert, oneLine, plural } from '../../core/text';
-import { collectDecisions } from '../../operations/collectDecisions';
 import { askList } from '../../operations/lists/ask';
-import { sentTopics } from '../../operations/lists/topics';
 import { waitForList } from '../../operations/lists/wait';
-import { checkedInput } from '../../operations/run';
 import { findList, requireList } from '../../store/lists';
 import { reportFailure, requireTrust } from '../commands';
 import type { Project, ProjectChange } from '../projects';
 import type { Services } from '../services';
-import { availableModel, replyOf } from './model';
-import { COLLECT_INSTRUCTIONS } from './prompts';
+import { availableModel } from './model';
+import { listByModel } from './modelList';
 import { literal, type Turn } from './turn';
 
 function selectedText(): string {
@@ -25,42 +20,6 @@ function selectedText(): string {
   return (
     editor?.selections.map((selection: vscode.Selection): string => editor.document.getText(selection)).join('\n') ?? ''
   );
-}
-
-/** Only the topics are taken from the reply, so that a model can neither answer them nor change another list. */
-async function listByModel(
-  { root }: Project,
-  text: string,
-  model: vscode.LanguageModelChat | undefined,
-  token: vscode.CancellationToken,
-): Promise<CollectInput> {
-  const messages = [COLLECT_INSTRUCTIONS, text].map((content: string): vscode.LanguageModelChatMessage =>
-    vscode.LanguageModelChatMessage.User(content),
-  );
-  let reply = '';
-  for await (const chunk of replyOf(model, messages, token)) reply += chunk;
-  try {
-    const parsed = parseJson(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1));
-    const topics = listOf(isObject(parsed) ? parsed.decisions : undefined).filter(isObject);
-    if (topics.length === 0) throw invalid('holds no question');
-    const sent = topics.map((topic: JsonObject): JsonObject => ({
-      options: [],
-      ...topic,
-      id: 'topic',
-      files: undefined,
-    }));
-    const { decisions } = checkedInput(collectDecisions, { decisions: sent }) as CollectInput;
-    const ids = topicIds(decisions.map(({ problem }: Topic): string => problem));
-    const list = {
-      decisions: decisions.map((topic: Topic, index: number): Topic => ({ ...topic, id: ids[index] ?? '' })),
-    };
-    sentTopics(root, list);
-    return list;
-  } catch (error) {
-    throw invalid(
-      `The model gave no usable list (${messageOf(error).replace(/\.$/, '')}). Try again, or number the questions.`,
-    );
-  }
 }
 
 function answersAsText({ topics }: ListState): string {
@@ -96,7 +55,7 @@ export class Collector implements vscode.Disposable {
     const text = request.prompt.trim() || selectedText().trim();
     if (text === '') throw invalid('Paste the questions after /collect, or select them in an editor.');
     stream.progress('Reading the questions');
-    const list = await listByModel(project, text, request.model, token).catch((error: unknown): CollectInput => {
+    const list = await listByModel(text, request.model, token).catch((error: unknown): CollectInput => {
       const numbered = parseNumberedList(text);
       if (!numbered) throw error;
       this.services.log.info('/collect read a numbered list without the model:', oneLine(messageOf(error)));
@@ -118,11 +77,11 @@ export class Collector implements vscode.Disposable {
     const project = this.services.projects.active();
     const text = selectedText();
     if (text.trim() === '') throw invalid('Select the text that holds the questions first.');
-    const list = parseNumberedList(text) ?? (await this.readProse(project, text));
+    const list = parseNumberedList(text) ?? (await this.readProse(text));
     if (list) await this.show(project, list);
   }
 
-  private async readProse(project: Project, text: string): Promise<CollectInput | undefined> {
+  private async readProse(text: string): Promise<CollectInput | undefined> {
     const model = await availableModel();
     if (!model)
       throw invalid(
@@ -131,7 +90,7 @@ export class Collector implements vscode.Disposable {
     return vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: 'Reading the questions', cancellable: true },
       async (_progress: unknown, token: vscode.CancellationToken): Promise<CollectInput | undefined> => {
-        const list = await listByModel(project, text, model, token).catch((error: unknown): undefined => {
+        const list = await listByModel(text, model, token).catch((error: unknown): undefined => {
           if (!token.isCancellationRequested) throw error;
         });
         return token.isCancellationRequested ? undefined : list;

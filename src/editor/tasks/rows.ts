@@ -46,6 +46,11 @@ function hover(...lines: (string | undefined)[]): string {
   return text.length > HOVER_LENGTH ? `${text.slice(0, HOVER_LENGTH)}…` : text;
 }
 
+function iconOf(status: TaskStatus): vscode.ThemeIcon {
+  const { icon, colour } = STATES[status];
+  return new vscode.ThemeIcon(icon, colour === undefined ? undefined : new vscode.ThemeColor(colour));
+}
+
 function openPackets({ packets }: TaskState): Packet[] {
   return packets.filter(({ state }: Packet): boolean => state === 'open');
 }
@@ -80,7 +85,7 @@ export class TaskRow extends Row {
     namesProject: boolean,
   ) {
     super(task.title);
-    const { label, icon, colour } = STATES[task.status];
+    const { label } = STATES[task.status];
     const claimed = isClaimed(task, project.store.clock());
     const notes = [task.autoOk && 'auto-OK', claimed && 'claimed', namesProject && project.name].filter(Boolean);
     const until = (): string =>
@@ -88,7 +93,7 @@ export class TaskRow extends Row {
     const asks = openPackets(task).length > 0;
 
     this.id = `${project.root}/${task.file}`;
-    this.iconPath = new vscode.ThemeIcon(icon, colour === undefined ? undefined : new vscode.ThemeColor(colour));
+    this.iconPath = iconOf(task.status);
     this.description = plainLabel(notes.join(' · '));
     this.tooltip = hover(
       task.title,
@@ -123,6 +128,7 @@ class GroupRow extends Row {
   ) {
     super(STATES[status].label);
     this.id = status;
+    this.iconPath = iconOf(status);
     this.description = String(rows.length);
     this.collapsibleState = status === 'done' ? Collapsed : Expanded;
   }

@@ -1,0 +1,48 @@
+// Has the user's model find the questions in a text.
+import * as vscode from 'vscode';
+import type { CollectInput, Suggestion, Topic } from '../../core/api';
+import { invalid, messageOf } from '../../core/errors';
+import { listOf } from '../../core/fields';
+import { isObject, parseJson, type JsonObject } from '../../core/json';
+import { topicIds } from '../../core/numberedList';
+import type { Option } from '../../core/packet';
+import { findOption } from '../../core/readAnswer';
+import { collectDecisions } from '../../operations/collectDecisions';
+import { checkedInput } from '../../operations/run';
+import { replyOf } from './model';
+import { COLLECT_INSTRUCTIONS } from './prompts';
+
+/** The model gets no second try, so a slip that costs no question is mended. The user can always type. */
+function mended(topic: Topic, id: string): Topic {
+  const options = topic.suggestions.map(({ value: key, label }: Suggestion): Option => ({ key, label }));
+  const recommendation = findOption(options, topic.recommendation ?? '')?.key;
+  return { ...topic, id, recommendation, allowCustom: undefined, files: undefined };
+}
+
+/** Only the topics are taken, so that a model can neither answer them nor change another list. */
+function readReply(reply: string): CollectInput {
+  const parsed = parseJson(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1));
+  const topics = listOf(isObject(parsed) ? parsed.decisions : undefined).filter(isObject);
+  if (topics.length === 0) throw invalid('it holds no question');
+  const sent = topics.map((topic: JsonObject): JsonObject => ({ choices: [], ...topic, id: 'topic' }));
+  const { decisions } = checkedInput(collectDecisions, { decisions: sent }) as CollectInput;
+  const ids = topicIds(decisions.map(({ problem }: Topic): string => problem));
+  return { decisions: decisions.map((topic: Topic, index: number): Topic => mended(topic, ids[index] ?? '')) };
+}
+
+export async function listByModel(
+  text: string,
+  model: vscode.LanguageModelChat | undefined,
+  token: vscode.CancellationToken,
+): Promise<CollectInput> {
+  const Message = vscode.LanguageModelChatMessage;
+  let reply = '';
+  for await (const chunk of replyOf(model, [Message.User(COLLECT_INSTRUCTIONS), Message.User(text)], token))
+    reply += chunk;
+  try {
+    return readReply(reply);
+  } catch (error) {
+    const cause = reply.includes('{') ? messageOf(error).replace(/\.$/, '') : 'it holds no JSON';
+    throw invalid(`The model's reply is no usable list (${cause}). Try again, or number the questions.`);
+  }
+}
