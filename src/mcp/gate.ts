@@ -10,7 +10,7 @@ const MAX_BYTES = LIMITS.requestBytes + 64 * 1024;
 const MAX_DEPTH = LIMITS.nesting + 8;
 const MAX_OUTLINE_BYTES = 4096;
 
-const [NEWLINE, QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('\n"\\[]{}');
+const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 
 /** One message as it arrives. Past a limit, only its top level is kept, so that it can still be answered. */
 class Line {
@@ -62,7 +62,7 @@ export function gate(refuse: (message: JsonObject, reason: DecisionError) => voi
   return new Transform({
     transform(chunk: Buffer, _encoding: string, done: TransformCallback): void {
       for (let start = 0; start < chunk.length;) {
-        const end = chunk.indexOf(NEWLINE ?? 0, start) + 1;
+        const end = chunk.indexOf('\n', start) + 1;
         line.add(chunk.subarray(start, end || undefined));
         if (end === 0) break;
         if (line.refusal) refuse(line.topLevel(), line.refusal);

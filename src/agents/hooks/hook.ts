@@ -49,10 +49,12 @@ function whenReady(transfer: () => number): number {
 function readEvent(): JsonObject {
   const buffer = Buffer.allocUnsafe(LIMITS.requestBytes + 1);
   let size = 0;
+  // Past the limit it reads on and keeps nothing, because a host may take a closed pipe for a failure.
   for (let count = -1; count !== 0; size += count) {
-    if (size === buffer.length) throw new Error('The input is larger than the limit of 4 MiB.');
-    count = whenReady((): number => readSync(0, buffer, size, buffer.length - size, null));
+    const offset = size < buffer.length ? size : 0;
+    count = whenReady((): number => readSync(0, buffer, offset, buffer.length - offset, null));
   }
+  if (size > LIMITS.requestBytes) throw new Error('The input is larger than the limit of 4 MiB.');
   // Trimming also drops the byte-order mark that PowerShell adds.
   return { ...(JSON.parse(buffer.toString('utf8', 0, size).trim() || '{}') as JsonObject) };
 }

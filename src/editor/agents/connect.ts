@@ -28,7 +28,7 @@ async function pickHosts(
   const items = statuses.map(({ host, connected, detected }: HostStatus): Item => ({
     host,
     label: host.name,
-    description: connected ? 'connected' : detected && !remove ? 'found on this machine' : undefined,
+    description: connected ? 'connected' : detected && !remove ? 'detected' : undefined,
     picked: remove ? connected : detected,
   }));
   const guard: Item = {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { launcherPath, thisMachine, type Machine } from '../../agents/setup/machine';
 import { userCommand } from '../commands';
 import type { Services } from '../services';
@@ -17,6 +17,8 @@ export function registerAgents(services: Services): vscode.Disposable[] {
   const { context, log } = services;
   const machine = (): Machine => thisMachine(context.extensionPath);
   const afterStartUp = setTimeout((): void => {
+    // A build that is being debugged must not take over the developer's own launcher.
+    if (context.extensionMode !== vscode.ExtensionMode.Production) return;
     refreshLauncher(machine()).catch((error: unknown): void => log.error('Could not update the launcher:', error));
   }, 500);
   return [
