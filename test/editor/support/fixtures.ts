@@ -16,9 +16,10 @@ interface Fixtures {
 export const test = base.extend<Fixtures, LaunchOptions & { launcher: Launcher }>({
   version: [process.env.VSCODE_VERSION ?? NEWEST, { option: true, scope: 'worker' }],
   checksTrust: [false, { option: true, scope: 'worker' }],
+  extraExtensions: [undefined, { option: true, scope: 'worker' }],
   launcher: [
-    async ({ version, checksTrust }, use) => {
-      const launcher = await launch({ version, checksTrust });
+    async ({ version, checksTrust, extraExtensions }, use) => {
+      const launcher = await launch({ version, checksTrust, extraExtensions });
       await use(launcher);
       await launcher.stop();
     },

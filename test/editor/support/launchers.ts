@@ -1,7 +1,7 @@
 // Two ways to a real VS Code with the packaged extension: code-server in Chromium, or the desktop build.
 import { _electron, chromium as browserType, type BrowserContextOptions, type Page } from '@playwright/test';
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { startCodeServer, writeUserSettings } from '../../../scripts/lib/codeServer.mjs';
 import { chromium, codeServer, DESKTOP } from '../../../scripts/lib/editors.mjs';
 import { run } from '../../../scripts/lib/project.mjs';
@@ -24,6 +24,8 @@ const SETTINGS = {
 export interface LaunchOptions {
   version: string;
   checksTrust: boolean;
+  /** The folders of extensions to install beside those in test/editor/extensions. */
+  extraExtensions?: string[];
 }
 
 export interface WindowOptions {
@@ -43,16 +45,16 @@ export interface Launcher {
   stop(): Promise<void>;
 }
 
-async function packagedExtensions(folder: string) {
+async function packagedExtensions(folder: string, extra: string[] = []) {
   const { createVSIX } = await import('@vscode/vsce');
   const sources = join(__dirname, '../extensions');
   const files = [join(ROOT, 'decision-panel.vsix')];
-  for (const name of readdirSync(sources)) {
-    files.push(join(folder, `${name}.vsix`));
+  for (const source of [...readdirSync(sources).map((name) => join(sources, name)), ...extra]) {
+    files.push(join(folder, `${basename(source)}.vsix`));
     const log = console.log;
     console.log = () => undefined;
     await createVSIX({
-      cwd: join(sources, name),
+      cwd: source,
       packagePath: files.at(-1),
       dependencies: false,
       allowMissingRepository: true,
@@ -71,7 +73,7 @@ export async function launch(options: LaunchOptions): Promise<Launcher> {
     ...options,
     folder,
     hosts,
-    vsixFiles: await packagedExtensions(folder),
+    vsixFiles: await packagedExtensions(folder, options.extraExtensions),
     env: { DECISION_PANEL_TEST_HOSTS: hosts },
   };
   const executable = codeServer(options.version);
