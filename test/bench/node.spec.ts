@@ -44,7 +44,8 @@ test('a hook with nothing to do', () => {
   const input = JSON.stringify({ hook_event_name: 'Stop', cwd: tenThousand.root, last_assistant_message: 'Done.' });
   const time = (args: string[]) => {
     const start = performance.now();
-    const { status } = spawnSync(process.execPath, args, { input, cwd: tenThousand.root });
+    // Variables such as NODE_EXTRA_CA_CERTS slow Node's start, which would flatter the ratio.
+    const { status } = spawnSync(process.execPath, args, { input, cwd: tenThousand.root, env: { PATH: process.env.PATH } });
     const elapsed = performance.now() - start;
     expect(status).toBe(0);
     return elapsed;

@@ -1,4 +1,6 @@
 import { CHECKOUT, openPacket } from '../support/samples';
+import { violations } from './support/axe';
+import { THEMES, type Theme } from './support/editor';
 import { expect, test } from './support/fixtures';
 import { panelOf } from './support/panel';
 
@@ -14,6 +16,11 @@ test('an untrusted workspace is browse-only', async ({ openEditor, project }) =>
   await expect(panel.frame.getByText('not trusted')).toBeVisible();
   await expect(panel.option('SQS')).toBeDisabled();
   await expect(panel.button('Confirm')).toHaveCount(0);
+  for (const theme of Object.keys(THEMES) as Theme[]) {
+    await editor.setTheme(theme);
+    await expect(panel.frame.locator('body')).toHaveAttribute('data-vscode-theme-kind', `vscode-${theme}`);
+    await expect.poll(() => violations(panel.frame)).toEqual([]);
+  }
   await panel.heading.click();
   await editor.page.keyboard.press('Enter');
 
