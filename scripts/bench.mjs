@@ -8,16 +8,33 @@ installDependencies();
 run(process.execPath, ['scripts/package.mjs'], { stdio: ['ignore', 'ignore', 'inherit'] });
 const folder = mkdtempSync(join(tmpdir(), 'dp-bench-'));
 const file = join(folder, 'rows.jsonl');
-run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--project=bench', ...process.argv.slice(2)], { env: { ...process.env, BENCH_ROWS: file } });
+run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--project=bench', ...process.argv.slice(2)], {
+  env: { ...process.env, BENCH_ROWS: file },
+});
 
 const figure = (value) => String(value >= 100 ? Math.round(value) : Number(value.toPrecision(value >= 1 ? 3 : 2)));
-const rows = readFileSync(file, 'utf8').trim().split('\n').map((line) => {
-  const { what, unit, ours, baseline, target } = JSON.parse(line);
-  const ratio = baseline && ours / baseline[1];
-  const verdict = target === undefined ? '' : `≤ ${target}${baseline ? '×' : ` ${unit}`}: ${(ratio ?? ours) <= target ? 'met' : '**missed**'}`;
-  return [what, `${figure(ours)} ${unit}`, baseline ? `${baseline[0]}: ${figure(baseline[1])} ${unit}` : '', baseline ? `${figure(ratio)}×` : '', verdict];
-});
+const rows = readFileSync(file, 'utf8')
+  .trim()
+  .split('\n')
+  .map((line) => {
+    const { what, unit, ours, baseline, target } = JSON.parse(line);
+    const ratio = baseline && ours / baseline[1];
+    const verdict =
+      target === undefined
+        ? ''
+        : `≤ ${target}${baseline ? '×' : ` ${unit}`}: ${(ratio ?? ours) <= target ? 'met' : '**missed**'}`;
+    return [
+      what,
+      `${figure(ours)} ${unit}`,
+      baseline ? `${baseline[0]}: ${figure(baseline[1])} ${unit}` : '',
+      baseline ? `${figure(ratio)}×` : '',
+      verdict,
+    ];
+  });
 rmSync(folder, { recursive: true });
 
-console.log(`\n${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Node ${process.versions.node}\n`);
-for (const cells of [['What', 'Ours', 'Baseline', 'Ratio', 'Target'], Array(5).fill('---'), ...rows]) console.log(`| ${cells.join(' | ')} |`);
+console.log(
+  `\n${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Node ${process.versions.node}\n`,
+);
+for (const cells of [['What', 'Ours', 'Baseline', 'Ratio', 'Target'], Array(5).fill('---'), ...rows])
+  console.log(`| ${cells.join(' | ')} |`);

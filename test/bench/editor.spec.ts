@@ -36,7 +36,10 @@ async function whenShown(root: Locator, text: string, within = 'body') {
 }
 
 function threeTopics(question: string) {
-  return { title: question, decisions: CHECKOUT.decisions.slice(0, 3).map((topic, index) => (index ? topic : { ...topic, problem: question })) };
+  return {
+    title: question,
+    decisions: CHECKOUT.decisions.slice(0, 3).map((topic, index) => (index ? topic : { ...topic, problem: question })),
+  };
 }
 
 async function openPanel(editor: Editor) {
@@ -52,10 +55,16 @@ test('tool call to visible question', async ({ openEditor, project }) => {
   await editor.evaluate(async (vscode) => (await vscode.extensions.getExtension('test.bench')!.activate()).openFloor());
   await Chat.open(editor);
   const panel = await openPanel(editor);
-  const floor = editor.page.frameLocator('iframe.webview[src*="extensionId=test.bench"]').frameLocator('#active-frame').locator('body');
+  const floor = editor.page
+    .frameLocator('iframe.webview[src*="extensionId=test.bench"]')
+    .frameLocator('#active-frame')
+    .locator('body');
 
   async function call(name: string, input: object, shown: () => Promise<number>) {
-    await editor.evaluate((vscode, next) => void (vscode.extensions.getExtension('test.bench')!.exports.next = next), { name, input });
+    await editor.evaluate((vscode, next) => void (vscode.extensions.getExtension('test.bench')!.exports.next = next), {
+      name,
+      input,
+    });
     await editor.command('workbench.action.chat.open', { query: '@bench go' });
     const shownAt = await shown();
     await editor.page.waitForTimeout(200);
@@ -76,11 +85,27 @@ test('tool call to visible question', async ({ openEditor, project }) => {
     times.floor.push(await call('bench_floor', list, await whenShown(floor, question)));
     times.ours.push(await call('collect_decisions', list, await whenShown(panel, question, 'h2')));
     await editor.command('decisionPanel.withdrawDecision', { id: project.packets('pending')[0].collection.id });
-    const questions = list.decisions.map(({ label, problem, suggestions }) => ({ header: label, question: problem, options: suggestions.map(({ label }) => ({ label })) }));
-    times.peer.push(await call('vscode_askQuestions', { questions }, await whenShown(editor.page.locator('.interactive-session').first(), question, '[class*=question-carousel]')));
+    const questions = list.decisions.map(({ label, problem, suggestions }) => ({
+      header: label,
+      question: problem,
+      options: suggestions.map(({ label }) => ({ label })),
+    }));
+    times.peer.push(
+      await call(
+        'vscode_askQuestions',
+        { questions },
+        await whenShown(editor.page.locator('.interactive-session').first(), question, '[class*=question-carousel]'),
+      ),
+    );
   }
   const what = 'Tool call to visible question';
-  report({ what, unit: 'ms', ours: median(times.ours), baseline: ['a tool that only posts to an empty webview', median(times.floor)], target: 1.25 });
+  report({
+    what,
+    unit: 'ms',
+    ours: median(times.ours),
+    baseline: ['a tool that only posts to an empty webview', median(times.floor)],
+    target: 1.25,
+  });
   report({ what, unit: 'ms', ours: median(times.ours), baseline: ['`vscode_askQuestions`', median(times.peer)] });
 });
 
@@ -105,11 +130,15 @@ test('across processes', async ({ openEditor, project }) => {
     project.writePacket('pending', packet);
     await editor.page.waitForTimeout(600);
     times.shown.push((await shown()) - writtenAt);
-    times.watcher.push((await editor.evaluate((_vscode, name) => (globalThis as any).createdAt[name], `${packet.id}.json`)) - writtenAt);
+    times.watcher.push(
+      (await editor.evaluate((_vscode, name) => (globalThis as any).createdAt[name], `${packet.id}.json`)) - writtenAt,
+    );
     await editor.command('decisionPanel.withdrawDecision', { id: packet.id });
 
     const list = { decisions: threeTopics(`Last question ${round}?`).decisions.slice(0, 1) };
-    const result = client.callTool({ name: 'collect_decisions', arguments: list }).then(({ structuredContent }) => ({ structuredContent, at: Date.now() }));
+    const result = client
+      .callTool({ name: 'collect_decisions', arguments: list })
+      .then(({ structuredContent }) => ({ structuredContent, at: Date.now() }));
     await panel.shows(list.decisions[0].problem);
     await editor.page.waitForTimeout(700);
     // The page presses Confirm by itself, so that driving it is not part of the time.
@@ -126,8 +155,20 @@ test('across processes', async ({ openEditor, project }) => {
   }
   await client.close();
   const baseline: [string, number] = ["VS Code's file watcher alone", median(times.watcher)];
-  report({ what: 'Packet from another process to visible question', unit: 'ms', ours: median(times.shown), baseline, target: 0.5 });
-  report({ what: "Confirm to the MCP client's result", unit: 'ms', ours: median(times.delivered), baseline, target: 0.5 });
+  report({
+    what: 'Packet from another process to visible question',
+    unit: 'ms',
+    ours: median(times.shown),
+    baseline,
+    target: 0.5,
+  });
+  report({
+    what: "Confirm to the MCP client's result",
+    unit: 'ms',
+    ours: median(times.delivered),
+    baseline,
+    target: 0.5,
+  });
 });
 
 test('start-up', async ({ openEditor }) => {
@@ -137,7 +178,9 @@ test('start-up', async ({ openEditor }) => {
     project.writePacket('pending', openPacket());
     const editor = await openEditor({ path: project.root });
     await editor.page.addInitScript(() =>
-      new MutationObserver(() => document.querySelector('h2#question') && ((window as any).shownAt ??= Date.now())).observe(document, { subtree: true, childList: true }),
+      new MutationObserver(
+        () => document.querySelector('h2#question') && ((window as any).shownAt ??= Date.now()),
+      ).observe(document, { subtree: true, childList: true }),
     );
     await openPanel(editor);
     const runs = [];
@@ -145,18 +188,34 @@ test('start-up', async ({ openEditor }) => {
       await editor.reload();
       const shownAt = await editor.panel.locator('h2').evaluate(() => (window as any).shownAt);
       // VS Code's own marks, which "Show Running Extensions" also uses.
-      const marks = await editor.evaluate(() => (globalThis as any).MonacoPerformanceMarks.getMarks() as { name: string; startTime: number }[]);
-      const at = (step: string) => marks.find(({ name }) => name === `code/extHost/${step}/decision-panel.decision-panel`)!.startTime;
-      const activation = at('didLoadExtensionCode') - at('willLoadExtensionCode') + at('didActivateExtension') - at('willActivateExtension');
+      const marks = await editor.evaluate(
+        () => (globalThis as any).MonacoPerformanceMarks.getMarks() as { name: string; startTime: number }[],
+      );
+      const at = (step: string) =>
+        marks.find(({ name }) => name === `code/extHost/${step}/decision-panel.decision-panel`)!.startTime;
+      const activation =
+        at('didLoadExtensionCode') -
+        at('willLoadExtensionCode') +
+        at('didActivateExtension') -
+        at('willActivateExtension');
       runs.push({ activation, question: shownAt - at('willLoadExtensionCode') });
       await editor.page.waitForTimeout(2000);
     }
-    figures.push({ activation: median(runs.map((run) => run.activation)), question: median(runs.map((run) => run.question)) });
+    figures.push({
+      activation: median(runs.map((run) => run.activation)),
+      question: median(runs.map((run) => run.question)),
+    });
     await editor.close();
     project.remove();
   }
   const [none, large] = figures;
-  report({ what: 'First question after start-up, with 10,000 resolved', unit: 'ms', ours: large.question, baseline: ['the same with none', none.question], target: 1.2 });
+  report({
+    what: 'First question after start-up, with 10,000 resolved',
+    unit: 'ms',
+    ours: large.question,
+    baseline: ['the same with none', none.question],
+    target: 1.2,
+  });
   report({ what: 'Activation, with 10,000 resolved', unit: 'ms', ours: large.activation, target: 50 });
 });
 
@@ -173,15 +232,25 @@ test('the extension host at 10,000 decisions', async ({ openEditor, project }) =
       return (heapUsed + external) / 2 ** 20;
     });
   const before = await megabytes();
-  await editor.evaluate(() => ((globalThis as any).delay = process.getBuiltinModule('node:perf_hooks').monitorEventLoopDelay({ resolution: 1 })).enable());
+  await editor.evaluate(() =>
+    ((globalThis as any).delay = process
+      .getBuiltinModule('node:perf_hooks')
+      .monitorEventLoopDelay({ resolution: 1 })).enable(),
+  );
 
   // The history arrives, as by a checkout. Then it is shown, searched and added to, with precedents on.
   renameSync(source.path('..'), project.path('..'));
   await expect(editor.sidebar.getByRole('treeitem').first()).toBeVisible({ timeout: 60_000 });
   const { words } = writer(3);
   for (const round of rounds(5)) {
-    expect((await editor.command('decisionPanel.searchDecisions', { query: words(3) })).results.length).toBeGreaterThan(0);
-    const { id } = await editor.command('decisionPanel.createDecision', { title: `${words(8)} ${round}?`, context: words(40), options: ['a', 'b'] });
+    expect((await editor.command('decisionPanel.searchDecisions', { query: words(3) })).results.length).toBeGreaterThan(
+      0,
+    );
+    const { id } = await editor.command('decisionPanel.createDecision', {
+      title: `${words(8)} ${round}?`,
+      context: words(40),
+      options: ['a', 'b'],
+    });
     await editor.page.waitForTimeout(1000);
     await editor.command('decisionPanel.resolveDecision', { id, chosen: 'a' });
     await editor.command('decisionPanel.listOpenDecisions');
@@ -189,7 +258,12 @@ test('the extension host at 10,000 decisions', async ({ openEditor, project }) =
   }
   const stall = await editor.evaluate(() => ((globalThis as any).delay.disable(), (globalThis as any).delay.max / 1e6));
   report({ what: 'Longest stall of the extension host at 10,000', unit: 'ms', ours: stall, target: 50 });
-  report({ what: 'Memory added at 10,000, search index included', unit: 'MB', ours: (await megabytes()) - before, target: 100 });
+  report({
+    what: 'Memory added at 10,000, search index included',
+    unit: 'MB',
+    ours: (await megabytes()) - before,
+    target: 100,
+  });
 
   project.writePacket('pending', openPacket());
   await editor.page.waitForTimeout(15_000);

@@ -3,12 +3,17 @@ import { encodeTime } from 'ulid';
 import type { Project } from '../support/project';
 
 const DAY = 24 * 60 * 60 * 1000;
-const SYLLABLES = 'ca che to ken ser ver que ue log in dex mi gra tion pay ment ro ute bu ild sto re ap ply con fig lin ter pro xy'.split(' ');
+const SYLLABLES =
+  'ca che to ken ser ver que ue log in dex mi gra tion pay ment ro ute bu ild sto re ap ply con fig lin ter pro xy'.split(
+    ' ',
+  );
 
 export function writer(seed = 1) {
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-  const wordAt = (rank: number) => [...(rank + 31).toString(30)].map((digit) => SYLLABLES[parseInt(digit, 30)]).join('');
-  const words = (count: number) => Array.from({ length: count }, () => wordAt(Math.floor(20_000 ** random()))).join(' ');
+  const wordAt = (rank: number) =>
+    [...(rank + 31).toString(30)].map((digit) => SYLLABLES[parseInt(digit, 30)]).join('');
+  const words = (count: number) =>
+    Array.from({ length: count }, () => wordAt(Math.floor(20_000 ** random()))).join(' ');
   const packet = (time: number) => {
     const at = new Date(time).toISOString();
     return {
@@ -33,6 +38,7 @@ export function writer(seed = 1) {
 export function fillHistory(project: Project, count: number) {
   const { packet } = writer();
   const now = Date.now();
-  for (let index = 0; index < count; index++) project.writePacket('resolved', packet(now - Math.round(((index + 1) / count) * 730 * DAY)));
+  for (let index = 0; index < count; index++)
+    project.writePacket('resolved', packet(now - Math.round(((index + 1) / count) * 730 * DAY)));
   return project;
 }

@@ -16,13 +16,23 @@ function measure(job: string, ...projects: Project[]) {
 
 test.beforeAll(() => {
   [none, thousand, tenThousand] = [0, 1000, 10_000].map((count) => fillHistory(new Project(), count));
-  buildSync({ entryPoints: [join(__dirname, 'worker.ts')], outdir: none.root, bundle: true, platform: 'node', mainFields: ['module', 'main'] });
+  buildSync({
+    entryPoints: [join(__dirname, 'worker.ts')],
+    outdir: none.root,
+    bundle: true,
+    platform: 'node',
+    mainFields: ['module', 'main'],
+  });
 });
 
 test.afterAll(() => [none, thousand, tenThousand].forEach((project) => project.remove()));
 
 test('loading and searching', () => {
-  const runs = Array.from({ length: 11 }, () => ({ bare: measure('bare', tenThousand), large: measure('load', tenThousand), small: measure('load', thousand) }));
+  const runs = Array.from({ length: 11 }, () => ({
+    bare: measure('bare', tenThousand),
+    large: measure('load', tenThousand),
+    small: measure('load', thousand),
+  }));
   expect([runs[0].large.count, runs[0].small.count]).toEqual([10_000, 1000]);
   const of = (job: 'bare' | 'large' | 'small', figure = 'ms') => median(runs.map((run) => run[job][figure]));
   const loop: [string, number] = ['a bare read-and-parse loop', of('bare')];
@@ -30,14 +40,37 @@ test('loading and searching', () => {
   report({ what: 'Loading 10,000 decisions', unit: 'ms', ours: of('large'), baseline: loop, target: 1.5 });
   report({ what: 'One new decision among them', unit: 'ms', ours: warm.added, baseline: loop, target: 0.1 });
   report({ what: 'One search, index warm', unit: 'ms', ours: warm.search, baseline: loop, target: 0.1 });
-  report({ what: 'Loading 10,000, time', unit: 'ms', ours: of('large'), baseline: ['loading 1,000', of('small')], target: 12 });
-  report({ what: 'Loading 10,000, memory', unit: 'MB', ours: of('large', 'megabytes'), baseline: ['loading 1,000', of('small', 'megabytes')], target: 12 });
+  report({
+    what: 'Loading 10,000, time',
+    unit: 'ms',
+    ours: of('large'),
+    baseline: ['loading 1,000', of('small')],
+    target: 12,
+  });
+  report({
+    what: 'Loading 10,000, memory',
+    unit: 'MB',
+    ours: of('large', 'megabytes'),
+    baseline: ['loading 1,000', of('small', 'megabytes')],
+    target: 12,
+  });
 });
 
 test('operations', () => {
   const [small, large] = measure('operations', none, tenThousand);
-  for (const [name, what] of Object.entries({ ask: 'Ask', resume: 'Resume', answer: 'Answer', next_task: '`next_task`' }))
-    report({ what: `${what}, with 10,000 resolved`, unit: 'ms', ours: large[name], baseline: ['the same with none', small[name]], target: 1.2 });
+  for (const [name, what] of Object.entries({
+    ask: 'Ask',
+    resume: 'Resume',
+    answer: 'Answer',
+    next_task: '`next_task`',
+  }))
+    report({
+      what: `${what}, with 10,000 resolved`,
+      unit: 'ms',
+      ours: large[name],
+      baseline: ['the same with none', small[name]],
+      target: 1.2,
+    });
 });
 
 test('a hook with nothing to do', () => {
@@ -45,12 +78,27 @@ test('a hook with nothing to do', () => {
   const time = (args: string[]) => {
     const start = performance.now();
     // Variables such as NODE_EXTRA_CA_CERTS slow Node's start, which would flatter the ratio.
-    const { status } = spawnSync(process.execPath, args, { input, cwd: tenThousand.root, env: { PATH: process.env.PATH } });
+    const { status } = spawnSync(process.execPath, args, {
+      input,
+      cwd: tenThousand.root,
+      env: { PATH: process.env.PATH },
+    });
     const elapsed = performance.now() - start;
     expect(status).toBe(0);
     return elapsed;
   };
   const runs = Array.from({ length: 41 }, () => [time([CLI, 'hook', 'claude']), time(['-e', '0'])]);
-  report({ what: 'A hook with nothing to do', unit: 'ms', ours: median(runs.map(([ours]) => ours)), baseline: ['`node -e 0`', median(runs.map(([, bare]) => bare))], target: 1.5 });
-  report({ what: 'The .vsix', unit: 'KB', ours: statSync(join(ROOT, 'decision-panel.vsix')).size / 1000, target: 1000 });
+  report({
+    what: 'A hook with nothing to do',
+    unit: 'ms',
+    ours: median(runs.map(([ours]) => ours)),
+    baseline: ['`node -e 0`', median(runs.map(([, bare]) => bare))],
+    target: 1.5,
+  });
+  report({
+    what: 'The .vsix',
+    unit: 'KB',
+    ours: statSync(join(ROOT, 'decision-panel.vsix')).size / 1000,
+    target: 1000,
+  });
 });

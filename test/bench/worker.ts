@@ -23,7 +23,9 @@ function heap() {
 const JOBS: Record<string, (...roots: string[]) => Promise<unknown>> = {
   async bare(root) {
     const folder = join(root, '.paqad/decisions/resolved');
-    return { ms: await timed(() => readdirSync(folder).map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')))) };
+    return {
+      ms: await timed(() => readdirSync(folder).map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')))),
+    };
   },
 
   async load(root) {
@@ -62,17 +64,30 @@ const JOBS: Record<string, (...roots: string[]) => Promise<unknown>> = {
       for (const index of round % 2 ? [0, 1] : [1, 0]) {
         let result: any;
         const call = async (name: string, input: object = {}) =>
-          (result = await runOperation(findOperation(name), input, { store: stores[index], via: 'agent', waitSeconds: 0 }));
-        const measure = async (what: string, name: string, input?: object) => times[index][what].push(await timed(() => call(name, input)));
+          (result = await runOperation(findOperation(name), input, {
+            store: stores[index],
+            via: 'agent',
+            waitSeconds: 0,
+          }));
+        const measure = async (what: string, name: string, input?: object) =>
+          times[index][what].push(await timed(() => call(name, input)));
         await measure('ask', 'collect_decisions', CHECKOUT);
         await measure('answer', 'resolve_decision', { id: result.pending[0].decisionId, chosen: 'cart' });
-        await measure('resume', 'collect_decisions', { ...CHECKOUT, initialAnswers: [{ id: 'scope', value: 'cart' }, { id: 'auth', value: 'guest' }] });
+        await measure('resume', 'collect_decisions', {
+          ...CHECKOUT,
+          initialAnswers: [
+            { id: 'scope', value: 'cart' },
+            { id: 'auth', value: 'guest' },
+          ],
+        });
         await call('withdraw_decision', { id: result.id });
         await call('add_task', { title: `Task ${round}` });
         await measure('next_task', 'next_task');
       }
     }
-    return times.map((byName) => Object.fromEntries(Object.entries(byName).map(([name, values]) => [name, median(values)])));
+    return times.map((byName) =>
+      Object.fromEntries(Object.entries(byName).map(([name, values]) => [name, median(values)])),
+    );
   },
 };
 

@@ -6,15 +6,21 @@ import { expect, test } from './support/fixtures';
 import { sharedWindow } from './support/sharedWindow';
 
 const [SCOPE, STORAGE, AUTH] = CHECKOUT.decisions.map(({ problem }) => problem);
-const MARKDOWN = '# Heading\n\nSee `src/cart.ts:3`.\n\n- one\n- two\n\n> quoted\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```\nconst a = 1;\n```';
+const MARKDOWN =
+  '# Heading\n\nSee `src/cart.ts:3`.\n\n- one\n- two\n\n> quoted\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```\nconst a = 1;\n```';
 const at = sharedWindow();
 
 /** axe finds nothing, and nothing sticks out sideways. */
 async function check(state: string) {
   await at.editor.page.mouse.move(700, 400);
   expect.soft(await violations(at.panel.frame), state).toEqual([]);
-  expect.soft(await at.panel.frame.locator('html').evaluate((page) => page.scrollWidth - page.clientWidth), state).toBe(0);
-  if (process.env.PANEL_PICTURES) await at.editor.sidebar.screenshot({ path: `${process.env.PANEL_PICTURES}/${test.info().title.split(' ').at(-1)}-${state.replaceAll(' ', '-')}.png` });
+  expect
+    .soft(await at.panel.frame.locator('html').evaluate((page) => page.scrollWidth - page.clientWidth), state)
+    .toBe(0);
+  if (process.env.PANEL_PICTURES)
+    await at.editor.sidebar.screenshot({
+      path: `${process.env.PANEL_PICTURES}/${test.info().title.split(' ').at(-1)}-${state.replaceAll(' ', '-')}.png`,
+    });
 }
 
 async function showOnly(ask: () => unknown, question: string) {
@@ -34,7 +40,10 @@ for (const theme of Object.keys(THEMES) as Theme[]) {
     await expect(panel.frame.locator('body')).toHaveAttribute('data-vscode-theme-kind', `vscode-${theme}`);
     await check('empty');
 
-    project.writePacket('resolved', resolvedPacket({ title: STORAGE, context: 'Carts live in memory, so a deploy empties them.' }));
+    project.writePacket(
+      'resolved',
+      resolvedPacket({ title: STORAGE, context: 'Carts live in memory, so a deploy empties them.' }),
+    );
     const asker = project.call('collect_decisions', CHECKOUT, ['--asked-by', 'Codex']);
     await panel.shows(SCOPE);
     await panel.button('Confirm').click();
@@ -83,7 +92,16 @@ for (const theme of Object.keys(THEMES) as Theme[]) {
     await panel.button('Show more').click();
     await check('rich with queue and problem');
 
-    await showOnly(() => project.call('ask_decision', { kind: 'input', task: 'logs', question: 'Which bucket?', recommendation: 'Use eu-logs: it is the only one in the EU.' }), 'Which bucket?');
+    await showOnly(
+      () =>
+        project.call('ask_decision', {
+          kind: 'input',
+          task: 'logs',
+          question: 'Which bucket?',
+          recommendation: 'Use eu-logs: it is the only one in the EU.',
+        }),
+      'Which bucket?',
+    );
     project.write('.paqad/decisions/resolved', 'in the way');
     await panel.button('Confirm').click();
     await see('Not saved');
@@ -107,7 +125,11 @@ for (const theme of Object.keys(THEMES) as Theme[]) {
     await showOnly(() => project.call('collect_decisions', extreme), 'أين');
     await expect(panel.button('Confirm')).toBeInViewport();
     await check('extremes');
-    await showOnly(() => project.writePacket('pending', openPacket({ title: 'What is it called?', options: [], recommendation: null })), 'called');
+    await showOnly(
+      () =>
+        project.writePacket('pending', openPacket({ title: 'What is it called?', options: [], recommendation: null })),
+      'called',
+    );
     await check('typed only');
   });
 }

@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Draft, ListView, TopicView } from '../../src/protocol';
-import { answerOf, ownDigit, withPick } from './draft';
+import type { Draft, ListView, OptionView, TopicView } from '../../src/protocol';
+import { answerOf, isPicked, ownDigit, withPick } from './draft';
+import { Footer, SelectionReminder } from './Footer';
 import { isBusy, request, requestOnce, saveDraft } from './host';
 import { focusLead, focusOn, useKeys, type Key } from './keys';
 import { MoreMenu, type MenuItem } from './MoreMenu';
 import { Options } from './Options';
+import { Icon } from './parts';
 import { Precedents } from './Question';
 import { Button, TextBox } from './toolkit';
 
@@ -99,9 +101,18 @@ export function AnswerForm(props: Props): VNode {
     return true;
   });
 
+  const picked = topic.options.find(({ key }: OptionView): boolean => isPicked(draft, topic, key));
   const isApproval = topic.kind === 'approval';
   return (
     <>
+      {topic.status === 'answered' && (
+        <p class="muted small with-icon">
+          <Icon name="edit" />
+          <span>
+            Changing the answer on record: <bdi>{topic.outcome}</bdi>
+          </span>
+        </p>
+      )}
       <Options list={list.key} topic={topic} draft={draft} disabled={!trusted} onChange={change} />
       <TextBox
         id="rationale"
@@ -113,7 +124,8 @@ export function AnswerForm(props: Props): VNode {
       />
       <Precedents list={list.key} topic={topic} />
       {trusted && (
-        <div class="footer">
+        <Footer>
+          {picked && <SelectionReminder label={picked.label} optionId={`option-${topic.options.indexOf(picked)}`} />}
           {draft.discussing && (
             <TextBox
               id="note"
@@ -148,7 +160,7 @@ export function AnswerForm(props: Props): VNode {
               )}
             </div>
           )}
-        </div>
+        </Footer>
       )}
     </>
   );

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { ListView, Notice, PanelState, Recommendation, TopicSummary } from '../../src/protocol';
 import { AnswerForm } from './AnswerForm';
-import { Empty, ListBanners, NoticeLine, Problems, Untrusted } from './Banners';
+import { Empty, ListBanners, Notices, Problems, Untrusted } from './Banners';
 import { Header } from './Header';
 import { request } from './host';
 import { focusLead, useKeys, type Key } from './keys';
@@ -79,9 +79,7 @@ export function App({ state, hint, explain, turn }: Props): VNode {
       {list && <Header list={list} queue={queue} />}
       {list && trusted && <ListBanners list={list} />}
       {list ? body(list) : <Empty trusted={trusted} />}
-      <div class={`notices ${notice?.tone ?? ''}`} role="status">
-        {notice && <NoticeLine notice={notice} />}
-      </div>
+      <Notices notice={notice} />
       <p class="unseen" aria-live="polite">
         {announcement(list)}
       </p>

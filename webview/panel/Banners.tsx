@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ListView, Notice, ProblemView } from '../../src/protocol';
 import { request, requestOnce } from './host';
 import { Callout, Icon, LinkButton } from './parts';
@@ -73,7 +74,7 @@ export function ListBanners({ list }: { list: ListView }): VNode {
   );
 }
 
-export function NoticeLine({ notice: { tone, text, list } }: { notice: Notice }): VNode {
+function NoticeLine({ notice: { tone, text, list } }: { notice: Notice }): VNode {
   return (
     <p class={`notice small ${tone}`}>
       <Icon name={{ error: 'error', info: 'info', done: 'check' }[tone]} />
@@ -82,6 +83,23 @@ export function NoticeLine({ notice: { tone, text, list } }: { notice: Notice })
         {list !== undefined && <LinkButton onClick={(): void => request({ type: 'show', list })}>Review</LinkButton>}
       </span>
     </p>
+  );
+}
+
+/** Pinned below the footer, which makes room for it. */
+export function Notices({ notice }: { notice: Notice | undefined }): VNode {
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect((): (() => void) => {
+    const observer = new ResizeObserver((): void =>
+      document.body.style.setProperty('--notice-height', `${box.current?.offsetHeight ?? 0}px`),
+    );
+    if (box.current) observer.observe(box.current);
+    return (): void => observer.disconnect();
+  }, []);
+  return (
+    <div class="notices" role="status" ref={box}>
+      {notice && <NoticeLine notice={notice} />}
+    </div>
   );
 }
 

@@ -27,8 +27,7 @@ function Topics({ list }: { list: ListView }): VNode {
         onClick={(): void => request({ type: 'show', list: list.key, topic: id })}
       >
         <Icon name={id === current && status === 'open' ? 'circle-large-filled' : STATUS_ICONS[status]} />
-        <bdi class="chip-label">{label}</bdi>
-        {status === 'answered' && <bdi class="chip-answer">{outcome}</bdi>}
+        <bdi class="chip-label">{label}</bdi> {status === 'answered' && <bdi class="chip-answer">{outcome}</bdi>}
       </button>
     </li>
   );

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { ListView, PanelCommand, QueueItem, Recommendation, TopicSummary } from '../../src/protocol';
+import { Footer } from './Footer';
 import { request, requestOnce } from './host';
 import { useKeys, type Key } from './keys';
 import { Icon, STATUS_ICONS } from './parts';
@@ -43,7 +44,7 @@ export function Summary({ list, queue, trusted }: { list: ListView; queue: Queue
             : 'Saved in .paqad/decisions, to commit with the change.'}
         </p>
       )}
-      <div class="footer">
+      <Footer>
         <div class="actions">
           <Button primary lead onClick={(): void => requestOnce({ type: 'next' })}>
             {queue.length > 0 ? 'Next' : 'Done'}
@@ -52,7 +53,7 @@ export function Summary({ list, queue, trusted }: { list: ListView; queue: Queue
           {hasRecord && list.sample && <Button onClick={run('showRecord')}>See a record</Button>}
           {list.sample && <Button onClick={run('connectAgent')}>Connect an agent</Button>}
         </div>
-      </div>
+      </Footer>
     </>
   );
 }
@@ -98,14 +99,14 @@ export function AcceptAll({
           {left === 1 ? '1 other topic needs' : `${left} other topics need`} an answer of your own.
         </p>
       )}
-      <div class="footer">
+      <Footer>
         <div class="actions">
           <Button primary lead decides onClick={accept}>
             {`Accept ${shown.length}`}
           </Button>
           <Button onClick={onClose}>Cancel</Button>
         </div>
-      </div>
+      </Footer>
     </>
   );
 }

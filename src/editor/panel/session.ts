@@ -90,6 +90,7 @@ export class Session implements vscode.Disposable {
     const firstLook = !this.started;
     this.started = true;
 
+    if (cursor && !entry) this.notice = undefined;
     if (!entry || !cursor) return this.take(this.queue[0]);
     if (cursor.changing) return;
     if (!needsUser(entry) && (firstLook || arrival || (this.queue.length > 0 && !this.around.isVisible())))
@@ -159,7 +160,7 @@ export class Session implements vscode.Disposable {
   /** Takes a list in hand: at the given topic, else at the first that needs the user, else at its summary. */
   take(entry: Entry | undefined, topic?: string, changing?: boolean): void {
     const continued = entry?.key === this.cursor?.key ? this.cursor?.continued : undefined;
-    if (entry?.key !== this.cursor?.key) this.notice = undefined;
+    if (entry) this.notice = undefined;
     const first =
       entry && (entry.record.offers.map((offer: Offer): string => offer.topic)[0] ?? openTopics(entry)[0]?.id);
     this.entry = entry;

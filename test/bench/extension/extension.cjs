@@ -27,7 +27,9 @@ exports.activate = (context) => {
       await sleep(800);
       bench.source = new vscode.CancellationTokenSource();
       bench.calledAt = Date.now();
-      await vscode.lm.invokeTool(bench.next.name, { input: bench.next.input, toolInvocationToken }, bench.source.token).then(undefined, () => undefined);
+      await vscode.lm
+        .invokeTool(bench.next.name, { input: bench.next.input, toolInvocationToken }, bench.source.token)
+        .then(undefined, () => undefined);
     }),
   );
   return bench;

@@ -7,5 +7,7 @@ export async function violations(page: FrameLocator) {
   await root.evaluate((_, source) => void ('axe' in window || window.eval(source)), axe.source);
   const found: axe.AxeResults = await root.evaluate(() => (window as any).axe.run(document));
   expect(found.passes.map(({ id }) => id)).toContain('color-contrast');
-  return found.violations.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)} ${failureSummary}`));
+  return found.violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)} ${failureSummary}`),
+  );
 }
