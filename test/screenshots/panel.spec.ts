@@ -30,7 +30,7 @@ test('the recording', async ({ openEditor, project: scratch }) => {
   const editor = await openEditor({
     path: shop.root,
     settings: QUIET,
-    browser: { viewport: { width: 1040, height: 700 } },
+    browser: { viewport: { width: 1040, height: 740 } },
   });
   const { keyboard } = editor.page;
   const panel = panelOf(editor.panel);

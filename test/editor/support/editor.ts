@@ -105,6 +105,7 @@ export class Editor {
     await this.page.mouse.down();
     await this.page.mouse.move(box.x + width, box.y + 12, { steps: 3 });
     await this.page.mouse.up();
+    await this.page.mouse.move(0, 0);
   }
 
   setSetting(name: string, value: unknown) {
