@@ -15,6 +15,8 @@ import { Watcher } from './watcher';
 export interface StoreOptions {
   disk?: Disk;
   clock?: () => number;
+  /** While this gives false, as in an untrusted workspace, a read neither finishes a change nor saves the index. */
+  mayRepair?: () => boolean;
 }
 
 interface Applied<T> {
@@ -31,13 +33,15 @@ export class Store {
   readonly disk: Disk;
   readonly clock: () => number;
   readonly watcher: Watcher;
+  private readonly mayRepair: () => boolean;
   private readonly cache: FileCache = new Map();
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(root: string, { disk = realDisk, clock = Date.now }: StoreOptions = {}) {
+  constructor(root: string, { disk = realDisk, clock = Date.now, mayRepair = (): boolean => true }: StoreOptions = {}) {
     this.root = resolve(root);
     this.disk = disk;
     this.clock = clock;
+    this.mayRepair = mayRepair;
     this.watcher = new Watcher(this.root);
   }
 
@@ -57,12 +61,12 @@ export class Store {
 
   /** Reads between changes, after finishing any that a crash interrupted. */
   async read<T>(reader: (files: Files) => T): Promise<T> {
-    await this.settle();
+    if (this.mayRepair()) await this.settle();
     try {
       const files = this.peek();
       const result = reader(files);
       // The index is only a cache, so a folder that cannot be written to can still be read.
-      if (files.indexUpdate?.checked) await this.saveIndex().catch((): void => undefined);
+      if (files.indexUpdate?.checked && this.mayRepair()) await this.saveIndex().catch((): void => undefined);
       return result;
     } catch (error) {
       throw asStorageError(error);

@@ -111,6 +111,20 @@ test.each([
   ]);
 });
 
+test('a store that may not repair reads a cloned plan and index without touching them', async () => {
+  let trusted = false;
+  const { project, call } = desk({ mayRepair: () => trusted });
+  const step = { file: 'tasks/t.json', replaces: [], digest: digestOf('{}') };
+  project.write('.paqad/decisions/.local/writes/abandoned.x/0', '{}');
+  project.write('.paqad/decisions/.local/writes/abandoned.x/plan', [step]);
+  const before = filesIn(project.root);
+  await call('list_open_decisions');
+  expect(filesIn(project.root)).toEqual(before);
+  trusted = true;
+  await call('list_open_decisions');
+  expect(project.names('tasks')).toEqual(['t.json']);
+});
+
 test('terminal escapes in any field stay inert in all that the command line prints', async () => {
   const { project } = desk();
   const text = (name: string) => `${name}\u001b]0;title\u0007\u001b[2J\u009b31m\r\u202e`;
