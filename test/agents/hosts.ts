@@ -14,12 +14,20 @@ interface Recipe {
   write(path: string): Move;
 }
 
+/** On a loaded machine, these hosts would otherwise begin their first turn before any server has started. */
+const STARTUP_MS = '60000';
+
 export const RECIPES: Record<HostId, Recipe> = {
   claude: {
     name: 'Claude Code',
     prepare: (_home, url) => ({
       args: ['-p', 'go', '--allowedTools', 'mcp__decisions,Write'],
-      env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
+      env: {
+        ANTHROPIC_BASE_URL: url,
+        ANTHROPIC_API_KEY: 'dummy',
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+        CLAUDE_CODE_MCP_STARTUP_WAIT_MS: STARTUP_MS,
+      },
     }),
     write: (file_path) => ({ tool: 'Write', input: { file_path, content: 'x' } }),
   },
@@ -31,6 +39,7 @@ export const RECIPES: Record<HostId, Recipe> = {
         `model_provider = "scripted"
 check_for_update_on_startup = false
 sandbox_mode = "workspace-write"
+mcp_optional_startup_grace_ms = ${STARTUP_MS}
 analytics.enabled = false
 features = { apps = false, plugins = false }
 model_providers.scripted = { name = "scripted", base_url = "${url}/v1", wire_api = "responses", env_key = "MODEL_KEY" }

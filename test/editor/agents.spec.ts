@@ -68,3 +68,13 @@ test('Connect an Agent previews, connects without Node, survives an update, and 
   const left = Object.entries(snapshot(project.root)).filter(([file]) => !file.startsWith('.paqad'));
   expect(Object.fromEntries(left)).toEqual(before);
 });
+
+test('VS Code chat is given the skills', async ({ openEditor }) => {
+  const editor = await openEditor();
+  // Skills came to chat in 1.109. An older editor must simply start with them in the manifest.
+  const hasSkills = await editor.evaluate((vscode) => Number(vscode.version.split('.')[1]) >= 109);
+  const listed = await editor.command('vscode.extensionPromptFileProvider').catch(() => []);
+  expect([...new Set(JSON.stringify(listed).match(/decision-\w+(?=\/SKILL)/g))]).toEqual(
+    hasSkills ? ['decision-lists', 'decision-records', 'decision-tasks'] : [],
+  );
+});
