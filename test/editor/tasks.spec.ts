@@ -21,11 +21,15 @@ test('the Tasks tree appears with the first task, follows its state, and marks a
   await expect(tasks.row('To do')).toContainText('1');
   await expect(tasks.row('Fix').locator('.label-name')).toHaveText(MARKUP);
   await expect(tasks.row('Fix').locator('.codicon-bug')).toHaveCount(0);
-  await tasks
-    .row('Fix')
-    .locator('.label-name')
-    .hover({ position: { x: 5, y: 5 } });
-  await expect(page.locator('.workbench-hover')).toContainText(MARKUP);
+  // A refresh of the tree cancels a hover that is on its way.
+  await expect(async () => {
+    await page.mouse.move(700, 400);
+    await tasks
+      .row('Fix')
+      .locator('.label-name')
+      .hover({ position: { x: 5, y: 5 } });
+    await expect(page.locator('.workbench-hover')).toContainText(MARKUP, { timeout: 3000 });
+  }).toPass({ timeout: 20_000 });
   const [{ id }] = project.packets('tasks');
 
   await test.step('another extension cannot mark it auto-OK', async () => {
