@@ -18,6 +18,8 @@ const ENVIRONMENT = {
   NoDefaultCurrentDirectoryInExePath: '1',
 };
 
+export const NO_REPOSITORY = 'This project is not in a git repository.';
+
 export class GitError extends Error {
   constructor(
     message: string,
@@ -32,7 +34,7 @@ function failure({ code, killed, message }: ExecFileException, stderr: string): 
   if (code === 'ENOENT') return new GitError('Git is not installed, or not on the PATH.');
   if (killed) return new GitError('Git took too long, and was stopped.');
   const status = typeof code === 'number' ? code : undefined;
-  if (/not a git repository/i.test(stderr)) return new GitError('This project is not in a git repository.', status);
+  if (/not a git repository/i.test(stderr)) return new GitError(NO_REPOSITORY, status);
   return new GitError(`Git failed: ${oneLine(stderr.replace(/^(fatal|error): /, '') || message, 300)}`, status);
 }
 

@@ -127,9 +127,15 @@ export class History extends DecisionSet {
     const problems: Problem[] = [];
     for (const folder of CLOSED_FOLDERS) {
       const listed = await this.read((files: Files): string[] => listFolder(files, folder, problems));
-      const known = [...(this.known[folder]?.keys() ?? [])];
-      // A file that is gone reads as nothing, and is dropped.
-      await this.visit(folder, known.length > 0 ? [...new Set([...listed, ...known])] : listed, 'unsure');
+      await this.visit(folder, listed, 'unsure');
+      const known = this.known[folder];
+      if (!known || known.size === listed.length) continue;
+      const present = new Set(listed);
+      await this.visit(
+        folder,
+        [...known.keys()].filter((name: string): boolean => !present.has(name)),
+        'changed',
+      );
     }
     if (isDeepStrictEqual(problems, this.unlistable)) return;
     this.unlistable = problems;

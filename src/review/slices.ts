@@ -2,6 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Files } from '../store/files';
 
 const SLICE_MS = 5;
+/** Gathering more items than this may have taken a slice's time already. */
+const FEW = 1000;
 
 export type Read = <T>(reader: (files: Files) => T) => Promise<T>;
 
@@ -12,7 +14,7 @@ export async function inSlices<T>(
   begin: (files: Files) => (item: T) => void,
 ): Promise<void> {
   for (let next = 0; next < items.length;) {
-    if (next > 0) await nextTurn();
+    if (next > 0 || items.length > FEW) await nextTurn();
     await read((files: Files): void => {
       const visit = begin(files);
       const end = performance.now() + SLICE_MS;

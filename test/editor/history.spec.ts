@@ -108,6 +108,14 @@ test('the tree follows several folders, pages long groups, and names unreadable 
   await history.shows(long);
   await expect.poll(() => web.git('diff', '--cached', '--name-only')).toBe(`.paqad/decisions/resolved/${open.id}.json`);
 
+  web.git('rm', '-q', '--cached', web.path(`resolved/${open.id}.json`));
+  const next = openPacket();
+  web.writePacket('pending', next);
+  await web.call('withdraw_decision', { id: next.id });
+  await expect
+    .poll(() => web.git('diff', '--cached', '--name-only'))
+    .toBe(`.paqad/decisions/withdrawn/${next.id}.json`);
+
   for (let count = 0; count < 105; count++)
     api.writePacket('resolved', decision(`Question ${count}`, ['A', 'B'], 0, { resolved_at: 1_700_000_000 - count }));
   await expect(history.row('November 2023')).toContainText('105');

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import type { Packet } from '../../core/packet';
 import { plural } from '../../core/text';
+import { NO_REPOSITORY } from '../../review/git';
 import { oneAtATime } from '../../review/slices';
 import { stageDecisions, type Staged } from '../../review/stage';
 import { plainLabel, setting } from '../commands';
@@ -66,8 +67,11 @@ export class Staging {
         stageDecisions(history, (packet: Packet): boolean => keys.has(keyOf(packet))),
       );
     } catch (error) {
+      const cause = messageOf(error);
+      this.log.warn('Could not stage a new decision:', cause);
       // The setting also covers projects that are no repository, which is no reason to interrupt.
-      this.log.warn('Could not stage a new decision:', messageOf(error));
+      if (cause !== NO_REPOSITORY)
+        void vscode.window.showWarningMessage(plainLabel(`The answer is saved, but not staged. ${cause}`, 600));
     }
   }
 }

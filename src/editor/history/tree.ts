@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import type { Packet, Problem } from '../../core/packet';
@@ -105,14 +106,18 @@ export class HistoryTree {
   }
 
   private async list(project: Project): Promise<Listing> {
-    const { filter } = this;
+    const { filter, arrangement } = this;
     try {
       const history = await currentHistory(project);
       const problems = this.problemNodes(history);
       if (history.decisions.length === 0) return { project, nodes: problems };
       if (filter.usesGit) this.git.follow(project);
       const { selection, base } = await filter.select(project);
-      return { project, base, nodes: [...problems, ...this.groupNodes(history, history.decisions.filter(selection))] };
+      // Loading, grouping and drawing a long history would together stall the editor.
+      await nextTurn();
+      const groups = groupsOf(history.decisions.filter(selection), arrangement.grouping);
+      await nextTurn();
+      return { project, base, nodes: [...problems, ...this.groupNodes(history, groups, arrangement)] };
     } catch (error) {
       this.services.log.warn('Could not list the history:', error);
       return { project, nodes: [warningNode(`${project.root}/failure`, messageOf(error))] };
@@ -128,11 +133,10 @@ export class HistoryTree {
     return [branchNode(warningNode(id, problemsLabel(problems.length)).item, false, children)];
   }
 
-  private groupNodes(history: History, packets: Packet[]): TreeNode[] {
-    const { filter, grouping } = this.arrangement;
+  private groupNodes(history: History, groups: Group[], { filter, grouping }: Arrangement): TreeNode[] {
     const parentId = `${history.store.root}/${filter}/${grouping}`;
     let rows = 0;
-    return this.paged(parentId, groupsOf(packets, grouping), ({ key, label, packets }: Group): TreeNode => {
+    return this.paged(parentId, groups, ({ key, label, packets }: Group): TreeNode => {
       const id = `${parentId}/${JSON.stringify(key)}`;
       const expanded = rows < OPEN_ROWS;
       rows += packets.length;
