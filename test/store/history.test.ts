@@ -38,7 +38,7 @@ test('after any changes, hinted or not, the history and its index agree with the
           new Set(onDisk.filter(({ title }) => title === 'apple')),
         );
         expect(history.replacementsOf('D-1')).toEqual(
-          onDisk.filter((each) => each.answer && each.supersedes === 'D-1'),
+          onDisk.filter((each) => each.answer && each.supersedes === 'D-1' && each.id !== 'D-1'),
         );
       }
     }),
