@@ -23,7 +23,7 @@ export function contains(folder: string, path: string): boolean {
   return below !== '..' && !below.startsWith(`..${sep}`) && !isAbsolute(below);
 }
 
-/** Where an agent started in this folder keeps its decisions. A repository of dotfiles in the home folder is no project. */
+/** Where the editor puts a folder's new decisions: as an agent would, but never in a repository of dotfiles at home. */
 function rootFor(folder: string): string {
   const root = findProjectRoot(folder);
   return contains(root, homedir()) ? folder : root;
@@ -98,9 +98,9 @@ export class Projects implements vscode.Disposable {
   private update(): void {
     const wanted = new Map<string, string>();
     for (const { uri, name } of workspaceFolders()) {
-      const root = rootFor(uri.fsPath);
-      if (!wanted.has(root)) wanted.set(root, basename(root));
       wanted.set(uri.fsPath, name);
+      const root = findProjectRoot(uri.fsPath);
+      if (!wanted.has(root)) wanted.set(root, basename(root));
     }
     for (const [root, { unsubscribe }] of this.open) {
       if (wanted.has(root)) continue;
@@ -109,7 +109,7 @@ export class Projects implements vscode.Disposable {
     }
     for (const [root, name] of wanted) {
       if (this.open.has(root)) continue;
-      const project = { name, root, store: new Store(root) };
+      const project = { name, root, store: new Store(root, { mayRepair: (): boolean => vscode.workspace.isTrusted }) };
       const unsubscribe = project.store.watcher.subscribe((change: Change): void =>
         this.filesChanged.fire({ ...change, project }),
       );

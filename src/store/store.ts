@@ -36,6 +36,8 @@ export class Store {
   private readonly mayRepair: () => boolean;
   private readonly cache: FileCache = new Map();
   private queue: Promise<unknown> = Promise.resolve();
+  /** This process's change while it is being flushed, if it only asks. */
+  private asking: Transaction | undefined;
 
   constructor(root: string, { disk = realDisk, clock = Date.now, mayRepair = (): boolean => true }: StoreOptions = {}) {
     this.root = resolve(root);
@@ -74,6 +76,14 @@ export class Store {
   }
 
   /**
+   * Like `read`, but it already sees the questions that this process is flushing, so that showing one need not wait for
+   * the disk. It never sees an answer early, and an answer to such a question is written after it, or not at all.
+   */
+  async readAhead<T>(reader: (files: Files) => T): Promise<T> {
+    return this.asking ? reader(this.asking) : this.read(reader);
+  }
+
+  /**
    * Runs `change` with no other writer at work, and commits what it staged: all of it, or nothing if it throws.
    * `change` may run twice, so it must do nothing but read and stage.
    */
@@ -102,13 +112,29 @@ export class Store {
         const transaction = new Transaction(layout, this.cache);
         const stamp = stampOf(layout);
         applied = { result: change(transaction), writes: transaction.writes };
-        if (applied.writes.length > 0) await commit(layout, this.disk, ticket, applied.writes);
+        if (applied.writes.length > 0) await this.commit(transaction, ticket);
         await this.keepIndex(transaction, ticket, stamp).catch((): void => this.dropIndex(layout));
         return applied;
       });
     } catch (error) {
       if (applied && error instanceof Overtaken && (await this.wasCarriedOut(error))) return applied;
       throw error;
+    }
+  }
+
+  private async commit(transaction: Transaction, ticket: string): Promise<void> {
+    const { layout, writes, closed } = transaction;
+    const files = writes.map(({ file }: Write): string => file);
+    const questions =
+      closed.length > 0 ? [] : files.filter((file: string): boolean => /^(pending|parked)\//.test(file));
+    this.asking = questions.length > 0 ? transaction : undefined;
+    try {
+      if (this.asking) await this.watcher.announceNow(questions);
+      await commit(layout, this.disk, ticket, writes);
+    } finally {
+      this.asking = undefined;
+      // Whoever has read ahead must look again, most of all after a failure.
+      this.watcher.announce(questions);
     }
   }
 

@@ -4,6 +4,7 @@
 // from the project root is watched, each event arms the watches anew, and a cheap poll catches what is left.
 import { watch, type FSWatcher, type Stats } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FOLDERS, OPEN_FOLDERS } from '../core/packet';
 import { namesIn, statOf } from './disk';
 import { CLAIMS, DECISIONS, folderOf, LISTS, LOCAL, PAQAD_INDEX, TASKS, WAITERS } from './layout';
@@ -68,6 +69,12 @@ export class Watcher {
   /** Reports this process's own writes without waiting for the system to. */
   announce(files: string[]): void {
     for (const file of files) this.gather()?.files.add(file);
+  }
+
+  /** Resolves once the listeners have had their turn. */
+  async announceNow(files: string[]): Promise<void> {
+    this.announce(files);
+    if (this.listeners.size > 0) await nextTurn();
   }
 
   private gather(): Change | undefined {

@@ -62,3 +62,10 @@ test('installed from a git URL, it asks a list and gets its answers', { timeout:
   sources.remove();
   expect(await askAndAnswer(join(user.root, 'node_modules/.bin'))).toContain('.decision-panel');
 });
+
+test('installed globally from a git URL, it outlasts the clone', { timeout: 10 * MINUTES }, async () => {
+  const [sources, prefix] = [copyOfSources(), scratchProject()];
+  await npm(prefix.root, 'install', '--global', '--prefix', prefix.root, `git+${pathToFileURL(sources.root)}`);
+  sources.remove();
+  expect(await askAndAnswer(join(prefix.root, 'bin'))).toBe('decision-panel');
+});

@@ -19,7 +19,7 @@ import { keyOf, openTopics, splitKey, type Entry } from './queue';
 import { Requests } from './requests';
 import { Sample } from './sample';
 import { Session } from './session';
-import { nameOf, queueDetail } from './wording';
+import { JUST_ASKED_MS, nameOf, queueDetail } from './wording';
 
 /** While anything is open, ages and askers that have gone are brought up to date this often. */
 const TICK_MS = 5000;
@@ -153,7 +153,11 @@ export class Panel implements PanelControl, vscode.Disposable {
     this.attention.update(queue, this.pages.visible);
     this.lookUpPrecedents();
     clearTimeout(this.tick);
-    if (queue.length > 0) this.tick = setTimeout((): void => void this.session.refresh(), TICK_MS);
+    const fresh = queue.some(
+      ({ record }: Entry): boolean => Math.abs(Date.now() - Date.parse(record.askedAt)) < JUST_ASKED_MS,
+    );
+    if (queue.length > 0)
+      this.tick = setTimeout((): void => void this.session.refresh(), fresh ? JUST_ASKED_MS : TICK_MS);
   }
 
   private state(): PanelState {

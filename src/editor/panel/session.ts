@@ -125,10 +125,9 @@ export class Session implements vscode.Disposable {
     );
   }
 
-  /** A browse-only window must not even finish an interrupted write. */
   private async read<T>(project: Project, reader: (files: Files) => T): Promise<T | undefined> {
     try {
-      return vscode.workspace.isTrusted ? await project.store.read(reader) : reader(project.store.peek());
+      return await project.store.readAhead(reader);
     } catch (error) {
       this.around.log.error(`The decisions of ${project.name} could not be read:`, error);
       return undefined;

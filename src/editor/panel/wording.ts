@@ -5,6 +5,9 @@ import type { Answer } from '../../core/packet';
 import { oneLine, plural } from '../../core/text';
 import { isComplete, isParked, openTopics, type Entry } from './queue';
 
+/** An asker says that it waits only after it has asked. For this long, nobody is said to be missing. */
+export const JUST_ASKED_MS = 1500;
+
 const WAYS: Record<Via, string> = {
   panel: 'in the editor',
   cli: 'at a terminal',
@@ -77,6 +80,8 @@ export function presenceOf(entry: Entry): string {
   }
   if (waiter) return [`${asker ?? 'An agent'} is waiting`, age].filter(Boolean).join(' · ');
   if (record.pause?.delivered) return `${asker ?? 'The agent'} has your answers so far`;
+  if (!isParked(entry) && Date.now() - Date.parse(record.askedAt) < JUST_ASKED_MS)
+    return `${asker ?? 'An agent'} has just asked`;
   const asked =
     (asker || age) &&
     [isParked(entry) ? 'Parked' : 'Asked', asker && `by ${asker}`, age && `${age} ago`].filter(Boolean).join(' ');
