@@ -3,6 +3,8 @@
 /** What the user has entered on a topic and not yet confirmed. */
 export interface Draft {
   picks: string[];
+  /** The labels that the picks had when the draft was saved. */
+  labels?: string[];
   /** Whether "Your own answer" is selected. Its text is kept either way. */
   typing: boolean;
   text: string;
@@ -139,7 +141,7 @@ export type PanelRequest =
   | { type: 'acceptAll'; list: string; shown: { id: string; wording: string }[] }
   | { type: 'discuss'; list: string; id: string; note: string }
   | { type: 'setAside'; list: string; id: string }
-  | { type: 'offer'; list: string; topic: string; accept: boolean }
+  | { type: 'offer'; list: string; topic: string; shown: string; accept: boolean }
   | { type: 'pause'; list: string }
   | { type: 'continue'; list: string }
   | { type: 'handBack'; list: string }

@@ -74,6 +74,8 @@ export interface ListAnswer {
   rationale?: string;
   via: Via;
   decisionId: string;
+  /** The question as the user saw it, where the topic has since been sent in other words. */
+  answeredQuestion?: string;
 }
 
 export interface Feedback {
@@ -183,6 +185,8 @@ export interface OpenDecision {
   kind?: string;
   blocking?: boolean;
   listId?: string;
+  /** What the user wrote with Discuss. None of it is an answer. */
+  notes?: string[];
 }
 
 export interface AnsweredDecision extends OpenDecision {

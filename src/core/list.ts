@@ -1,6 +1,6 @@
 import type { ClosedReason, Feedback, ListAnswer, ListResult, Suggestion, Topic } from './api';
 import { compact } from './json';
-import { digest, SKIPPED, type Answer, type Option, type Packet } from './packet';
+import { digest, SKIPPED, wordingOf, type Answer, type Option, type Packet } from './packet';
 import { flag, list, record, text, type Schema } from './schema';
 import type { Choice } from './transitions';
 
@@ -111,7 +111,7 @@ export function valueOf({ picks, typed, label, key }: Answer): string {
   return picks.length === 1 && picks[0] === key && typed === undefined ? key : label;
 }
 
-function listAnswer(id: string, packet: Packet, answer: Answer): ListAnswer {
+function listAnswer({ id, wording }: TopicRecord, packet: Packet, answer: Answer): ListAnswer {
   return compact({
     id,
     value: valueOf(answer),
@@ -122,6 +122,7 @@ function listAnswer(id: string, packet: Packet, answer: Answer): ListAnswer {
     // A file that does not say how it was answered is never credited to a person.
     via: answer.via ?? 'agent',
     decisionId: packet.id,
+    answeredQuestion: wording === wordingOf(packet) ? undefined : packet.title,
   });
 }
 
@@ -160,8 +161,9 @@ export function resultOf(state: ListState): Omit<ListResult, 'next'> {
     closed: [],
     paused: status === 'paused',
   };
-  for (const { id: topic, state: outcome, packet } of state.topics) {
-    if (packet?.answer) result.answers.push(listAnswer(topic, packet, packet.answer));
+  for (const each of state.topics) {
+    const { id: topic, state: outcome, packet } = each;
+    if (packet?.answer) result.answers.push(listAnswer(each, packet, packet.answer));
     else if (packet && outcome === 'open') result.pending.push(pendingTopic(topic, packet));
     else if (outcome === 'skipped' || outcome === 'withdrawn' || outcome === 'missing')
       result.closed.push({ id: topic, reason: outcome });

@@ -35,7 +35,8 @@ function methodFor({ projects, log }: Services, operation: Operation): Method {
     const cancellation = token?.onCancellationRequested((): void => abort.abort());
     if (token?.isCancellationRequested) abort.abort();
     try {
-      if (!operation.readOnly) requireTrust();
+      // Naming a task renews its claim, which is a write.
+      if (!operation.readOnly || (isObject(input) && input.task)) requireTrust();
       const { store } = projectFor(projects, input, folder ?? undefined);
       return await runOperation(operation, input, {
         store,

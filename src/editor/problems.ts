@@ -1,43 +1,42 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf } from '../core/errors';
 import { MERGE_CONFLICT } from '../core/json';
-import { FOLDERS, type Problem } from '../core/packet';
+import { CLOSED_FOLDERS, OPEN_FOLDERS, type Folder, type Packet, type Problem } from '../core/packet';
 import { oneLine } from '../core/text';
 import type { ProblemView } from '../protocol';
 import { statOf } from '../store/disk';
+import type { Files } from '../store/files';
 import { DECISIONS, folderOf, LOCAL } from '../store/layout';
 import { listFolder, loadPacket } from '../store/packets';
-import { scanTaskFiles } from '../store/tasks';
+import { allProblems } from '../store/problems';
+import { currentHistory } from './history/histories';
 import type { Project, ProjectChange, Projects } from './projects';
 
 /** Long enough for a file caught half-written to be finished, and for a question to be shown first. */
 const DELAY_MS = 700;
-const SLICE_MS = 4;
 const SHOWN_AT_MOST = 50;
 
 interface Found extends Problem {
   project: Project;
 }
 
-/** Reads every file in short slices, so that a long history never stalls the editor. */
-async function problemsIn({ store }: Project): Promise<Problem[]> {
-  const problems: Problem[] = [];
-  const files = store.peek();
-  let sliceEnd = 0;
+/** The closed packets come from the history, which reads each once and in slices. */
+async function problemsIn(project: Project): Promise<Problem[]> {
+  const { store } = project;
   try {
-    for (const folder of FOLDERS) {
-      for (const name of listFolder(files, folder, problems)) {
-        if (performance.now() > sliceEnd) {
-          await breathe();
-          sliceEnd = performance.now() + SLICE_MS;
-        }
-        problems.push(...(loadPacket(files, folder, name)?.problems ?? []));
-      }
-    }
-    return [...problems, ...scanTaskFiles(files).problems];
+    const history = CLOSED_FOLDERS.some((folder: Folder): unknown => statOf(store.path(folder)))
+      ? await currentHistory(project)
+      : undefined;
+    const scan = (files: Files): { packets: readonly Packet[]; problems: Problem[] } => {
+      const problems = [...(history?.flaws ?? [])];
+      for (const folder of OPEN_FOLDERS)
+        for (const name of listFolder(files, folder, problems))
+          problems.push(...(loadPacket(files, folder, name)?.problems ?? []));
+      return { packets: history?.decisions ?? [], problems };
+    };
+    return await store.read((files: Files): Problem[] => allProblems(files, scan));
   } catch (error) {
-    return [...problems, { file: '', cause: `cannot be read: ${messageOf(error)}` }];
+    return [{ file: '', cause: `cannot be read: ${messageOf(error)}` }];
   }
 }
 

@@ -4,6 +4,7 @@ import { needsHuman, outcomeOf, type Packet } from '../core/packet';
 import { quote } from '../core/text';
 import { resolved, withdrawn, type Choice, type Signature } from '../core/transitions';
 import { latestVersion, successorOf } from '../store/closed';
+import { reviveList } from '../store/lists';
 import { registerWithPaqad } from '../store/paqadIndex';
 import type { Transaction } from '../store/transaction';
 import { isPerson } from './operation';
@@ -50,6 +51,7 @@ export function answerOpen(
   by: Signature,
 ): Answered {
   requireOpen(packet);
+  reviveList(transaction, packet);
   return writeAnswer(transaction, packet, choice, rationale, by);
 }
 

@@ -1,7 +1,7 @@
 import type { AnsweredDecision, OpenDecision, OpenDecisionsResult } from '../core/api';
 import { requireTaskId, taskKey } from '../core/ids';
 import { compact } from '../core/json';
-import { lastClosedFirst, type Packet } from '../core/packet';
+import { lastClosedFirst, type Packet, type Remark } from '../core/packet';
 import { record, text } from '../core/schema';
 import { isClaimed, type TaskState } from '../core/task';
 import { latestAnswers } from '../store/closed';
@@ -17,7 +17,7 @@ const RECENT_MS = 7 * DAY_MS;
 /** An agent may still be building on the old answer, so a change is news for longer. */
 const CHANGED_MS = 30 * DAY_MS;
 
-function openEntry({ id, title, task, kind, blocking, collection }: Packet): OpenDecision {
+function openEntry({ id, title, task, kind, blocking, collection, discussion }: Packet): OpenDecision {
   return compact({
     id,
     question: title,
@@ -25,6 +25,7 @@ function openEntry({ id, title, task, kind, blocking, collection }: Packet): Ope
     kind,
     blocking: task === undefined ? undefined : blocking,
     listId: collection?.id,
+    notes: discussion.length > 0 ? discussion.map((remark: Remark): string => remark.text) : undefined,
   });
 }
 

@@ -10,7 +10,7 @@ import type { Store } from '../store/store';
 import type { Change } from '../store/watcher';
 import { DecisionSet } from './decisionSet';
 import { SearchIndex } from './searchIndex';
-import { inSlices, oneAtATime, type Read } from './slices';
+import { inSlices, oneAtATime, type Read } from '../store/slices';
 
 /** With no watcher, an edit in place leaves no sign, so the files are looked over again after this long. */
 const TRUST_MS = 10_000;
@@ -22,10 +22,9 @@ function folderTimes({ layout }: Files): number[] {
 export class History extends DecisionSet {
   /** Goes up whenever the decisions or the problems change. */
   revision = 0;
-  /** Forbids even the write that finishes an interrupted change. */
-  browseOnly = false;
   private readonly known = { resolved: new Map(), withdrawn: new Map() } as Record<string, Map<string, PacketFile>>;
-  private readonly unreadable = new Map<string, Problem>();
+  /** The files that have something wrong with them, by path. */
+  private readonly flawed = new Map<string, PacketFile>();
   private unlistable: Problem[] = [];
   /** The index, from the first search on, and the decisions that it still lacks. */
   private search: { index: SearchIndex; lacks: Set<Packet> } | undefined;
@@ -37,8 +36,7 @@ export class History extends DecisionSet {
   private readonly indexing = oneAtATime();
 
   /** A read of the store waits for any question or answer that is being written, so those go first. */
-  private readonly read: Read = async <T>(reader: (files: Files) => T): Promise<T> =>
-    this.browseOnly ? reader(this.store.peek()) : this.store.read(reader);
+  private readonly read: Read = <T>(reader: (files: Files) => T): Promise<T> => this.store.read(reader);
 
   constructor(readonly store: Store) {
     super();
@@ -46,7 +44,15 @@ export class History extends DecisionSet {
 
   /** The files and folders that could not be read. */
   get problems(): Problem[] {
-    return [...this.unlistable, ...this.unreadable.values()];
+    return this.flaws.filter(({ file }: Problem): boolean => !this.flawed.get(file)?.packet);
+  }
+
+  /** Those, and what is unclear in the files that could. */
+  get flaws(): Problem[] {
+    const inFiles = [...this.flawed].flatMap(([file, { causes = [] }]: [string, PacketFile]): Problem[] =>
+      causes.map((cause: string): Problem => ({ file, cause })),
+    );
+    return [...this.unlistable, ...inFiles];
   }
 
   /** Takes a watcher's report, so that a new decision costs one read. Who passes on one must pass on all. */
@@ -155,7 +161,12 @@ export class History extends DecisionSet {
 
   private update(folder: Folder, name: string, before: PacketFile | undefined, now: PacketFile | undefined): void {
     if (!before && !now) return;
-    if (before && now && before.cause === now.cause && isDeepStrictEqual(before.packet?.raw, now.packet?.raw)) {
+    if (
+      before &&
+      now &&
+      isDeepStrictEqual(before.causes, now.causes) &&
+      isDeepStrictEqual(before.packet?.raw, now.packet?.raw)
+    ) {
       before.readAt = now.readAt;
       return;
     }
@@ -163,8 +174,8 @@ export class History extends DecisionSet {
     else this.known[folder]?.delete(name);
     if (before?.packet) this.drop(before.packet);
     if (now?.packet) this.admit(now.packet);
-    if (before?.cause) this.unreadable.delete(`${folder}/${name}`);
-    if (now?.cause) this.unreadable.set(`${folder}/${name}`, { file: `${folder}/${name}`, cause: now.cause });
+    if (before?.causes) this.flawed.delete(`${folder}/${name}`);
+    if (now?.causes) this.flawed.set(`${folder}/${name}`, now);
     this.revision++;
   }
 }

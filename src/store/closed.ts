@@ -13,7 +13,7 @@ function isTransaction(files: Files): files is Transaction {
 
 export function indexOf(files: Files): IndexData {
   // The stored index describes the disk, so it is built without a transaction's staged files.
-  files.indexUpdate ??= currentIndex(isTransaction(files) ? new Files(files.layout, files.cache) : files);
+  files.indexUpdate ??= currentIndex(isTransaction(files) ? new Files(files.layout, files.cache, files.briefs) : files);
   const { index } = files.indexUpdate;
   return isTransaction(files) && files.closed.length > 0 ? withPackets(index, files.closed) : index;
 }

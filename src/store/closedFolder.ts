@@ -2,7 +2,7 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { sep } from 'node:path';
 import { parseJson } from '../core/json';
-import type { Folder, Packet } from '../core/packet';
+import type { Folder, Packet, Problem } from '../core/packet';
 import { readPacket } from '../core/readPacket';
 import { statOf } from './disk';
 import { Files } from './files';
@@ -19,8 +19,8 @@ export const TIMESTAMP_GRAIN_MS = 2000;
 export interface PacketFile {
   readAt: number;
   packet?: Packet;
-  /** Why there is no packet. */
-  cause?: string;
+  /** Why there is no packet, or what is unclear in it. Absent for a sound file. */
+  causes?: string[];
 }
 
 /** Open a new reader after each pause: the folder may have been replaced. */
@@ -53,8 +53,8 @@ export class FolderReader {
     const packet = this.readSound(name);
     if (packet) return { readAt: this.openedAt, packet };
     const loaded = loadPacket(new Files(this.layout, new Map()), this.folder, name);
-    const cause = loaded?.value ? undefined : loaded?.problems[0]?.cause;
-    return loaded && { readAt: this.openedAt, packet: loaded.value, cause };
+    const causes = loaded?.problems.map(({ cause }: Problem): string => cause);
+    return loaded && { readAt: this.openedAt, packet: loaded.value, causes: causes?.length ? causes : undefined };
   }
 
   /** Undefined for all but a small, readable packet in UTF-8. `loadPacket` reads the rest, and names each fault. */
@@ -66,7 +66,9 @@ export class FolderReader {
       const size = readSync(descriptor, buffer, 0, buffer.length, 0);
       const text = buffer.toString('utf8', 0, size);
       if (size === buffer.length || text.includes('\ufffd')) return undefined;
-      return readPacket(parseJson(text), this.folder, name, []);
+      const causes: string[] = [];
+      const packet = readPacket(parseJson(text), this.folder, name, causes);
+      return causes.length === 0 ? packet : undefined;
     } catch {
       return undefined;
     } finally {

@@ -4,20 +4,44 @@ import { taskKey } from '../core/ids';
 import { isObject } from '../core/json';
 import { MIB } from '../core/limits';
 import { CLOSED_FOLDERS, compareText, type Folder, type Packet } from '../core/packet';
+import { FolderReader } from './closedFolder';
 import { statOf } from './disk';
 import type { Files } from './files';
 import { INDEX, type Layout } from './layout';
-import { loadPacket } from './packets';
 
 const RECENT_COUNT = 50;
 /** The folders' timestamps are trusted this long. Then the folders are listed again. */
 const TRUST_MS = 10_000;
+const FILES_AT_ONCE = 200;
 const MAX_BYTES = 64 * MIB;
 
 export const INDEX_FILE = `${INDEX}/closed.json`;
 export const SEEN_FILE = `${INDEX}/seen.json`;
 
 type Pair = [string, string];
+
+/** What the index needs of a packet. */
+export type Brief = Pick<Packet, 'id' | 'task' | 'supersedes' | 'closedAt'> & { answer?: unknown };
+
+/** Too many files to read in one go. The store reads them in slices, and then tries again. */
+class Backlog extends Error {
+  constructor(readonly unindexed: string[]) {
+    super('The index of closed decisions is behind.');
+  }
+}
+
+/** Told by its field, because it can come from another bundle. */
+export function isBacklog(error: unknown): error is Backlog {
+  return error instanceof Error && 'unindexed' in error;
+}
+
+export function briefOf(files: Files, file: string): Brief | undefined {
+  const [folder, name] = file.split('/') as [Folder, string];
+  const packet = FolderReader.open(files.layout, folder)?.read(name)?.packet;
+  if (!packet) return undefined;
+  const { id, task, supersedes, closedAt, answer } = packet;
+  return { id, task, supersedes, closedAt, answer: answer !== undefined };
+}
 
 export interface IndexData {
   stamp: string;
@@ -59,7 +83,7 @@ function unique(pairs: Pair[]): Pair[] {
   return [...new Map(pairs.map((pair: Pair): [string, Pair] => [pair.join('/'), pair])).values()];
 }
 
-export function withPackets(index: IndexData, packets: Packet[]): IndexData {
+export function withPackets(index: IndexData, packets: Brief[]): IndexData {
   const { tasks, successors } = { tasks: [...index.tasks], successors: [...index.successors] };
   const recent = new Map(index.recent);
   for (const { id, task, supersedes, answer, closedAt } of packets) {
@@ -83,8 +107,10 @@ export interface IndexUpdate {
 export function currentIndex(files: Files): IndexUpdate {
   const stamp = stampOf(files.layout);
   const stored = storedIndex(files);
-  if (stored?.stamp === stamp && Math.abs(Date.now() - stored.checkedAt) < TRUST_MS)
+  if (stored?.stamp === stamp && Math.abs(Date.now() - stored.checkedAt) < TRUST_MS) {
+    files.briefs?.clear();
     return { index: stored, checked: false };
+  }
 
   const listed = stored && files.load(SEEN_FILE, (json: unknown): unknown => json, MAX_BYTES)?.value;
   const before = new Set<unknown>(Array.isArray(listed) ? listed : []);
@@ -96,10 +122,12 @@ export function currentIndex(files: Files): IndexUpdate {
   const base = stored && kept.length === before.size ? stored : undefined;
 
   const seen = base ? kept : [];
-  const added: Packet[] = [];
-  for (const file of base ? present.filter((name: string): boolean => !before.has(name)) : present) {
-    const [folder, name] = file.split('/') as [Folder, string];
-    const packet = loadPacket(files, folder, name)?.value;
+  const fresh = base ? present.filter((name: string): boolean => !before.has(name)) : present;
+  const unindexed = fresh.filter((file: string): boolean => files.briefs?.has(file) === false);
+  if (unindexed.length > FILES_AT_ONCE) throw new Backlog(unindexed);
+  const added: Brief[] = [];
+  for (const file of fresh) {
+    const packet = files.briefs?.get(file) ?? briefOf(files, file);
     // An unreadable file stays unseen, and so is tried again.
     if (!packet) continue;
     added.push(packet);

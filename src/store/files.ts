@@ -3,7 +3,7 @@ import { DecisionError, invalid, messageOf } from '../core/errors';
 import { decodeText, parseJson } from '../core/json';
 import { LIMITS, MIB } from '../core/limits';
 import type { Problem } from '../core/packet';
-import type { IndexUpdate } from './closedIndex';
+import type { Brief, IndexUpdate } from './closedIndex';
 import { errnoOf, isAbsent, namesIn, statOf } from './disk';
 import { folderOf, type Layout } from './layout';
 
@@ -47,6 +47,8 @@ export class Files {
   constructor(
     readonly layout: Layout,
     readonly cache: FileCache,
+    /** What has been read ahead for the index. Given only by a caller that can deal with a `Backlog`. */
+    readonly briefs?: Map<string, Brief | undefined>,
   ) {}
 
   /** The names of a folder's JSON files. */

@@ -118,15 +118,25 @@ export function requireList(files: Files, id: string): ListState {
   );
 }
 
-/** A finished list or a lone packet, with each answer that has since been changed replaced by the one that stands. */
+/** The list with each answer that has since been changed replaced by the one that stands. */
 export function withLatestAnswers(files: Files, list: ListState): ListState {
-  if (!list.record.finished && !asPacketId(list.record.id)) return list;
   const topics = list.topics.map(({ id, decisionId, wording, packet }: TopicState): TopicRecord => ({
     id,
     decisionId: packet && packet.state !== 'open' ? latestVersion(files, packet).id : decisionId,
     wording,
   }));
-  return stateOf(files, { ...list.record, topics });
+  const changed = topics.some(
+    ({ decisionId }: TopicRecord, index: number): boolean => decisionId !== list.topics[index]?.decisionId,
+  );
+  return changed ? stateOf(files, { ...list.record, topics }) : list;
+}
+
+/** A packet that was reported as missing can come back, as from a stash. Its answer is then news to the asker. */
+export function reviveList(transaction: Transaction, packet: Packet): void {
+  const record = loadRecord(transaction, FINISHED, listIdOf(packet));
+  if (!record) return;
+  const delivered = record.delivered.filter((id: string): boolean => id !== packet.id);
+  saveList(transaction, compact({ ...record, delivered, finished: undefined }));
 }
 
 /** Every list that is open, or whose result or offers are still to be dealt with. Oldest first. */

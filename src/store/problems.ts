@@ -8,7 +8,7 @@ import { paqadIndexProblems } from './paqadIndex';
 import { scanTaskFiles } from './tasks';
 
 /** Two branches can each change one decision, and git merges their two new files without a word. */
-export function rivalChanges(packets: Packet[]): Problem[] {
+export function rivalChanges(packets: readonly Packet[]): Problem[] {
   const successors = new Map<string, Packet[]>();
   for (const packet of packets) {
     if (!packet.answer || !packet.supersedes) continue;
@@ -38,16 +38,19 @@ export function rivalChanges(packets: Packet[]): Problem[] {
 }
 
 /**
- * Every problem in the packets, the tasks and paqad-ai's index, by file. It reads every packet.
+ * Every problem in the packets, the tasks and paqad-ai's index, by file. It reads every packet, unless given a `scan` that has.
  * A merge conflict has the cause `MERGE_CONFLICT`. A `supersedes` that dangles or runs in a circle is no problem.
  */
-export function allProblems(files: Files): Problem[] {
+export function allProblems(
+  files: Files,
+  scan: (files: Files) => { packets: readonly Packet[]; problems: Problem[] } = scanAll,
+): Problem[] {
   const blocked: Problem[] = [];
   listFolder(files, '', blocked);
   if (blocked.length > 0) return blocked;
   listFolder(files, LOCAL, blocked);
   if (blocked.length === 0) for (const folder of LOCAL_FOLDERS) listFolder(files, folder, blocked);
-  const { packets, problems } = scanAll(files);
+  const { packets, problems } = scan(files);
   return [
     ...blocked,
     ...problems,

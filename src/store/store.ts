@@ -1,7 +1,17 @@
 import { resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { indexOf } from './closed';
-import { INDEX_FILE, SEEN_FILE, stampOf, storedIndex, withPackets, type IndexUpdate } from './closedIndex';
+import {
+  briefOf,
+  INDEX_FILE,
+  isBacklog,
+  SEEN_FILE,
+  stampOf,
+  storedIndex,
+  withPackets,
+  type Brief,
+  type IndexUpdate,
+} from './closedIndex';
 import { commit, Overtaken, recover, type Write } from './commit';
 import { asStorageError, namesIn, realDisk, type Disk } from './disk';
 import { Files, type FileCache } from './files';
@@ -9,6 +19,7 @@ import { keepParkedFolder } from './keepParked';
 import { INDEX, Layout, LOCAL, WRITES } from './layout';
 import { acquireLock, isStale, releaseLock } from './lock';
 import { isInPlace, isUnfinished, type Step } from './plan';
+import { inSlices, type Read } from './slices';
 import { Transaction } from './transaction';
 import { Watcher } from './watcher';
 
@@ -35,6 +46,7 @@ export class Store {
   readonly watcher: Watcher;
   private readonly mayRepair: () => boolean;
   private readonly cache: FileCache = new Map();
+  private readonly briefs = new Map<string, Brief | undefined>();
   private queue: Promise<unknown> = Promise.resolve();
   /** This process's change while it is being flushed, if it only asks. */
   private asking: Transaction | undefined;
@@ -62,37 +74,60 @@ export class Store {
   }
 
   /** Reads between changes, after finishing any that a crash interrupted. */
-  async read<T>(reader: (files: Files) => T): Promise<T> {
-    if (this.mayRepair()) await this.settle();
-    try {
-      const files = this.peek();
+  read<T>(reader: (files: Files) => T): Promise<T> {
+    return this.pastBacklog(async (): Promise<T> => {
+      if (this.mayRepair()) await this.settle();
+      const files = new Files(new Layout(this.root), this.cache, this.briefs);
       const result = reader(files);
       // The index is only a cache, so a folder that cannot be written to can still be read.
       if (files.indexUpdate?.checked && this.mayRepair()) await this.saveIndex().catch((): void => undefined);
       return result;
-    } catch (error) {
-      throw asStorageError(error);
-    }
+    });
   }
 
   /**
    * Like `read`, but it already sees the questions that this process is flushing, so that showing one need not wait for
    * the disk. It never sees an answer early, and an answer to such a question is written after it, or not at all.
    */
-  async readAhead<T>(reader: (files: Files) => T): Promise<T> {
-    return this.asking ? reader(this.asking) : this.read(reader);
+  readAhead<T>(reader: (files: Files) => T): Promise<T> {
+    const { asking } = this;
+    return asking ? this.pastBacklog((): T => reader(asking)) : this.read(reader);
   }
 
   /**
    * Runs `change` with no other writer at work, and commits what it staged: all of it, or nothing if it throws.
-   * `change` may run twice, so it must do nothing but read and stage.
+   * `change` may run more than once, so it must do nothing but read and stage.
    */
   write<T>(change: (transaction: Transaction) => T): Promise<T> {
+    return this.pastBacklog((): Promise<T> => this.writeInTurn(change));
+  }
+
+  /** Where `work` needs an index that is far behind, reads the files for it without holding up the process, and tries again. */
+  private async pastBacklog<T>(work: () => T | Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!isBacklog(error)) throw asStorageError(error);
+        const read: Read = <R>(reader: (files: Files) => R): Promise<R> => Promise.resolve(reader(this.peek()));
+        await inSlices(
+          read,
+          error.unindexed,
+          (files: Files): ((file: string) => void) =>
+            (file: string): void =>
+              void this.briefs.set(file, briefOf(files, file)),
+        );
+        await nextTurn();
+      }
+    }
+  }
+
+  private writeInTurn<T>(change: (transaction: Transaction) => T): Promise<T> {
     return this.inTurn(async (): Promise<T> => {
       const layout = new Layout(this.root);
       if (!layout.hasFolder(LOCAL)) {
         // The lock needs a folder, and a refusal must not leave one behind.
-        const trial = new Transaction(layout, this.cache);
+        const trial = new Transaction(layout, this.cache, this.briefs);
         const result = change(trial);
         if (trial.writes.length === 0 && !new Layout(this.root).hasFolder(LOCAL)) return result;
       }
@@ -109,7 +144,7 @@ export class Store {
     let applied: Applied<T> | undefined;
     try {
       return await this.locked(layout, async (ticket: string): Promise<Applied<T>> => {
-        const transaction = new Transaction(layout, this.cache);
+        const transaction = new Transaction(layout, this.cache, this.briefs);
         const stamp = stampOf(layout);
         applied = { result: change(transaction), writes: transaction.writes };
         if (applied.writes.length > 0) await this.commit(transaction, ticket);
@@ -144,9 +179,7 @@ export class Store {
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turn = this.queue.then(work).catch((error: unknown): never => {
-      throw asStorageError(error);
-    });
+    const turn = this.queue.then(work);
     this.queue = turn.catch((): void => undefined);
     return turn;
   }
@@ -201,7 +234,9 @@ export class Store {
 
   /** Works the index out again under the lock, because the reader's copy may have missed a change. */
   private async saveIndex(): Promise<void> {
-    if (new Layout(this.root).hasFolder(LOCAL)) await this.write(indexOf);
+    if (!new Layout(this.root).hasFolder(LOCAL)) return;
+    await nextTurn();
+    await this.write(indexOf);
   }
 
   /** The index goes first: it may cover more files than `seen` lists, but never fewer. */

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { CHECKOUT, openPacket } from '../support/samples';
 import { expect, test } from './support/fixtures';
+import { pressEnterOnArrival } from './support/panel';
 import { readTheQuestion, sharedWindow } from './support/sharedWindow';
 
 const [SCOPE, STORAGE, AUTH] = CHECKOUT.decisions.map(({ problem }) => problem);
@@ -149,15 +150,7 @@ test('7. a question answered elsewhere leaves the screen, and a key meant for it
   const { editor, project, panel } = at;
   const { pending } = await ask();
   await panel.option('Cart only').click();
-  // The key must come right after the swap however slow the machine is, so the page presses it.
-  await panel.heading.evaluate((heading) =>
-    new MutationObserver((_changes, observer) => {
-      observer.disconnect();
-      document.activeElement!.dispatchEvent(
-        new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true }),
-      );
-    }).observe(heading, { characterData: true, childList: true, subtree: true }),
-  );
+  await pressEnterOnArrival(panel.frame, STORAGE);
   await project.cli(['resolve', pending[0].decisionId, 'all']);
   await panel.shows(STORAGE);
   await expect(panel.notice).toContainText('has just changed');

@@ -1,20 +1,11 @@
-import type { FrameLocator } from '@playwright/test';
-import axe from 'axe-core';
 import { decision, shopHistory } from '../support/historyShop';
 import { openPacket, richPacket } from '../support/samples';
+import { violations } from './support/axe';
 import { THEMES, type Theme } from './support/editor';
 import { expect, test } from './support/fixtures';
 import { historyOf } from './support/history';
 
 const MARKUP = '<img src=x onerror=alert(1)> [run](command:workbench.action.quit) $(zap) <b>bold</b>';
-
-async function violations(page: FrameLocator) {
-  const root = page.locator('html');
-  await root.evaluate((_, source) => void ('axe' in window || window.eval(source)), axe.source);
-  const found: axe.AxeResults = await root.evaluate(() => (window as any).axe.run(document));
-  expect(found.passes.map(({ id }) => id)).toContain('color-contrast');
-  return found.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-}
 
 test('the page shows every kind of decision as text, and passes axe in all themes', async ({ openEditor, project }) => {
   const { storage } = shopHistory(project);

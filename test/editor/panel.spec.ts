@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { CHECKOUT, openPacket, richPacket } from '../support/samples';
 import { expect, test } from './support/fixtures';
-import { panelOf } from './support/panel';
+import { panelOf, pressEnterOnArrival } from './support/panel';
 import { readTheQuestion, sharedWindow } from './support/sharedWindow';
 
 const [SCOPE, STORAGE, AUTH, DOCS] = CHECKOUT.decisions.map(({ problem }) => problem);
@@ -216,4 +216,50 @@ test('the sample is a real list that leaves nothing in the project', async () =>
   await expect(panel.presence).toHaveText('Sample agent has the result');
   expect(project.names('')).toEqual([]);
   await panel.button('Done').click();
+});
+
+test('Enter meant for Done does not answer a question that has just arrived', async () => {
+  const { editor, project, panel } = at;
+  project.writePacket('pending', openPacket());
+  await panel.answer('SQS');
+  await expect(panel.button('Done')).toBeFocused();
+  await readTheQuestion(editor);
+  await pressEnterOnArrival(panel.frame, 'May I drop the table?');
+  await project.call('ask_decision', { kind: 'permission', question: 'May I drop the table?', recommendation: 'Yes.' });
+  await expect(panel.notice).toContainText('has just changed');
+  expect(project.names('parked')).toHaveLength(1);
+});
+
+test("an agent's resume or withdrawal takes neither the focus nor the text of someone who is writing", async () => {
+  const { editor, project, panel } = at;
+  const { id } = await project.call('collect_decisions', CHECKOUT);
+  await panel.button('Pause').click();
+  await expect(panel.button('Continue')).toBeFocused();
+  await project.call('wait_for_decisions', { id });
+  await panel.rationale.fill('We need ');
+  await project.call('collect_decisions', CHECKOUT);
+  await expect(panel.button('Continue')).toHaveCount(0);
+  await editor.page.keyboard.type('2 replicas');
+  await expect(panel.rationale).toHaveValue('We need 2 replicas');
+  await expect(panel.option('Cart only')).toBeChecked();
+
+  await project.call('withdraw_decision', { id });
+  await project.call('collect_decisions', CHECKOUT);
+  await expect(panel.frame.getByText('Also open')).toBeVisible();
+  await expect(panel.frame.getByText('Your unsent draft: We need 2 replicas')).toBeVisible();
+});
+
+test('a pick lapses when its option is relabelled, and typed text stays', async () => {
+  const { project, panel } = at;
+  const list = (label: string) => ({
+    title: 'Tidy',
+    decisions: [{ id: 'a', problem: 'Tidy up?', suggestions: ['Yes', { value: 'no', label }] }],
+  });
+  await project.call('collect_decisions', list('Not now'));
+  await panel.option('Not now').click();
+  await panel.rationale.fill('Busy');
+  await project.call('collect_decisions', list('Delete everything'));
+  await expect(panel.notice).toContainText('reworded');
+  await expect(panel.option('Delete everything')).not.toBeChecked();
+  await expect(panel.rationale).toHaveValue('Busy');
 });

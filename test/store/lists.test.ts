@@ -1,11 +1,11 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { acceptRecommendations, changeAnswer, confirmAnswer, setAside } from '../../src/operations/actions/answers';
 import { continueList, discussTopic, pauseList } from '../../src/operations/actions/lists';
 import { requireList } from '../../src/store/lists';
 import { waitersOf } from '../../src/store/presence';
 import { desk } from '../support/desk';
-import { CHECKOUT } from '../support/samples';
+import { CHECKOUT, resolvedPacket } from '../support/samples';
 
 const HOUR = 60 * 60 * 1000;
 const DEPLOY = { decisions: [{ id: 'deploy', problem: 'Deploy now?', suggestions: ['yes', 'no'] }] };
@@ -327,5 +327,101 @@ describe('a wait that ends without an answer', () => {
       answers: [],
       closed: [{ id: 'deploy', reason: 'missing' }],
     });
+  });
+});
+
+describe('an answer is never given to the wrong question, or after it was replaced', () => {
+  const pair = (a: string, b: string) => ({
+    title: 'Release',
+    decisions: [a, b].map((problem, index) => ({ id: 'ab'[index], problem, suggestions: ['yes', 'no'] })),
+  });
+  const PAIR = pair('Deploy to staging?', 'Tell the team?');
+
+  test('a late resume does not undo a change that its asker never heard of', async () => {
+    const { resume, person, ids, answer, passTime, project } = await asked(PAIR);
+    await answer(ids.a, 'yes');
+    const { answers } = await resume();
+    await changeAnswer(person, { id: ids.a, picks: ['no'] });
+    await answer(ids.b, 'yes');
+    passTime(2 * HOUR);
+    expect(await resume({ initialAnswers: answers })).toMatchObject({
+      answers: [{ value: 'no' }],
+      conflicts: [{ sent: 'yes', recorded: 'no' }],
+    });
+    expect(project.names('resolved')).toHaveLength(3);
+  });
+
+  test('an answered topic that is sent in other words says what was answered', async () => {
+    const { call, ids, answer } = await asked(PAIR);
+    await answer(ids.a, 'yes');
+    const result = await call('collect_decisions', pair('Drop the database?', 'Tell the team?'));
+    expect(result.answers[0].answeredQuestion).toBe('Deploy to staging?');
+    expect(result.next).toContain('answeredQuestion');
+  });
+
+  test('an answer replaced by create_decision is not delivered', async () => {
+    const { call, id, ids, answer } = await asked(PAIR);
+    await answer(ids.a, 'yes');
+    const change = await call('create_decision', {
+      title: 'Deploy to staging?',
+      options: ['yes', 'no'],
+      supersedes: ids.a,
+    });
+    await answer(change.id, 'no');
+    await answer(ids.b, 'yes');
+    expect((await call('wait_for_decisions', { id })).answers[0]).toMatchObject({ value: 'no', decisionId: change.id });
+  });
+
+  test('a topic once set aside does not close a new question with its id', async () => {
+    const { call, resume, person, ids, answer } = await asked(PAIR);
+    await answer(ids.a, 'yes');
+    await setAside(person, ids.b);
+    const { answers } = await resume();
+    const later = await call('collect_decisions', {
+      ...pair('Deploy to staging?', 'Rotate the keys?'),
+      initialAnswers: answers,
+    });
+    expect(later).toMatchObject({ closed: [], pending: [{ problem: 'Rotate the keys?' }] });
+  });
+
+  test("another agent's list with the same title and ids is another list", async () => {
+    const { call } = desk();
+    const first = await call('collect_decisions', PAIR, { askedBy: 'Codex' });
+    expect((await call('collect_decisions', reword(PAIR), { askedBy: 'Gemini' })).id).not.toBe(first.id);
+  });
+
+  test('answers to packets that came back from a stash are still delivered', async () => {
+    const { call, resume, id, ids, answer, project } = await asked(DEPLOY);
+    renameSync(project.path('pending'), project.path('../stash'));
+    expect((await call('wait_for_decisions', { id })).closed).toHaveLength(1);
+    renameSync(project.path('../stash'), project.path('pending'));
+    await answer(ids.deploy, 'no');
+    expect(await resume()).toMatchObject({ id, answers: [{ value: 'no' }] });
+  });
+
+  test('an offer goes once the agent agrees with the record', async () => {
+    const { resume, answer, ids, store, id } = await asked(PAIR);
+    await answer(ids.a, 'yes');
+    for (const value of ['no', 'yes']) await resume({ initialAnswers: [{ id: 'a', value }] });
+    expect(requireList(store.peek(), id).record.offers).toEqual([]);
+  });
+
+  test('a note on a parked question reaches the next run', async () => {
+    const { call, person } = desk();
+    const { id } = await call('ask_decision', { question: 'Buy it?', recommendation: 'Yes.' });
+    await discussTopic(person, id, id, 'At what price?');
+    expect((await call('list_open_decisions')).open).toMatchObject([{ id, notes: ['At what price?'] }]);
+  });
+
+  test('a change is found among more packets than are indexed in one go', async () => {
+    const { call, project } = desk();
+    const old = resolvedPacket();
+    for (const packet of [
+      old,
+      ...Array.from({ length: 450 }, () => resolvedPacket()),
+      resolvedPacket({ supersedes: old.id, chosen: 'rabbit' }),
+    ])
+      project.writePacket('resolved', packet);
+    expect((await call('wait_for_decisions', { id: old.id })).answers[0].value).toBe('rabbit');
   });
 });

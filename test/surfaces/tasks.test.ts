@@ -1,13 +1,6 @@
 import { expect, test } from 'vitest';
 import { desk, scratchProject } from '../support/desk';
-import { CLI, start, type Project } from '../support/project';
-
-/** Runs the CLI with a real terminal on stdin. */
-function atTerminal(project: Project, args: string[]) {
-  const command = [process.execPath, CLI, '--project-root', project.root, ...args];
-  const line = command.map((word) => `'${word}'`).join(' ');
-  return start('script', process.platform === 'darwin' ? ['-q', '/dev/null', ...command] : ['-qec', line, '/dev/null']);
-}
+import { atTerminal } from '../support/terminal';
 
 const times = <T>(count: number, make: (index: number) => T) =>
   Promise.all(Array.from({ length: count }, (_, index) => make(index)));

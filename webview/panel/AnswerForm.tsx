@@ -40,7 +40,10 @@ export function AnswerForm(props: Props): VNode {
 
   const change = (next: Draft): void => {
     setDraft(next);
-    saveDraft(list.key, id, next);
+    const labels = topic.options.flatMap(({ key, label }: OptionView): string | [] =>
+      next.picks.includes(key) ? label : [],
+    );
+    saveDraft(list.key, id, { ...next, labels });
     explain('');
   };
   const confirm = (): void => {

@@ -34,15 +34,18 @@ export function App({ state, hint, explain, turn }: Props): VNode {
   const topic = list?.topic;
   const [preview, setPreview] = useState<{ turn: number; list?: string; shown: Recommendation[] }>();
   const accepting = preview?.turn === turn && preview.list === list?.key && topic ? preview.shown : undefined;
-  // A sent note starts the form afresh from the host's draft.
-  const form = [topic?.decisionId, topic?.editing, topic?.notes.length].join();
-  const view = [list?.key, form, list?.paused, accepting !== undefined].join();
+  // A rewording or a sent note starts the form afresh from the host's draft.
+  const form = [topic?.decisionId, topic?.wording, topic?.editing, topic?.notes.length].join();
+  const view = [list?.key, form, accepting !== undefined].join();
   const notice: Notice | undefined = hint ? { tone: 'info', text: hint } : state.notice;
 
   useLayoutEffect((): void => {
     window.scrollTo(0, 0);
     focusLead();
   }, [view]);
+  useLayoutEffect((): void => {
+    if (document.activeElement?.localName !== 'vscode-text-area') focusLead(list?.paused);
+  }, [list?.paused]);
   useKeys(({ name, inText }: Key): boolean => {
     const by = inText || accepting ? undefined : { ArrowLeft: -1, ArrowRight: 1 }[name];
     if (by !== undefined) request({ type: 'step', by });

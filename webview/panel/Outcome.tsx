@@ -6,8 +6,13 @@ import { Button } from './toolkit';
 
 /** A topic that is closed. It has no Confirm, so it cannot be answered twice. */
 export function Outcome({ list, topic, trusted }: { list: ListView; topic: TopicView; trusted: boolean }): VNode {
-  const settle = (accept: boolean): void => requestOnce({ type: 'offer', list: list.key, topic: topic.id, accept });
-  const unsent = topic.draft.text.trim() !== '' && !topic.outcome?.includes(topic.draft.text.trim());
+  const settle = (accept: boolean): void =>
+    requestOnce({ type: 'offer', list: list.key, topic: topic.id, shown: topic.offer ?? '', accept });
+  const { text, rationale, note } = topic.draft;
+  const onRecord = `${topic.outcome} ${topic.rationale}`;
+  const unsent = [text, rationale, note]
+    .filter((typed: string): boolean => !onRecord.includes(typed.trim()))
+    .join('\n');
   return (
     <>
       <div class={`outcome ${topic.status}`}>
@@ -22,7 +27,7 @@ export function Outcome({ list, topic, trusted }: { list: ListView; topic: Topic
       </div>
       {unsent && (
         <p class="muted note">
-          Your unsent draft: <bdi>{topic.draft.text}</bdi>
+          Your unsent draft: <bdi>{unsent}</bdi>
         </p>
       )}
       {topic.offer !== undefined && trusted ? (

@@ -8,16 +8,21 @@ const FOCUS_CLICK_MS = 150;
 
 let keysWaitUntil = 0;
 let clicksWaitUntil = 0;
+let formerButtons: DOMRect[] = [];
 let lastKeyAt = -Infinity;
 let windowFocused = true;
 let focusedAt = -Infinity;
 let pressFocusedWindow = false;
 
+/** Changes when Enter comes to mean something else. */
 function questionOf(state: PanelState | undefined): string | undefined {
   const topic = state?.list?.topic;
-  return topic?.editing ? `${topic.decisionId} ${topic.wording}` : undefined;
+  return topic?.editing || topic?.offer
+    ? [topic.decisionId, topic.wording, topic.offer, state?.list?.paused].join()
+    : undefined;
 }
 
+/** Call it before the new state is drawn. */
 export function noteState(state: PanelState, before: PanelState | undefined, prompted: boolean): void {
   const now = performance.now();
   if (state.windowFocused !== (before?.windowFocused ?? true)) {
@@ -25,10 +30,23 @@ export function noteState(state: PanelState, before: PanelState | undefined, pro
     focusedAt = now;
   }
   if (!prompted && questionOf(state) === questionOf(before)) return;
-  const replaced =
-    !prompted && questionOf(state) !== undefined && questionOf(before) !== undefined && !before?.list?.paused;
-  clicksWaitUntil = replaced ? now + QUIET_MS : 0;
-  keysWaitUntil = replaced || (!prompted && now - lastKeyAt < QUIET_MS) ? now + QUIET_MS : 0;
+  const unasked = !prompted && questionOf(state) !== undefined;
+  const keyMayFollow = document.hasFocus() && (before?.list !== undefined || now - lastKeyAt < QUIET_MS);
+  keysWaitUntil = unasked && keyMayFollow ? now + QUIET_MS : 0;
+  clicksWaitUntil = unasked ? now + QUIET_MS : 0;
+  // A click is in doubt only where it may have been meant for a button that was there a moment ago.
+  formerButtons = unasked
+    ? [...document.querySelectorAll('vscode-button')].map((button: Element): DOMRect => button.getBoundingClientRect())
+    : [];
+}
+
+function landsOnFormerButton({ clientX: x, clientY: y }: MouseEvent): boolean {
+  return (
+    performance.now() < clicksWaitUntil &&
+    formerButtons.some(
+      ({ left, right, top, bottom }: DOMRect): boolean => x >= left && x <= right && y >= top && y <= bottom,
+    )
+  );
 }
 
 function swallow(event: Event): void {
@@ -65,7 +83,7 @@ export function installGuards(explain: (reason: string) => void): void {
     if (!(event.target instanceof Element) || !event.target.closest('[data-decides]'))
       return void (keysWaitUntil = clicksWaitUntil = 0);
     if (focusing) explain('That click brought the window forward. Click again to confirm.');
-    else if (performance.now() < clicksWaitUntil) explain(swapped);
+    else if (landsOnFormerButton(event)) explain(swapped);
     // The second half of a double click would land on the next question.
     else if (event.detail < 2) return;
     swallow(event);

@@ -40,6 +40,6 @@ export function focusOn(selector: string, scroll: boolean = true): void {
   if (document.activeElement !== element) requestAnimationFrame((): void => void (document.hasFocus() && focus()));
 }
 
-export function focusLead(): void {
-  focusOn('[data-lead]', false);
+export function focusLead(scroll: boolean = false): void {
+  focusOn('[data-lead]', scroll);
 }

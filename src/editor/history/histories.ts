@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import { CLOSED_FOLDERS } from '../../core/packet';
 import type { History } from '../../review/history';
 import type * as Review from '../../review/review.entry';
@@ -11,9 +10,7 @@ export function loadReview(): Promise<typeof Review> {
 
 /** A project's history, which may be behind the disk or not yet read. */
 export async function historyAt({ store }: Project): Promise<History> {
-  const history = (await loadReview()).historyOf(store);
-  history.browseOnly = !vscode.workspace.isTrusted;
-  return history;
+  return (await loadReview()).historyOf(store);
 }
 
 export async function currentHistory(project: Project): Promise<History> {

@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors';
 import type { Packet } from '../../core/packet';
 import { plural } from '../../core/text';
 import { NO_REPOSITORY } from '../../review/git';
-import { oneAtATime } from '../../review/slices';
+import { oneAtATime } from '../../store/slices';
 import { stageDecisions, type Staged } from '../../review/stage';
 import { plainLabel, setting } from '../commands';
 import type { Project } from '../projects';

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { plural } from '../../core/text';
+import { MENTION } from '../chat/handOver';
 import { plainLabel, setting } from '../commands';
 import { openTopics, type Entry } from './queue';
 import { askerOf, nameOf } from './wording';
@@ -27,7 +28,8 @@ export class Attention implements vscode.Disposable {
 
   update(queue: Entry[], panelVisible: boolean): void {
     this.updateCount(queue);
-    const arrival = queue.find(({ key }: Entry): boolean => !this.known.has(key));
+    // The chat participant's own questions are on screen already, as buttons.
+    const arrival = queue.find(({ key, record }: Entry): boolean => !this.known.has(key) && record.askedBy !== MENTION);
     this.known = new Set(queue.map(({ key }: Entry): string => key));
     if (panelVisible || !this.known.has(this.announced?.key ?? '')) this.announced = undefined;
     // A night's parked questions make one notification, but must not hide an agent that is held up now.

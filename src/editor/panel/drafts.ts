@@ -27,7 +27,8 @@ function isSaved(value: unknown): value is Saved {
  */
 export class Drafts implements vscode.Disposable {
   private readonly byRoot = new Map<string, Map<string, Saved>>();
-  private readonly unsaved = new Set<string>();
+  /** The ids of the changed drafts, by root. */
+  private readonly unsaved = new Map<string, Set<string>>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -42,7 +43,7 @@ export class Drafts implements vscode.Disposable {
   set(root: string, id: string, draft: Draft | undefined): void {
     if (draft) this.of(root).set(id, { id, at: Date.now(), draft });
     else if (!this.of(root).delete(id)) return;
-    this.unsaved.add(root);
+    this.unsaved.set(root, (this.unsaved.get(root) ?? new Set<string>()).add(id));
     this.timer ??= setTimeout((): void => this.save(), SAVE_DELAY_MS);
   }
 
@@ -73,10 +74,13 @@ export class Drafts implements vscode.Disposable {
     clearTimeout(this.timer);
     this.timer = undefined;
     try {
-      for (const root of this.unsaved) {
+      for (const [root, ids] of this.unsaved) {
+        // Another window on the same project keeps its drafts in this file too.
+        const others = this.load(root).filter(({ id }: Saved): boolean => !ids.has(id));
+        const own = [...ids].flatMap((id: string): Saved | [] => this.of(root).get(id) ?? []);
         const partial = `${this.fileOf(root)}.${process.pid}`;
         mkdirSync(this.folder, { recursive: true });
-        writeFileSync(partial, JSON.stringify([...this.of(root).values()]));
+        writeFileSync(partial, JSON.stringify([...others, ...own]));
         renameSync(partial, this.fileOf(root));
         this.unsaved.delete(root);
       }

@@ -2,7 +2,7 @@
 import { textOf } from '../../core/fields';
 import { ownContext, type Offer, type TopicState } from '../../core/list';
 import { wordingOf, type Option, type Packet, type Remark } from '../../core/packet';
-import { labelsOf, PICK_SEPARATOR } from '../../core/readAnswer';
+import { labelsOf } from '../../core/readAnswer';
 import { inert, oneLine } from '../../core/text';
 import { mayAcceptInBulk } from '../../operations/actions/answers';
 import type { Draft, ListView, OptionView, Recommendation, TopicSummary, TopicView } from '../../protocol';
@@ -11,7 +11,7 @@ import { isProjectFile } from '../fileLinks';
 import { renderMarkdown } from '../markdown';
 import { isComplete, isParked, type Entry } from './queue';
 import type { Cursor } from './session';
-import { answeredBy, handOverText, outcomeText, presenceOf, titleOf } from './wording';
+import { answeredBy, handOverText, offerText, outcomeText, presenceOf, titleOf } from './wording';
 
 const FOLD_CHARACTERS = 600;
 const FOLD_LINES = 9;
@@ -63,7 +63,7 @@ function optionView(option: Option, packet: Packet): OptionView {
   };
 }
 
-/** A draft as it stands for this packet: a reworded question may have lost the option that was picked. */
+/** A draft as it stands for this packet: a pick lapses if a rewording has removed or relabelled its option. */
 function draftFor(packet: Packet, saved: Draft | undefined): Draft {
   const { answer, options, recommendation, allowCustom } = packet;
   const fresh: Draft = {
@@ -75,7 +75,9 @@ function draftFor(packet: Packet, saved: Draft | undefined): Draft {
     note: '',
   };
   const draft = saved ?? fresh;
-  const picks = draft.picks.filter((pick: string): boolean => options.some(({ key }: Option): boolean => key === pick));
+  const picks = draft.picks.filter((pick: string): boolean =>
+    options.some(({ key, label }: Option): boolean => key === pick && (draft.labels?.includes(inert(label)) ?? true)),
+  );
   return { ...draft, picks: packet.multiSelect ? picks : picks.slice(0, 1), typing: draft.typing && allowCustom };
 }
 
@@ -122,11 +124,7 @@ function topicView(entry: Entry, topic: TopicState, changing: boolean, { draft, 
     draft: draftFor(packet, draft),
     rationale: answer && inert(answer.rationale),
     answeredBy: answer && answeredBy(answer),
-    offer:
-      offer &&
-      inert(
-        [...labelsOf(options, offer.picks), ...(offer.text === undefined ? [] : [offer.text])].join(PICK_SEPARATOR),
-      ),
+    offer: offer && offerText(packet, offer),
   };
 }
 

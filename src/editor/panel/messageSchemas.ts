@@ -22,14 +22,17 @@ function request(properties: Record<string, Schema> = {}, optional: Record<strin
   return all({ serial: { type: 'integer' }, ...properties }, optional);
 }
 
-const DRAFT_SCHEMA = all({
-  picks: PICKS,
-  typing: flag(),
-  text: text(),
-  rationale: text(),
-  discussing: flag(),
-  note: text(),
-});
+const DRAFT_SCHEMA = all(
+  {
+    picks: PICKS,
+    typing: flag(),
+    text: text(),
+    rationale: text(),
+    discussing: flag(),
+    note: text(),
+  },
+  { labels: PICKS },
+);
 
 /** A page is validated like any other input. */
 export const MESSAGE_SCHEMAS: Record<PageMessage['type'], Schema> = {
@@ -45,7 +48,7 @@ export const MESSAGE_SCHEMAS: Record<PageMessage['type'], Schema> = {
   }),
   discuss: request({ list: text(), id: ID, note: text() }),
   setAside: request({ list: text(), id: ID }),
-  offer: request({ list: text(), topic: text(), accept: flag() }),
+  offer: request({ list: text(), topic: text(), shown: text(), accept: flag() }),
   pause: request({ list: text() }),
   continue: request({ list: text() }),
   handBack: request({ list: text() }),

@@ -1,4 +1,4 @@
-import { isUnsettled, type ListState, type TopicState } from '../../core/list';
+import { isUnsettled, type ListState, type Offer, type TopicState } from '../../core/list';
 import type { Files } from '../../store/files';
 import { activeLists, findList, withLatestAnswers } from '../../store/lists';
 import { waitersOf, type Waiter } from '../../store/presence';
@@ -36,20 +36,19 @@ export function isParked({ topics }: ListState): boolean {
   return topics[0]?.packet?.folder === 'parked' || topics[0]?.packet?.kind !== undefined;
 }
 
-function entryOf(project: Project, list: ListState, waiters: Waiter[]): Entry {
-  const { id } = list.record;
-  return {
-    ...list,
-    key: keyOf(project.root, id),
-    project,
-    waiter: waiters.find((waiter: Waiter): boolean => waiter.list === id),
-  };
+function entryOf(project: Project, { record, topics }: ListState, waiters: Waiter[]): Entry {
+  // An offer to change an answer means nothing while that answer's file is away.
+  const offers = record.offers.filter(({ topic }: Offer): boolean =>
+    topics.some(({ id, state }: TopicState): boolean => id === topic && state === 'answered'),
+  );
+  const waiter = waiters.find(({ list }: Waiter): boolean => list === record.id);
+  return { record: { ...record, offers }, topics, key: keyOf(project.root, record.id), project, waiter };
 }
 
 export function readQueue(project: Project, files: Files): Entry[] {
-  const lists = activeLists(files).filter(needsUser);
+  const lists = activeLists(files);
   const waiters = lists.length > 0 ? waitersOf(files) : [];
-  return lists.map((list: ListState): Entry => entryOf(project, list, waiters));
+  return lists.map((list: ListState): Entry => entryOf(project, list, waiters)).filter(needsUser);
 }
 
 /** Any list, open or not. With `followChanges`, an answer that was replaced shows its successor. */

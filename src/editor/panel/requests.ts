@@ -15,7 +15,7 @@ import type { Drafts } from './drafts';
 import type { Entry } from './queue';
 import type { Sample } from './sample';
 import type { Session } from './session';
-import { askerOf, handOverText } from './wording';
+import { askerOf, handOverText, offerText } from './wording';
 
 type Request<Type> = Extract<PanelRequest, { type: Type }>;
 type ListRequest = Extract<PanelRequest, { list: string }>;
@@ -145,11 +145,16 @@ export class Requests {
     };
   }
 
-  private async settleOffer({ project, record, topics }: Entry, { topic, accept }: Request<'offer'>): Promise<void> {
+  private async settleOffer(
+    { project, record, topics }: Entry,
+    { topic, shown, accept }: Request<'offer'>,
+  ): Promise<void> {
     const offer = record.offers.find((candidate: Offer): boolean => candidate.topic === topic);
-    const id = topics.find((candidate: TopicState): boolean => candidate.id === topic)?.decisionId;
-    if (accept && offer && id)
-      await changeAnswer(personAt(project), { id, listId: record.id, picks: offer.picks, text: offer.text });
+    const packet = topics.find((candidate: TopicState): boolean => candidate.id === topic)?.packet;
+    if (!offer || !packet || offerText(packet, offer) !== shown)
+      throw invalid('The agent has reported something else meanwhile. Nothing was changed.');
+    if (accept)
+      await changeAnswer(personAt(project), { id: packet.id, listId: record.id, picks: offer.picks, text: offer.text });
     else await declineOffer(personAt(project), record.id, topic);
     await this.session.advance();
   }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Offer, TopicState } from '../../core/list';
+import { wordingOf } from '../../core/packet';
 import { oneLine } from '../../core/text';
 import type { Notice } from '../../protocol';
 import type { Files } from '../../store/files';
@@ -92,8 +93,17 @@ export class Session implements vscode.Disposable {
 
     if (cursor && !entry) this.notice = undefined;
     if (!entry || !cursor) return this.take(this.queue[0]);
-    if (cursor.changing) return;
-    if (!needsUser(entry) && (firstLook || arrival || (this.queue.length > 0 && !this.around.isVisible())))
+    if (
+      cursor.changing ||
+      (topic?.state !== 'open' && before?.state !== 'open' && !firstLook && this.isWriting(entry, topic))
+    )
+      return;
+    const interrupted = before?.state === 'open' && this.isWriting(entry, topic);
+    if (
+      !needsUser(entry) &&
+      !interrupted &&
+      (firstLook || arrival || (this.queue.length > 0 && !this.around.isVisible()))
+    )
       return this.take(arrival ?? this.queue[0]);
     if (arrival && !firstLook && !this.around.isVisible() && !this.hasDraft(entry)) return this.take(this.queue[0]);
     if (cursor.topic === undefined && needsUser(entry)) return this.take(entry);
@@ -104,8 +114,8 @@ export class Session implements vscode.Disposable {
 
   private noteChange(entry: Entry, before: TopicState, now: TopicState): void {
     if (now.state === 'open') {
-      if (now.packet?.title !== before.packet?.title)
-        this.notice = { tone: 'info', text: 'The agent reworded this question. Your draft is kept.' };
+      if (now.packet && before.packet && wordingOf(now.packet) !== wordingOf(before.packet))
+        this.notice = { tone: 'info', text: 'The agent reworded this question. What you typed is kept.' };
       return;
     }
     if (now.state === 'unreadable') return;

@@ -1,8 +1,9 @@
 // The sentences that the panel makes from a list's state.
 import type { Via } from '../../core/api';
-import type { TopicState } from '../../core/list';
-import type { Answer } from '../../core/packet';
-import { oneLine, plural } from '../../core/text';
+import type { Offer, TopicState } from '../../core/list';
+import type { Answer, Packet } from '../../core/packet';
+import { labelsOf, PICK_SEPARATOR } from '../../core/readAnswer';
+import { inert, oneLine, plural } from '../../core/text';
 import { isComplete, isParked, openTopics, type Entry } from './queue';
 
 /** An asker says that it waits only after it has asked. For this long, nobody is said to be missing. */
@@ -31,6 +32,10 @@ export function describeOutcome(topic: TopicState): string {
   const answer = topic.packet?.answer;
   const outcome = oneLine(outcomeText(topic) ?? '', 120);
   return answer ? `Answered ${answer.via ? WAYS[answer.via] : 'elsewhere'}: ${outcome}` : `${outcome}.`;
+}
+
+export function offerText({ options }: Packet, { picks, text }: Offer): string {
+  return inert([...labelsOf(options, picks), ...(text === undefined ? [] : [text])].join(PICK_SEPARATOR));
 }
 
 export function answeredBy({ via, name }: Answer): string {

@@ -20,11 +20,11 @@ import type { Packet } from '../../core/packet';
 import { quote } from '../../core/text';
 import { opened, reworded, type Question, type Signature } from '../../core/transitions';
 import { activeLists, requireList, saveList, stateOf, withLatestAnswers } from '../../store/lists';
-import { findPacket, requirePacket } from '../../store/packets';
+import { requirePacket } from '../../store/packets';
 import type { Transaction } from '../../store/transaction';
 import { answerOpen } from '../closing';
 import { signatureOf, type Caller } from '../operation';
-import { recognise } from './recognise';
+import { recognise, repeatsReplaced } from './recognise';
 import { sentTopics, sentWording, type SentTopic } from './topics';
 
 export interface Asked {
@@ -66,12 +66,14 @@ function findOrStart(
   }
   const now = Date.parse(heading.askedAt);
   const active = activeLists(transaction);
-  const { list, repeated } = recognise(transaction, active, title, topics, now);
+  const { list, repeated } = recognise(transaction, active, { title, askedBy: heading.askedBy, topics }, now);
   for (const old of active) if (!isCurrent(old, now)) saveList(transaction, { ...old.record, finished: true });
-  if (list) return list;
-  const kept = repeated.map(({ id, decisionId, wording }: TopicState): TopicRecord => ({ id, decisionId, wording }));
+  if (list) return withLatestAnswers(transaction, list);
+  const states = repeated?.topics ?? [];
+  const kept = states.map(({ id, decisionId, wording }: TopicState): TopicRecord => ({ id, decisionId, wording }));
   const delivered = kept.map(({ decisionId }: TopicRecord): string => decisionId);
-  return { record: compact({ ...heading, topics: kept, delivered, notes: [], offers: [] }), topics: repeated };
+  const notes = repeated ? afterPause(repeated.record).notes : [];
+  return { record: compact({ ...heading, topics: kept, delivered, notes, offers: [] }), topics: states };
 }
 
 class ListMerge {
@@ -108,15 +110,14 @@ class ListMerge {
         size: order.length,
       };
       const question = topic && { ...topic.question, collection, askedBy: record.askedBy };
-      const decisionId = this.merge(
-        id,
-        question,
-        entries.find((entry: InitialAnswer): boolean => entry.id === id),
-      );
+      const entry = entries.find((candidate: InitialAnswer): boolean => candidate.id === id);
+      const known = this.known.get(id);
+      // An asker that sends an answer along knows what it answers, however it words the topic now.
+      const keepsWording = !topic || (entry !== undefined && known?.state === 'answered');
       return {
         id,
-        decisionId,
-        wording: topic ? sentWording(topic, record.title) : (this.known.get(id)?.wording ?? ''),
+        decisionId: this.merge(id, question, entry),
+        wording: keepsWording ? (known?.wording ?? '') : sentWording(topic, record.title),
       };
     });
 
@@ -177,16 +178,12 @@ class ListMerge {
   }
 
   private compare(packet: Packet, entry: InitialAnswer): void {
+    this.offers = this.offers.filter(({ topic }: Offer): boolean => topic !== entry.id);
     if (!packet.answer || repeatsRecord(packet, entry)) return;
     this.conflicts.push({ id: entry.id, sent: sentText(entry), recorded: valueOf(packet.answer) });
     const choice = choiceOf(packet, entry);
-    const replaced =
-      packet.supersedes === undefined ? undefined : findPacket(this.transaction, packet.supersedes)?.value;
     // The user is not offered the answer that they have just changed, nor one that the topic does not allow.
-    if ((replaced && repeatsRecord(replaced, entry)) || (choice.text !== undefined && !packet.allowCustom)) return;
-    this.offers = [
-      ...this.offers.filter(({ topic }: Offer): boolean => topic !== entry.id),
-      compact({ topic: entry.id, ...choice }),
-    ];
+    if (repeatsReplaced(this.transaction, packet, entry) || (choice.text !== undefined && !packet.allowCustom)) return;
+    this.offers.push(compact({ topic: entry.id, ...choice }));
   }
 }

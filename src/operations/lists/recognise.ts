@@ -1,14 +1,23 @@
 // Decides whether a list that an agent sends is one that it has sent before.
+import type { InitialAnswer } from '../../core/api';
 import { repeatsRecord } from '../../core/initialAnswers';
 import { isCurrent, shapeOf, statusOf, UNDELIVERED_LIFE_MS, type ListState, type TopicState } from '../../core/list';
+import type { Packet } from '../../core/packet';
 import type { Files } from '../../store/files';
 import { lastFinished, withLatestAnswers } from '../../store/lists';
+import { findPacket } from '../../store/packets';
 import { sentWording, type SentTopic } from './topics';
 
 export interface Recognition {
   list?: ListState;
-  /** For a new list: topics of a finished one whose answers were only repeated, and so need no second packet. */
-  repeated: TopicState[];
+  /** For a new list: the part of a finished one whose answers were only repeated, and so need no second packet. */
+  repeated?: ListState;
+}
+
+export interface SentList {
+  title?: string;
+  askedBy?: string;
+  topics: SentTopic[];
 }
 
 function topicIn(list: ListState, { id }: SentTopic): TopicState | undefined {
@@ -32,13 +41,19 @@ function provesResume(list: ListState, topics: SentTopic[]): boolean {
   return onRecord.length > 0 && onRecord.every((sent: SentTopic): boolean => repeats(list, sent));
 }
 
-export function recognise(
-  files: Files,
-  active: ListState[],
-  title: string | undefined,
-  topics: SentTopic[],
-  now: number,
-): Recognition {
+/** Whether an entry gives the answer that the user has since replaced with this packet's. */
+export function repeatsReplaced(files: Files, { supersedes }: Packet, entry: InitialAnswer): boolean {
+  const replaced = supersedes === undefined ? undefined : findPacket(files, supersedes)?.value;
+  return replaced !== undefined && repeatsRecord(replaced, entry);
+}
+
+/** Two agents can both use a title such as "Confirm", and one must never get the other's answer. */
+function mayBeRewordedBy({ record }: ListState, { title, askedBy }: SentList): boolean {
+  return title !== undefined && (askedBy === undefined || record.askedBy === undefined || askedBy === record.askedBy);
+}
+
+export function recognise(files: Files, active: ListState[], sentList: SentList, now: number): Recognition {
+  const { title, topics } = sentList;
   const shape = shapeOf(title, topics);
   const alike = active
     .filter(({ record }: ListState): boolean => shapeOf(record.title, record.topics) === shape)
@@ -49,27 +64,37 @@ export function recognise(
       topics.every((sent: SentTopic): boolean => sameWording(candidate, sent)),
     ) ??
     current.find((candidate: ListState): boolean => provesResume(candidate, topics)) ??
-    current.find((candidate: ListState): boolean => title !== undefined && statusOf(candidate) !== 'complete');
-  if (list || topics.every(({ answer }: SentTopic): boolean => !answer)) return { list, repeated: [] };
+    current.find(
+      (candidate: ListState): boolean => statusOf(candidate) !== 'complete' && mayBeRewordedBy(candidate, sentList),
+    );
+  if (list || topics.every(({ answer }: SentTopic): boolean => !answer)) return { list };
 
   const finished =
     alike.find((candidate: ListState): boolean => !isCurrent(candidate, now)) ?? lastFinished(files, shape);
-  return finished ? againstFinished(withLatestAnswers(files, finished), topics, now) : { repeated: [] };
+  return finished ? againstFinished(files, withLatestAnswers(files, finished), sentList, now) : {};
 }
 
 /** A finished list never answers a new question. Its packets are reused only for the answers that the asker itself repeats. */
-function againstFinished(finished: ListState, topics: SentTopic[], now: number): Recognition {
+function againstFinished(files: Files, finished: ListState, sentList: SentList, now: number): Recognition {
   const justEnded = finished.topics.some(
     ({ packet }: TopicState): boolean => now - Date.parse(packet?.closedAt ?? '') < UNDELIVERED_LIFE_MS,
   );
-  const mayBeReworded = finished.record.title !== undefined && justEnded;
-  const isRepeat = (sent: SentTopic): boolean =>
-    repeats(finished, sent) && (mayBeReworded || sameWording(finished, sent));
-  const onlyRepeats = topics.every((sent: SentTopic): boolean =>
-    sent.answer ? isRepeat(sent) : topicIn(finished, sent)?.state !== 'answered',
-  );
-  if (onlyRepeats) return { list: finished, repeated: [] };
-  return {
-    repeated: topics.filter(isRepeat).flatMap((sent: SentTopic): TopicState | [] => topicIn(finished, sent) ?? []),
+  const mayBeReworded = justEnded && mayBeRewordedBy(finished, sentList);
+  const isRepeat = (sent: SentTopic): boolean => {
+    const packet = topicIn(finished, sent)?.packet;
+    if (!packet || !sent.answer || !(mayBeReworded || sameWording(finished, sent))) return false;
+    // An asker that has not heard of a change must not undo it by repeating what it was told.
+    return (
+      repeatsRecord(packet, sent.answer) ||
+      (!finished.record.delivered.includes(packet.id) && repeatsReplaced(files, packet, sent.answer))
+    );
   };
+  const staysAside = (sent: SentTopic): boolean =>
+    !sent.answer && justEnded && topicIn(finished, sent)?.state === 'skipped' && sameWording(finished, sent);
+  if (sentList.topics.every((sent: SentTopic): boolean => isRepeat(sent) || staysAside(sent)))
+    return { list: finished };
+  const topics = sentList.topics
+    .filter(isRepeat)
+    .flatMap((sent: SentTopic): TopicState | [] => topicIn(finished, sent) ?? []);
+  return topics.length > 0 ? { repeated: { ...finished, topics } } : {};
 }

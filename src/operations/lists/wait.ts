@@ -50,7 +50,7 @@ export async function waitForList(
 ): Promise<ListResult> {
   const { store, signal, waitSeconds = Infinity } = caller;
   const deadline = Date.now() + waitSeconds * 1000;
-  let list = await store.read((files: Files): ListState => withLatestAnswers(files, requireList(files, id)));
+  let list = await store.read((files: Files): ListState => requireList(files, id));
   const settledAtOnce = statusOf(list) === 'complete' && !hasMissing(list);
   const unavailable = needsEditor === true && statusOf(list) === 'waiting' && !(await editorIsOpen(store));
   const waiter = { list: list.record.id, by: caller.askedBy ?? list.record.askedBy };
@@ -64,7 +64,7 @@ export async function waitForList(
       if (signal?.aborted) return present(list, conflicts);
       const timeIsUp = !beacon || Date.now() >= deadline;
       const isDue = (latest: ListState): boolean => timeIsUp || hasEnded(latest, until);
-      list = await deliver(store, list, isDue, settledAtOnce);
+      list = await deliver(store, list, isDue);
       if (isDue(list)) break;
     }
     const result = present(list, conflicts, unavailable);
@@ -85,14 +85,8 @@ function hasMissing({ topics }: ListState): boolean {
 }
 
 /** Reads the result and marks it delivered in one step, so that no answer changes in between. */
-async function deliver(
-  store: Store,
-  last: ListState,
-  isDue: (list: ListState) => boolean,
-  followChanges: boolean,
-): Promise<ListState> {
-  const read = (files: Files): ListState =>
-    followChanges ? withLatestAnswers(files, reload(files, last)) : reload(files, last);
+async function deliver(store: Store, last: ListState, isDue: (list: ListState) => boolean): Promise<ListState> {
+  const read = (files: Files): ListState => withLatestAnswers(files, reload(files, last));
   try {
     return await store.write((transaction: Transaction): ListState => {
       const list = read(transaction);

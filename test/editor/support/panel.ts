@@ -37,3 +37,18 @@ export function panelOf(frame: FrameLocator) {
     },
   };
 }
+
+/** The key must come right after the question however slow the machine is, so the page presses it. */
+export function pressEnterOnArrival(frame: FrameLocator, question: string) {
+  return frame.locator('body').evaluate(
+    (body, question) =>
+      new MutationObserver((_changes, observer) => {
+        if (document.querySelector('h2')?.textContent !== question) return;
+        observer.disconnect();
+        document.activeElement!.dispatchEvent(
+          new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true }),
+        );
+      }).observe(body, { characterData: true, childList: true, subtree: true }),
+    question,
+  );
+}

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Files } from '../store/files';
+import type { Files } from './files';
 
 const SLICE_MS = 5;
 /** Gathering more items than this may have taken a slice's time already. */
