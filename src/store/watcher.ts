@@ -4,12 +4,14 @@
 // from the project root is watched, each event arms the watches anew, and a cheap poll catches what is left.
 import { watch, type FSWatcher, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FOLDERS, OPEN_FOLDERS } from '../core/packet';
 import { namesIn, statOf } from './disk';
 import { CLAIMS, DECISIONS, folderOf, LISTS, LOCAL, PAQAD_INDEX, TASKS, WAITERS } from './layout';
 
 const POLL_MS = 1000;
+/** Time for a listener's message to leave the process, before flushes take up Node's few I/O threads. */
+const HEAD_START_MS = 8;
 
 /** Below the project root, parents first. */
 const WATCHED = [
@@ -71,10 +73,10 @@ export class Watcher {
     for (const file of files) this.gather()?.files.add(file);
   }
 
-  /** Resolves once the listeners have had their turn. */
+  /** Resolves once the listeners have had a head start. */
   async announceNow(files: string[]): Promise<void> {
     this.announce(files);
-    if (this.listeners.size > 0) await nextTurn();
+    if (this.listeners.size > 0) await sleep(HEAD_START_MS);
   }
 
   private gather(): Change | undefined {

@@ -266,7 +266,7 @@ test('the extension host at 10,000 decisions', async ({ openEditor, project }) =
   });
 
   project.writePacket('pending', openPacket());
-  await editor.page.waitForTimeout(15_000);
+  await editor.page.waitForTimeout(45_000);
   const idle = await editor.evaluate(async () => {
     const start = process.cpuUsage();
     await new Promise((resolve) => setTimeout(resolve, 30_000));

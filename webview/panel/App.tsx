@@ -40,7 +40,8 @@ export function App({ state, hint, explain, turn }: Props): VNode {
   const notice: Notice | undefined = hint ? { tone: 'info', text: hint } : state.notice;
 
   useLayoutEffect((): void => {
-    window.scrollTo(0, 0);
+    // Scrolling now would lay the page out once more before it is painted.
+    requestAnimationFrame((): void => window.scrollTo(0, 0));
     focusLead();
   }, [view]);
   useLayoutEffect((): void => {

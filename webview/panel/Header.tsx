@@ -10,8 +10,10 @@ function Topics({ list }: { list: ListView }): VNode {
   const strip = useRef<HTMLOListElement>(null);
   const current = list.topic?.id;
   useLayoutEffect((): void => {
-    const chip = strip.current?.querySelector<HTMLElement>('[aria-current]');
-    if (chip && strip.current) strip.current.scrollTop = chip.offsetTop - chip.offsetHeight;
+    requestAnimationFrame((): void => {
+      const chip = strip.current?.querySelector<HTMLElement>('[aria-current]');
+      if (chip && strip.current) strip.current.scrollTop = chip.offsetTop - chip.offsetHeight;
+    });
   }, [current]);
 
   const chip = ({ id, label, question, status, outcome }: TopicSummary): VNode => (

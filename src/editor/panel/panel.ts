@@ -23,6 +23,8 @@ import { JUST_ASKED_MS, nameOf, queueDetail } from './wording';
 
 /** While anything is open, ages and askers that have gone are brought up to date this often. */
 const TICK_MS = 5000;
+/** The window draws the question first, and its badge and status bar item after. */
+const ATTENTION_DELAY_MS = 50;
 /** Precedents are looked up only once the question is on screen, and not for topics that the user runs past. */
 const PRECEDENT_DELAY_MS = 150;
 
@@ -42,6 +44,7 @@ export class Panel implements PanelControl, vscode.Disposable {
   private readonly attention: Attention;
   private readonly parts: vscode.Disposable[];
   private precedents: { for: string; found: TopicView['precedents'] } = { for: '', found: [] };
+  private attentionDue: NodeJS.Timeout | undefined;
   private tick: NodeJS.Timeout | undefined;
 
   constructor(
@@ -150,7 +153,10 @@ export class Panel implements PanelControl, vscode.Disposable {
   private show(): void {
     const { queue } = this.session;
     this.pages.push((): PanelState => this.state());
-    this.attention.update(queue, this.pages.visible);
+    this.attentionDue ??= setTimeout((): void => {
+      this.attentionDue = undefined;
+      this.attention.update(this.session.queue, this.pages.visible);
+    }, ATTENTION_DELAY_MS);
     this.lookUpPrecedents();
     clearTimeout(this.tick);
     const fresh = queue.some(
@@ -224,6 +230,7 @@ export class Panel implements PanelControl, vscode.Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.attentionDue);
     clearTimeout(this.tick);
     for (const part of this.parts.reverse()) part.dispose();
   }

@@ -19,6 +19,8 @@ const SETTINGS = {
   'telemetry.telemetryLevel': 'off',
   'extensions.ignoreRecommendations': true,
   'remote.autoForwardPorts': false,
+  // Otherwise code-server keeps searching for ports, at a few per cent of a core.
+  'remote.autoForwardPortsSource': 'output',
   'git.openRepositoryInParentFolders': 'never',
 };
 
