@@ -20,3 +20,9 @@ export function projectPath(root: string, path: string): string | undefined {
 function slashed(path: string): string {
   return path.replaceAll('\\', '/').replace(/^(\/\/\?)?\/(?=[a-z]:\/)/i, '');
 }
+
+/** Parts a link such as `src/cart.ts:40` into its path and line. */
+export function splitFileLink(link: string): { path: string; line?: number } {
+  const place = /(?::|#L)(\d+)(?:[:-]L?\d+)?$/.exec(link);
+  return place ? { path: link.slice(0, place.index), line: Number(place[1]) } : { path: link };
+}

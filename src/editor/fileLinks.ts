@@ -2,9 +2,8 @@ import { realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { DecisionError, invalid } from '../core/errors';
-import { projectPath } from '../core/paths';
+import { projectPath, splitFileLink } from '../core/paths';
 import { quote } from '../core/text';
-import { splitFileLink } from './markdown';
 import { contains, type Project } from './projects';
 
 /** The full path of a project's file. Throws if it is missing, or if the path or a symbolic link on it leads outside. */

@@ -1,6 +1,6 @@
 // Agents' Markdown as HTML that can do nothing: no raw HTML, no images, and no links but to the project's files.
 import MarkdownIt, { type Token } from 'markdown-it';
-import { projectPath } from '../core/paths';
+import { projectPath, splitFileLink } from '../core/paths';
 import { inert } from '../core/text';
 
 /** Parsing more than this would stall the editor. The rest shows as plain text. */
@@ -9,11 +9,6 @@ const FILE_MENTION =
   /(?<![\p{L}\p{N}_./:@\\-])(?:[\p{L}\p{N}_.@-]{1,80}\/){0,20}[\p{L}\p{N}_.-]{1,80}\.[a-z][a-z0-9]{0,9}(?::\d+(?:[:-]\d+)?|#L\d+)?(?![\p{L}\p{N}_/])/giu;
 
 type IsFile = (path: string) => boolean;
-
-export function splitFileLink(link: string): { path: string; line?: number } {
-  const place = /(?::|#L)(\d+)(?:[:-]L?\d+)?$/.exec(link);
-  return place ? { path: link.slice(0, place.index), line: Number(place[1]) } : { path: link };
-}
 
 let parser: InstanceType<typeof MarkdownIt> | undefined;
 

@@ -177,16 +177,20 @@ test('start-up', async ({ openEditor }) => {
     const project = fillHistory(new Project(), count);
     project.writePacket('pending', openPacket());
     const editor = await openEditor({ path: project.root });
-    await editor.page.addInitScript(() =>
-      new MutationObserver(
-        () => document.querySelector('h2#question') && ((window as any).shownAt ??= Date.now()),
-      ).observe(document, { subtree: true, childList: true }),
-    );
     await openPanel(editor);
     const runs = [];
-    for (let round = 0; round < 7; round++) {
+    for (let round = 0; round < 5; round++) {
       await editor.reload();
-      const shownAt = await editor.panel.locator('h2').evaluate(() => (window as any).shownAt);
+      const shownAt = await editor.panel.locator('h2').evaluate(
+        // The page is blank until the question is on it.
+        () =>
+          new Promise<number>((resolve) =>
+            new PerformanceObserver((found) => {
+              const [paint] = found.getEntriesByName('first-contentful-paint');
+              if (paint) resolve(performance.timeOrigin + paint.startTime);
+            }).observe({ type: 'paint', buffered: true }),
+          ),
+      );
       // VS Code's own marks, which "Show Running Extensions" also uses.
       const marks = await editor.evaluate(
         () => (globalThis as any).MonacoPerformanceMarks.getMarks() as { name: string; startTime: number }[],
@@ -199,7 +203,7 @@ test('start-up', async ({ openEditor }) => {
         at('didActivateExtension') -
         at('willActivateExtension');
       runs.push({ activation, question: shownAt - at('willLoadExtensionCode') });
-      await editor.page.waitForTimeout(2000);
+      await editor.page.waitForTimeout(1500);
     }
     figures.push({
       activation: median(runs.map((run) => run.activation)),

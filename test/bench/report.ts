@@ -16,6 +16,7 @@ export interface Row {
 
 /** scripts/bench.mjs makes the table from these. */
 export function report(row: Row) {
+  if (![row.ours, row.baseline?.[1] ?? 0].every(Number.isFinite)) throw new Error(`${row.what} was not measured.`);
   const line = JSON.stringify(row);
   if (process.env.BENCH_ROWS) appendFileSync(process.env.BENCH_ROWS, `${line}\n`);
   else console.log(line);

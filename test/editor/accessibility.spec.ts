@@ -131,5 +131,37 @@ for (const theme of Object.keys(THEMES) as Theme[]) {
       'called',
     );
     await check('typed only');
+
+    const questions = [
+      {
+        question: 'Which linter?',
+        header: 'Linter',
+        multiSelect: false,
+        options: [{ label: 'ESLint' }, { label: 'Biome' }],
+      },
+    ];
+    const event = {
+      hook_event_name: 'PreToolUse',
+      cwd: project.root,
+      tool_name: 'AskUserQuestion',
+      tool_use_id: theme,
+      tool_input: { questions },
+    };
+    await showOnly(async () => {
+      // The hook looks for an editor, which announces itself once the project is in use.
+      await project.call('add_task', { title: 'Lint' });
+      await expect.poll(() => project.names('.local/editors')).toHaveLength(1);
+      void project.cli(['hook', 'claude'], JSON.stringify(event));
+    }, 'Which linter?');
+    await see('Answer in the terminal instead');
+    await check('hand back');
+
+    await editor.command('decisionPanel.openInTab');
+    await expect(editor.tab.getByRole('heading', { level: 2 })).toBeVisible();
+    expect.soft(await violations(editor.tab), 'tab').toEqual([]);
+    await editor.command('workbench.action.closeAllEditors');
+    await panel.button('Answer in the terminal instead').click();
+    await see('Handed back');
+    await check('handed back');
   });
 }

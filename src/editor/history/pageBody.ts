@@ -4,7 +4,8 @@ import type { Option, Packet, Remark } from '../../core/packet';
 import { plural } from '../../core/text';
 import type { ChangedFile, Origin } from '../../review/commits';
 import { attribution, closedOn, CYCLE_WARNING, isChosen, outcomeText, type Lineage } from '../../review/facts';
-import { renderMarkdown, splitFileLink } from '../markdown';
+import { splitFileLink } from '../../core/paths';
+import { renderMarkdown } from '../markdown';
 import { Html, markup, type Content } from './html';
 import { localTime } from './treeItems';
 

@@ -8,7 +8,7 @@ import { mayAcceptInBulk } from '../../operations/actions/answers';
 import type { Draft, ListView, OptionView, Recommendation, TopicSummary, TopicView } from '../../protocol';
 import { findTaskFile } from '../../store/tasks';
 import { isProjectFile } from '../fileLinks';
-import { renderMarkdown } from '../markdown';
+import type { renderMarkdown } from '../markdown';
 import { isComplete, isParked, type Entry } from './queue';
 import type { Cursor } from './session';
 import { answeredBy, handOverText, offerText, outcomeText, presenceOf, titleOf } from './wording';
@@ -21,6 +21,7 @@ export interface Extras {
   precedents: TopicView['precedents'];
   showFolder: boolean;
   sample: boolean;
+  render: typeof renderMarkdown;
 }
 
 function summaryOf(topic: TopicState, index: number): TopicSummary {
@@ -87,7 +88,12 @@ function taskTitle({ project }: Entry, task: string | undefined): string | undef
   return task && oneLine(findTaskFile(project.store.peek(), task)?.value?.title ?? task, 200);
 }
 
-function topicView(entry: Entry, topic: TopicState, changing: boolean, { draft, precedents }: Extras): TopicView {
+function topicView(
+  entry: Entry,
+  topic: TopicState,
+  changing: boolean,
+  { draft, precedents, render }: Extras,
+): TopicView {
   const { packet, decisionId, state } = topic;
   const base = { ...summaryOf(topic, entry.topics.indexOf(topic)), decisionId, precedents };
   if (!packet) {
@@ -96,7 +102,7 @@ function topicView(entry: Entry, topic: TopicState, changing: boolean, { draft, 
   }
   const { answer, options, recommendationReason: reason } = packet;
   const context = ownContext(packet) ?? '';
-  const contextHtml = context && renderMarkdown(context, (path: string): boolean => isProjectFile(entry.project, path));
+  const contextHtml = context && render(context, (path: string): boolean => isProjectFile(entry.project, path));
   const offer = entry.record.offers.find((candidate: Offer): boolean => candidate.topic === topic.id);
   const canChange = state !== 'open' && !packet.rich;
   const outcome = outcomeText(topic);

@@ -14,6 +14,8 @@ export interface Page {
 }
 
 interface Listener {
+  /** Must finish before the first state is built. */
+  prepare(): Promise<void>;
   onMessage(message: PageMessage, page: Page): void;
   onVisibility(): void;
 }
@@ -84,9 +86,12 @@ export class Pages implements vscode.Disposable {
   private attach(host: Page['host'], onVisibility: vscode.Event<unknown>): void {
     const page: Page = { host, ready: false, handled: 0 };
     const { webview } = host;
+    const prepared = this.listener.prepare();
     this.pages.add(page);
     const subscriptions = vscode.Disposable.from(
-      webview.onDidReceiveMessage((message: unknown): void => this.receive(message, page)),
+      webview.onDidReceiveMessage(
+        (message: unknown): void => void prepared.then((): void => this.receive(message, page)),
+      ),
       onVisibility((): void => this.listener.onVisibility()),
     );
     host.onDidDispose((): void => {

@@ -13,7 +13,7 @@ import type { Project } from '../projects';
 import type { PanelControl, Services, TopicInHand } from '../services';
 import { Attention } from './attention';
 import { Drafts } from './drafts';
-import { listView } from './listView';
+import { listView, type Extras } from './listView';
 import { Pages, type Page } from './pages';
 import { keyOf, openTopics, splitKey, type Entry } from './queue';
 import { Requests } from './requests';
@@ -45,6 +45,7 @@ export class Panel implements PanelControl, vscode.Disposable {
   private readonly parts: vscode.Disposable[];
   private precedents: { for: string; found: TopicView['precedents'] } = { for: '', found: [] };
   private attentionDue: NodeJS.Timeout | undefined;
+  private render: Extras['render'] | undefined;
   private tick: NodeJS.Timeout | undefined;
 
   constructor(
@@ -58,6 +59,9 @@ export class Panel implements PanelControl, vscode.Disposable {
     this.pages = new Pages(context.extensionUri, log, {
       onMessage: (message: PageMessage, page: Page): void => this.receive(message, page),
       onVisibility: refresh,
+      prepare: async (): Promise<void> => {
+        this.render ??= (await import('../markdown.entry')).renderMarkdown;
+      },
     });
     this.session = new Session({
       projects: (): Project[] => [...projects.all, ...(this.sample.project ? [this.sample.project] : [])],
@@ -84,7 +88,8 @@ export class Panel implements PanelControl, vscode.Disposable {
       // Events can be missed while the window is in the background.
       vscode.window.onDidChangeWindowState(refresh),
     ];
-    refresh();
+    // Other extensions are waiting for their turn to start.
+    setImmediate(refresh);
   }
 
   async reveal(target?: { project: Project; id: string }): Promise<void> {
@@ -169,12 +174,15 @@ export class Panel implements PanelControl, vscode.Disposable {
   private state(): PanelState {
     const { entry, cursor, topic, queue, notice } = this.session;
     const showFolder = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
-    const extras = entry && {
-      draft: topic && this.drafts.get(entry.project.root, topic.decisionId),
-      precedents: this.precedents.for === topic?.decisionId ? this.precedents.found : [],
-      showFolder,
-      sample: entry.project === this.sample.project,
-    };
+    const { render } = this;
+    const extras = entry &&
+      render && {
+        render,
+        draft: topic && this.drafts.get(entry.project.root, topic.decisionId),
+        precedents: this.precedents.for === topic?.decisionId ? this.precedents.found : [],
+        showFolder,
+        sample: entry.project === this.sample.project,
+      };
     return {
       trusted: vscode.workspace.isTrusted,
       windowFocused: vscode.window.state.focused,

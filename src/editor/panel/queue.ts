@@ -1,4 +1,5 @@
 import { isUnsettled, type ListState, type Offer, type TopicState } from '../../core/list';
+import { compareText } from '../../core/packet';
 import type { Files } from '../../store/files';
 import { activeLists, findList, withLatestAnswers } from '../../store/lists';
 import { waitersOf, type Waiter } from '../../store/presence';
@@ -60,5 +61,5 @@ export function readEntry(project: Project, files: Files, id: string, followChan
 /** An agent that is held up comes first, and parked questions last. */
 export function mostUrgentFirst(a: Entry, b: Entry): number {
   const rank = (entry: Entry): number => (entry.waiter ? 0 : isParked(entry) ? 2 : 1);
-  return rank(a) - rank(b) || a.record.askedAt.localeCompare(b.record.askedAt) || a.key.localeCompare(b.key);
+  return rank(a) - rank(b) || compareText(a.record.askedAt, b.record.askedAt) || compareText(a.key, b.key);
 }

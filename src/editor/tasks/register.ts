@@ -66,7 +66,7 @@ async function markAutoOk(selected: TaskRow[]): Promise<void> {
 export function registerTasks(services: Services): vscode.Disposable[] {
   const { projects } = services;
   const tree = new TasksTree(services);
-  void tree.refresh();
+  setImmediate((): void => void tree.refresh());
   return [
     tree,
     vscode.window.createTreeView(VIEW, { treeDataProvider: tree, canSelectMany: true }),
