@@ -74,13 +74,14 @@ export class Store {
   }
 
   /** Reads between changes, after finishing any that a crash interrupted. */
-  read<T>(reader: (files: Files) => T): Promise<T> {
+  read<T>(reader: (files: Files) => T, savesIndex: boolean = true): Promise<T> {
     return this.pastBacklog(async (): Promise<T> => {
       if (this.mayRepair()) await this.settle();
       const files = new Files(new Layout(this.root), this.cache, this.briefs);
       const result = reader(files);
       // The index is only a cache, so a folder that cannot be written to can still be read.
-      if (files.indexUpdate?.checked && this.mayRepair()) await this.saveIndex().catch((): void => undefined);
+      if (savesIndex && files.indexUpdate?.checked && this.mayRepair())
+        await this.saveIndex().catch((): void => undefined);
       return result;
     });
   }
@@ -91,7 +92,8 @@ export class Store {
    */
   readAhead<T>(reader: (files: Files) => T): Promise<T> {
     const { asking } = this;
-    return asking ? this.pastBacklog((): T => reader(asking)) : this.read(reader);
+    // It runs on every change, also while the folder is being deleted, and must not put files back then.
+    return asking ? this.pastBacklog((): T => reader(asking)) : this.read(reader, false);
   }
 
   /**

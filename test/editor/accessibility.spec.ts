@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { CHECKOUT, openPacket, resolvedPacket, richPacket } from '../support/samples';
 import { violations } from './support/axe';
 import { THEMES, type Theme } from './support/editor';
@@ -24,8 +23,7 @@ async function check(state: string) {
 }
 
 async function showOnly(ask: () => unknown, question: string) {
-  rmSync(at.project.path('..'), { recursive: true, force: true });
-  await expect(at.panel.frame.getByText('Nothing to decide')).toBeVisible();
+  await at.clear();
   await ask();
   await expect(at.panel.heading).toContainText(question);
 }

@@ -38,7 +38,7 @@ test('a packet appears after the folder is deleted and made again', async ({ ope
   await editor.showSidebar();
   await panel.shows('Round 0?');
   for (const [round, folder] of ['..', '', 'pending'].entries()) {
-    rmSync(project.path(folder), { recursive: true });
+    await expect(() => rmSync(project.path(folder), { recursive: true, force: true })).toPass();
     project.writePacket('pending', openPacket({ title: `Round ${round + 1}?` }));
     await panel.shows(`Round ${round + 1}?`);
   }

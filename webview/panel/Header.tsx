@@ -12,7 +12,8 @@ function Topics({ list }: { list: ListView }): VNode {
   useLayoutEffect((): void => {
     requestAnimationFrame((): void => {
       const chip = strip.current?.querySelector<HTMLElement>('[aria-current]');
-      if (chip && strip.current) strip.current.scrollTop = chip.offsetTop - chip.offsetHeight;
+      if (chip && strip.current)
+        strip.current.scrollTop = chip.offsetTop - (strip.current.clientHeight - chip.offsetHeight) / 2;
     });
   }, [current]);
 

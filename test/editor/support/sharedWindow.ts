@@ -6,7 +6,15 @@ import { panelOf } from './panel';
 
 /** One window for all the tests of a file, with the panel open and no decisions at the start of each. */
 export function sharedWindow() {
-  const shared = {} as { editor: Editor; project: Project; panel: ReturnType<typeof panelOf> };
+  const shared = {
+    ...({} as { editor: Editor; project: Project; panel: ReturnType<typeof panelOf> }),
+    /** An asker that is still running may write while the folder goes, so this tries until it is gone. */
+    clear: () =>
+      expect(async () => {
+        rmSync(shared.project.path('..'), { recursive: true, force: true });
+        await expect(shared.panel.frame.getByText('Nothing to decide')).toBeVisible({ timeout: 3000 });
+      }).toPass({ timeout: 40_000 }),
+  };
 
   test.beforeAll(async ({ launcher }) => {
     shared.project = new Project().initGit();
@@ -18,12 +26,8 @@ export function sharedWindow() {
   });
 
   test.beforeEach(async () => {
-    const { editor, project, panel } = shared;
-    await editor.showSidebar();
-    await expect(async () => {
-      rmSync(project.path('..'), { recursive: true, force: true });
-      await expect(panel.frame.getByText('Nothing to decide')).toBeVisible({ timeout: 3000 });
-    }).toPass({ timeout: 40_000 });
+    await shared.editor.showSidebar();
+    await shared.clear();
   });
 
   // eslint-disable-next-line no-empty-pattern
