@@ -10,6 +10,7 @@ import { DECISIONS, folderOf, LOCAL } from '../store/layout';
 import { listFolder, loadPacket } from '../store/packets';
 import { allProblems } from '../store/problems';
 import { currentHistory } from './history/histories';
+import { gitSeesConflict } from './mergeConflicts';
 import type { Project, ProjectChange, Projects } from './projects';
 
 /** Long enough for a file caught half-written to be finished, and for a question to be shown first. */
@@ -77,27 +78,8 @@ export class Problems implements vscode.Disposable {
     const uri = vscode.Uri.file(key);
     // Opening a symbolic link would follow it.
     if (!statOf(key)?.isFile()) return void (await vscode.commands.executeCommand('revealInExplorer', uri));
-    const canMerge = problem.cause === MERGE_CONFLICT && (await this.gitSeesConflict(uri));
+    const canMerge = problem.cause === MERGE_CONFLICT && (await gitSeesConflict(uri));
     await vscode.commands.executeCommand(canMerge ? 'git.openMergeEditor' : 'vscode.open', uri);
-  }
-
-  /** The merge editor needs a merge in progress. Markers that were committed by mistake open as text. */
-  private async gitSeesConflict(uri: vscode.Uri): Promise<boolean> {
-    interface Git {
-      enabled: boolean;
-      getAPI(version: 1): {
-        getRepository(
-          uri: vscode.Uri,
-        ): { status(): Promise<void>; state: { mergeChanges: { uri: vscode.Uri }[] } } | null;
-      };
-    }
-    const git = await vscode.extensions.getExtension<Git>('vscode.git')?.activate();
-    const repository = git?.enabled ? git.getAPI(1).getRepository(uri) : null;
-    await repository?.status();
-    return (
-      repository?.state.mergeChanges.some((change: { uri: vscode.Uri }): boolean => change.uri.fsPath === uri.fsPath) ??
-      false
-    );
   }
 
   private schedule(): void {

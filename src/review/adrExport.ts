@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Option, Packet, Remark } from '../core/packet';
 import { oneLine, slug } from '../core/text';
-import { attribution, closedOn, outcomeText } from './facts';
+import { attribution, closedDay, outcomeText } from './facts';
 import type { History } from './history';
 import { blocks, bullets, inline, lineageLines, paragraphs } from './markdownExport';
 
@@ -22,7 +22,7 @@ function yamlText(text: string): string {
 
 function frontMatter(history: History, packet: Packet): string {
   const [replacement] = history.replacementsOf(packet.id);
-  const [day, name] = [closedOn(packet)?.slice(0, 10), packet.answer?.via !== 'agent' && packet.answer?.name];
+  const [day, name] = [closedDay(packet), packet.answer?.via !== 'agent' && packet.answer?.name];
   const status = replacement ? `superseded by ${replacement.id}` : 'accepted';
   return ['---', `status: ${status}`, day && `date: ${day}`, name && `decision-makers: ${yamlText(name)}`, '---']
     .filter(Boolean)

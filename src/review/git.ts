@@ -1,4 +1,5 @@
-// Runs git. Callers in the editor must check workspace trust first: a repository's config can make git run programs.
+// Runs git for reviewing, and says why it failed. `askGit` in the store is for writes, which must go on without git.
+// Callers in the editor must check workspace trust first: a repository's config can make git run programs.
 import { execFile, type ExecFileException } from 'node:child_process';
 import { MIB } from '../core/limits';
 import { oneLine } from '../core/text';

@@ -1,16 +1,17 @@
 // A project's closed decisions, kept in step with the disk. Nothing is read until somebody asks.
 import { isDeepStrictEqual } from 'node:util';
+import { oneAtATime } from '../core/oneAtATime';
 import { CLOSED_FOLDERS, type Folder, type Packet, type Problem } from '../core/packet';
-import { FolderReader, TIMESTAMP_GRAIN_MS, type PacketFile } from '../store/closedFolder';
-import { statOf } from '../store/disk';
+import { FolderReader, type PacketFile } from '../store/closedFolder';
+import { statOf, TIMESTAMP_GRAIN_MS } from '../store/disk';
 import type { Files } from '../store/files';
 import { folderOf } from '../store/layout';
 import { listFolder } from '../store/packets';
+import { inSlices, type Read } from '../store/slices';
 import type { Store } from '../store/store';
 import type { Change } from '../store/watcher';
 import { DecisionSet } from './decisionSet';
 import { SearchIndex } from './searchIndex';
-import { inSlices, oneAtATime, type Read } from '../store/slices';
 
 /** With no watcher, an edit in place leaves no sign, so the files are looked over again after this long. */
 const TRUST_MS = 10_000;

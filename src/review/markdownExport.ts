@@ -1,16 +1,8 @@
 // Decisions as Markdown. Every text from a packet goes through `inline` or `paragraphs`, and so stays text.
 import type { Option, Packet } from '../core/packet';
 import { escapeMarkdown, inert, oneLine } from '../core/text';
-import {
-  attribution,
-  closedOn,
-  CYCLE_WARNING,
-  isChosen,
-  lineageOf,
-  outcomeText,
-  recommendedOption,
-  wentAgainstRecommendation,
-} from './facts';
+import { attribution, closedDay, isChosen, outcomeText, recommendedOption, wentAgainstRecommendation } from './facts';
+import { CYCLE_WARNING, lineageOf } from './lineage';
 import type { History } from './history';
 
 export function inline(text: string): string {
@@ -62,7 +54,7 @@ export function decisionAsMarkdown(history: History, packet: Packet): string {
   const { id, title, answer, options, files } = packet;
   const recommended = wentAgainstRecommendation(packet) ? recommendedOption(packet) : undefined;
   const others = options.filter((option: Option): boolean => !isChosen(packet, option) && option !== recommended);
-  const day = closedOn(packet)?.slice(0, 10);
+  const day = closedDay(packet);
   return withoutHostActions(
     blocks(
       `### ${inline(title)}${history.isReplaced(packet) ? ' (replaced)' : ''}`,

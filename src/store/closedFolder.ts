@@ -4,7 +4,7 @@ import { sep } from 'node:path';
 import { parseJson } from '../core/json';
 import type { Folder, Packet, Problem } from '../core/packet';
 import { readPacket } from '../core/readPacket';
-import { statOf } from './disk';
+import { statOf, TIMESTAMP_GRAIN_MS } from './disk';
 import { Files } from './files';
 import type { Layout } from './layout';
 import { loadPacket } from './packets';
@@ -12,9 +12,6 @@ import { loadPacket } from './packets';
 /** Neither follows a link nor waits for a pipe. Windows has no such flags. */
 const FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 const buffer = Buffer.allocUnsafeSlow(64 * 1024);
-
-/** Two changes this close together can have one timestamp. */
-export const TIMESTAMP_GRAIN_MS = 2000;
 
 export interface PacketFile {
   readAt: number;

@@ -2,6 +2,9 @@ import * as fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DecisionError, messageOf } from '../core/errors';
 
+/** Two changes this close together can have one timestamp. */
+export const TIMESTAMP_GRAIN_MS = 2000;
+
 /** Every call by which the store changes the disk. Tests inject faults here. */
 export interface Disk {
   makeFolder(path: string): void;

@@ -4,7 +4,7 @@ import { decodeText, parseJson } from '../core/json';
 import { LIMITS, MIB } from '../core/limits';
 import type { Problem } from '../core/packet';
 import type { Brief, IndexUpdate } from './closedIndex';
-import { errnoOf, isAbsent, namesIn, statOf } from './disk';
+import { errnoOf, isAbsent, namesIn, statOf, TIMESTAMP_GRAIN_MS } from './disk';
 import { folderOf, type Layout } from './layout';
 
 /** A file's value, its problems, or both. */
@@ -17,9 +17,6 @@ export interface Loaded<T> {
 export type Interpret<T> = (json: unknown, causes: string[]) => T;
 
 export type FileCache = Map<string, { stats: Stats; loaded: Loaded<unknown> }>;
-
-/** A file this fresh can change again without its timestamps changing, so it is not cached. */
-const TIMESTAMP_GRAIN_MS = 2000;
 
 function sameFile(a: Stats, b: Stats): boolean {
   return a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs && a.size === b.size && a.ino === b.ino;
@@ -69,6 +66,7 @@ export class Files {
     if (!stats) return undefined;
     try {
       const loaded = interpreted(file, (): unknown => readJson(path, stats, maxBytes), interpret);
+      // A fresher file can change again without its timestamps changing.
       if (loaded.value && Date.now() - stats.ctimeMs > TIMESTAMP_GRAIN_MS) this.cache.set(file, { stats, loaded });
       return loaded;
     } catch (error) {

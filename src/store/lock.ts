@@ -10,7 +10,7 @@ import { makeLocalFolder, WRITES, type Layout } from './layout';
 import { isUnfinished } from './plan';
 import { ownedName, ownerIsGone } from './processes';
 
-export const ABANDONED = 'abandoned.';
+const ABANDONED = 'abandoned.';
 const SILENCE_LIMIT_MS = 10_000;
 const PATIENCE_MS = 30_000;
 

@@ -5,14 +5,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject } from '../core/json';
 import { statOf } from './disk';
 import type { Files } from './files';
-import { EDITORS, LOCAL, makeLocalFolder, WAITERS } from './layout';
+import { EDITORS, folderOf, LOCAL, makeLocalFolder, WAITERS } from './layout';
 import { ownedName, ownerIsGone } from './processes';
 import type { Store } from './store';
 
 const HEARTBEAT_MS = 10_000;
 const FADE_MS = 35_000;
 /** An asker between two waits still counts as waiting for this long. */
-export const BETWEEN_WAITS_MS = 60_000;
+const BETWEEN_WAITS_MS = 60_000;
 /** How long an editor may take to notice a project's first use. */
 const HANDSHAKE_MS = 1500;
 
@@ -36,7 +36,7 @@ async function tryToWrite(store: Store, folder: string, name: string, content: o
 
 function tryToRemove(store: Store, file: string): void {
   try {
-    if (store.peek().layout.hasFolder(file.slice(0, file.lastIndexOf('/')))) store.disk.remove(store.path(file));
+    if (store.peek().layout.hasFolder(folderOf(file))) store.disk.remove(store.path(file));
   } catch {
     return;
   }

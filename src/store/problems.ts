@@ -8,7 +8,7 @@ import { paqadIndexProblems } from './paqadIndex';
 import { scanTaskFiles } from './tasks';
 
 /** Two branches can each change one decision, and git merges their two new files without a word. */
-export function rivalChanges(packets: readonly Packet[]): Problem[] {
+function rivalChanges(packets: readonly Packet[]): Problem[] {
   const successors = new Map<string, Packet[]>();
   for (const packet of packets) {
     if (!packet.answer || !packet.supersedes) continue;

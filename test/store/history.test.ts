@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import schema from '../../media/schemas/packet.schema.json';
 import { FOLDERS, lastClosedFirst } from '../../src/core/packet';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
-import { lineageOf } from '../../src/review/facts';
+import { lineageOf } from '../../src/review/lineage';
 import { groupsOf } from '../../src/review/groups';
 import { historyOf, search } from '../../src/review/review.entry';
 import { scanAll } from '../../src/store/packets';

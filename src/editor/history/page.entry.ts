@@ -5,7 +5,7 @@ import { asPacketId } from '../../core/ids';
 import { isObject } from '../../core/json';
 import type { Packet } from '../../core/packet';
 import { originOf, type Origin } from '../../review/commits';
-import { lineageOf } from '../../review/facts';
+import { lineageOf } from '../../review/lineage';
 import { describeProblem, findPacket } from '../../store/packets';
 import { findTaskFile } from '../../store/tasks';
 import { plainLabel, reportFailure } from '../commands';

@@ -1,10 +1,11 @@
 // A decision as the body of its page.
 import { textOf } from '../../core/fields';
 import type { Option, Packet, Remark } from '../../core/packet';
+import { splitFileLink } from '../../core/paths';
 import { plural } from '../../core/text';
 import type { ChangedFile, Origin } from '../../review/commits';
-import { attribution, closedOn, CYCLE_WARNING, isChosen, outcomeText, type Lineage } from '../../review/facts';
-import { splitFileLink } from '../../core/paths';
+import { attribution, closedOn, isChosen, outcomeText } from '../../review/facts';
+import { CYCLE_WARNING, type Lineage } from '../../review/lineage';
 import { renderMarkdown } from '../markdown';
 import { Html, markup, type Content } from './html';
 import { localTime } from './treeItems';

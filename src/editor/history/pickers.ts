@@ -3,7 +3,7 @@ import { invalid } from '../../core/errors';
 import { textOf } from '../../core/fields';
 import type { Packet } from '../../core/packet';
 import { quote } from '../../core/text';
-import { closedOn } from '../../review/facts';
+import { closedDay } from '../../review/facts';
 import type { History } from '../../review/history';
 import { bestFirst, type Match } from '../../review/searchIndex';
 import { plainLabel, reportFailure } from '../commands';
@@ -57,7 +57,7 @@ async function searchAll(projects: Project[], text: string): Promise<DecisionPic
   for (const project of projects) {
     const history = await historyAt(project);
     for (const match of await search(history, { text, limit: RESULTS, withdrawn: true })) {
-      const note = [projects.length > 1 && project.name, closedOn(match.packet)?.slice(0, 10)].filter(Boolean);
+      const note = [projects.length > 1 && project.name, closedDay(match.packet)].filter(Boolean);
       // The picker's own filter knows nothing of typos.
       found.push({ ...match, pick: { ...decisionPick(history, match.packet, note.join(' · ')), alwaysShow: true } });
     }

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
+import { oneAtATime } from '../../core/oneAtATime';
 import type { Packet } from '../../core/packet';
 import { plural } from '../../core/text';
 import { NO_REPOSITORY } from '../../review/git';
-import { oneAtATime } from '../../store/slices';
 import { stageDecisions, type Staged } from '../../review/stage';
 import { plainLabel, setting } from '../commands';
 import type { Project } from '../projects';

@@ -1,14 +1,8 @@
 import * as vscode from 'vscode';
 import type { Packet, Problem } from '../../core/packet';
 import { oneLine, plural } from '../../core/text';
-import {
-  attribution,
-  closedOn,
-  lineageOf,
-  outcomeText,
-  recommendedOption,
-  wentAgainstRecommendation,
-} from '../../review/facts';
+import { attribution, closedOn, outcomeText, recommendedOption, wentAgainstRecommendation } from '../../review/facts';
+import { lineageOf } from '../../review/lineage';
 import type { History } from '../../review/history';
 import { blocks, inline, lineageLines } from '../../review/markdownExport';
 import { plainLabel } from '../commands';

@@ -41,7 +41,7 @@ function questionOf(root: string, topic: Topic, field: string): Question {
   };
 }
 
-export function answersById(entries: InitialAnswer[] = []): Map<string, InitialAnswer> {
+function answersById(entries: InitialAnswer[] = []): Map<string, InitialAnswer> {
   const answers = new Map<string, InitialAnswer>();
   for (const entry of entries) {
     const earlier = answers.get(entry.id);
