@@ -56,7 +56,7 @@ export function checkedInput(operation: Operation, input: unknown): unknown {
   return repaired;
 }
 
-/** The one way in for every door. */
+/** The way in for a call from outside. Hooks and chat, which build their own lists, use `checkedInput` alone. */
 export async function runOperation<Result extends object>(
   operation: Operation<never, Result>,
   input: unknown,
