@@ -1,5 +1,8 @@
-import { ROOT, run } from './lib/project.mjs';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { installDependencies, ROOT, run } from './lib/project.mjs';
 
+if (!existsSync(join(ROOT, 'node_modules'))) installDependencies();
 run(process.execPath, ['scripts/build.mjs']);
 const { createVSIX } = await import('@vscode/vsce');
 await createVSIX({

@@ -62,7 +62,7 @@ test('setup shows its changes first, keeps what is there, does nothing twice, an
 
   const dry = await setup([...ALL, '--dry-run']);
   expect(dry.stdout).toMatch(/change {2}\.codex\/config\.toml[^]*\n\+tool_timeout_sec = 960\n/);
-  expect(dry.stdout).toMatch(/specific to this machine, so do not commit them:\n {2}\.mcp\.json,/);
+  expect(dry.stdout).toMatch(/Do not commit these, which are specific to this machine:\n {2}\.mcp\.json,/);
   expect([snapshot(project.root), snapshot(home.root)]).toEqual([before, {}]);
 
   const real = await setup(ALL);

@@ -68,7 +68,7 @@ function summaryOf({ hosts, remove, changes, launcher }: Plan): string {
 
 export function localWarning({ local }: Plan): string | undefined {
   if (local.length === 0) return undefined;
-  return `The entries in these files are specific to this machine, so do not commit them:\n  ${local.join(',\n  ')}`;
+  return `Do not commit these, which are specific to this machine:\n  ${local.join(',\n  ')}`;
 }
 
 export function previewOf(plan: Plan): string {

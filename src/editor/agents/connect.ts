@@ -87,10 +87,16 @@ export async function runSetup({ projects, log }: Services, machine: Machine, re
     if (!(await confirm(title, setup.previewOf(plan), `Make ${count}`))) return;
     problems.push(...(await setup.applyPlan(plan)));
     const verb = remove ? 'Disconnected' : 'Connected';
-    outcome = [`${verb} ${names}.`, ...setup.nextSteps(plan), setup.localWarning(plan) ?? ''];
+    const steps =
+      plan.hosts.length === 1 && !remove
+        ? plan.hosts.map(({ firstRun }: Host): string => firstRun)
+        : setup.nextSteps(plan);
+    outcome = [`${verb} ${names}.`, ...steps, setup.localWarning(plan) ?? ''];
   }
-  if (problems.length === 0) return void vscode.window.showInformationMessage(plainLabel(outcome.join(' '), 1000));
+  // A notification shows its whole text only if it has a button.
+  if (problems.length === 0)
+    return void vscode.window.showInformationMessage(plainLabel(outcome.join(' '), 1000), 'OK');
   const causes = problems.map(setup.describeLeftAlone);
   for (const cause of causes) log.warn(cause);
-  void vscode.window.showWarningMessage(plainLabel(`Setup is not complete. ${causes.join(' ')}`, 1000));
+  void vscode.window.showWarningMessage(plainLabel(`Setup is not complete. ${causes.join(' ')}`, 1000), 'OK');
 }

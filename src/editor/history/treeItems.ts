@@ -9,7 +9,7 @@ import { plainLabel } from '../commands';
 import type { DecisionRef } from './packetFiles';
 
 /** About as many characters as a side bar of the usual width shows. */
-const ROW_LENGTH = 38;
+const ROW_LENGTH = 32;
 const ANSWER_IN_SIGHT = 14;
 
 export interface TreeNode extends Partial<DecisionRef> {
