@@ -89,6 +89,13 @@ export class Projects implements vscode.Disposable {
     );
   }
 
+  /** Asks the user where there are several folders. Undefined if they cancel. */
+  async pick(placeHolder: string): Promise<Project | undefined> {
+    if (workspaceFolders().length < 2) return this.require();
+    const folder = await vscode.window.showWorkspaceFolderPick({ placeHolder });
+    return folder && this.require(folder);
+  }
+
   /** The project of the active file, else the first. */
   active(): Project {
     const file = vscode.window.activeTextEditor?.document.uri.fsPath;

@@ -2,7 +2,8 @@
 import type { Via } from '../core/api';
 import { SKIPPED, type Option, type Packet } from '../core/packet';
 
-const WAYS: Record<Exclude<Via, 'agent'>, string> = {
+export const WAYS: Record<Via, string> = {
+  agent: 'through an agent',
   panel: 'in the editor',
   cli: 'at a terminal',
   host: "in the agent's own dialog",

@@ -5,19 +5,12 @@ import type { Machine } from '../../agents/setup/machine';
 import type { HostStatus, Request } from '../../agents/setup/plan';
 import { plural } from '../../core/text';
 import { plainLabel, requireTrust } from '../commands';
-import type { Project, Projects } from '../projects';
 import type { Services } from '../services';
 
 let previews = 0;
 
 interface Item extends vscode.QuickPickItem {
   host?: Host;
-}
-
-async function pickProject(projects: Projects, title: string): Promise<Project | undefined> {
-  if ((vscode.workspace.workspaceFolders?.length ?? 0) < 2) return projects.require();
-  const folder = await vscode.window.showWorkspaceFolderPick({ placeHolder: `${title}: in which folder?` });
-  return folder && projects.require(folder);
 }
 
 async function pickHosts(
@@ -70,7 +63,7 @@ async function confirm(title: string, preview: string, action: string): Promise<
 export async function runSetup({ projects, log }: Services, machine: Machine, remove: boolean): Promise<void> {
   requireTrust();
   const title = remove ? 'Disconnect an Agent' : 'Connect an Agent';
-  const project = await pickProject(projects, title);
+  const project = await projects.pick(`${title}: in which folder?`);
   if (!project) return;
   const setup = await import('../../agents/setup/setup.entry');
   const choice = await pickHosts(setup.survey(project.root, machine), title, remove);

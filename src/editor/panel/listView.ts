@@ -6,12 +6,13 @@ import { labelsOf } from '../../core/readAnswer';
 import { inert, oneLine } from '../../core/text';
 import { mayAcceptInBulk } from '../../operations/actions/answers';
 import type { Draft, ListView, OptionView, Recommendation, TopicSummary, TopicView } from '../../protocol';
+import { attribution } from '../../review/facts';
 import { findTaskFile } from '../../store/tasks';
 import { isProjectFile } from '../fileLinks';
 import type { renderMarkdown } from '../markdown';
 import { isComplete, isParked, type Entry } from './queue';
 import type { Cursor } from './session';
-import { answeredBy, handOverText, offerText, outcomeText, presenceOf, titleOf } from './wording';
+import { handOverText, offerText, outcomeText, presenceOf, titleOf } from './wording';
 
 const FOLD_CHARACTERS = 600;
 const FOLD_LINES = 9;
@@ -129,7 +130,7 @@ function topicView(
     canChange,
     draft: draftFor(packet, draft),
     rationale: answer && inert(answer.rationale),
-    answeredBy: answer && answeredBy(answer),
+    answeredBy: answer && oneLine(attribution(packet), 200),
     offer: offer && offerText(packet, offer),
   };
 }

@@ -1,20 +1,13 @@
 // The sentences that the panel makes from a list's state.
-import type { Via } from '../../core/api';
 import type { Offer, TopicState } from '../../core/list';
-import type { Answer, Packet } from '../../core/packet';
+import type { Packet } from '../../core/packet';
 import { labelsOf, PICK_SEPARATOR } from '../../core/readAnswer';
 import { inert, oneLine, plural } from '../../core/text';
+import { WAYS } from '../../review/facts';
 import { isComplete, isParked, openTopics, type Entry } from './queue';
 
 /** An asker says that it waits only after it has asked. For this long, nobody is said to be missing. */
 export const JUST_ASKED_MS = 1500;
-
-const WAYS: Record<Via, string> = {
-  panel: 'in the editor',
-  cli: 'at a terminal',
-  host: "in the agent's own dialog",
-  agent: 'through an agent',
-};
 
 const NO_ANSWER: Partial<Record<TopicState['state'], string>> = {
   skipped: 'Set aside',
@@ -36,11 +29,6 @@ export function describeOutcome(topic: TopicState): string {
 
 export function offerText({ options }: Packet, { picks, text }: Offer): string {
   return inert([...labelsOf(options, picks), ...(text === undefined ? [] : [text])].join(PICK_SEPARATOR));
-}
-
-export function answeredBy({ via, name }: Answer): string {
-  if (via === 'agent') return 'Relayed by an agent';
-  return ['Answered', name && `by ${oneLine(name, 60)}`, via && WAYS[via]].filter(Boolean).join(' ');
 }
 
 function ageOf(time: string): string {

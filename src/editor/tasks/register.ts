@@ -7,7 +7,7 @@ import { releaseTask, setAutoOk } from '../../operations/actions/tasks';
 import { addNewTask } from '../../operations/addTask';
 import { CLAIMS, TASKS } from '../../store/layout';
 import { personAt, plainLabel, requireTrust, userCommand } from '../commands';
-import type { Project, ProjectChange, Projects } from '../projects';
+import type { ProjectChange, Projects } from '../projects';
 import type { Services } from '../services';
 import { QuestionRow, TaskRow } from './rows';
 import { TasksTree } from './tree';
@@ -26,15 +26,9 @@ function selectedRows(row: unknown, selection: unknown): TaskRow[] {
   return (rows.includes(row) ? rows : [row]).map(requireRow);
 }
 
-async function pickProject(projects: Projects): Promise<Project | undefined> {
-  if ((vscode.workspace.workspaceFolders?.length ?? 0) < 2) return projects.require();
-  const folder = await vscode.window.showWorkspaceFolderPick({ placeHolder: 'Add the task to which folder?' });
-  return folder && projects.require(folder);
-}
-
 async function newTask(projects: Projects, tree: TasksTree): Promise<void> {
   requireTrust();
-  const project = await pickProject(projects);
+  const project = await projects.pick('Add the task to which folder?');
   if (!project) return;
   const title = await vscode.window.showInputBox({
     title: 'Add Task',
