@@ -26,6 +26,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** A failed read as a problem's cause: a phrase that follows the file's name, with no full stop. */
+export function unreadable(error: unknown): string {
+  return `cannot be read: ${messageOf(error).replace(/\.$/, '')}`;
+}
+
 export function toFailure(error: unknown): Failure {
   if (!(error instanceof DecisionError)) return { error: { code: 'storage', message: messageOf(error) } };
   const { code, message, outcome } = error;

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../core/errors';
+import { unreadable } from '../core/errors';
 import { MERGE_CONFLICT } from '../core/json';
 import { CLOSED_FOLDERS, OPEN_FOLDERS, type Folder, type Packet, type Problem } from '../core/packet';
 import { oneLine } from '../core/text';
@@ -37,7 +37,7 @@ async function problemsIn(project: Project): Promise<Problem[]> {
     };
     return await store.read((files: Files): Problem[] => allProblems(files, scan));
   } catch (error) {
-    return [{ file: '', cause: `cannot be read: ${messageOf(error)}` }];
+    return [{ file: '', cause: unreadable(error) }];
   }
 }
 

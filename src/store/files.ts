@@ -1,5 +1,5 @@
 import { readFileSync, type Stats } from 'node:fs';
-import { DecisionError, invalid, messageOf } from '../core/errors';
+import { DecisionError, invalid, unreadable } from '../core/errors';
 import { decodeText, parseJson } from '../core/json';
 import { LIMITS, MIB } from '../core/limits';
 import type { Problem } from '../core/packet';
@@ -31,7 +31,7 @@ export function interpreted<T>(file: string, read: () => unknown, interpret: Int
   } catch (error) {
     if (isAbsent(error) || !errnoOf(error)) throw error;
     return {
-      problems: [problem(error instanceof DecisionError ? error.message : `cannot be read: ${messageOf(error)}`)],
+      problems: [problem(error instanceof DecisionError ? error.message : unreadable(error))],
     };
   }
 }

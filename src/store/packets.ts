@@ -1,4 +1,4 @@
-import { DecisionError, messageOf } from '../core/errors';
+import { DecisionError, unreadable } from '../core/errors';
 import { asPacketId } from '../core/ids';
 import {
   CLOSED_FOLDERS,
@@ -72,7 +72,7 @@ export function listFolder(files: Files, folder: string, problems: Problem[]): s
   try {
     return files.names(folder);
   } catch (error) {
-    problems.push({ file: folder, cause: `cannot be read: ${messageOf(error).replace(/\.$/, '')}` });
+    problems.push({ file: folder, cause: unreadable(error) });
     return [];
   }
 }

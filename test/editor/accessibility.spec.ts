@@ -2,7 +2,7 @@ import { CHECKOUT, openPacket, resolvedPacket, richPacket } from '../support/sam
 import { violations } from './support/axe';
 import { THEMES, type Theme } from './support/editor';
 import { expect, test } from './support/fixtures';
-import { sharedWindow } from './support/sharedWindow';
+import { readTheQuestion, sharedWindow } from './support/sharedWindow';
 
 const [SCOPE, STORAGE, AUTH] = CHECKOUT.decisions.map(({ problem }) => problem);
 const MARKDOWN =
@@ -44,6 +44,7 @@ for (const theme of Object.keys(THEMES) as Theme[]) {
     );
     const asker = project.call('collect_decisions', CHECKOUT, ['--asked-by', 'Codex']);
     await panel.shows(SCOPE);
+    await readTheQuestion(editor);
     await panel.button('Confirm').click();
     await see('Decided before');
     await check('question');
@@ -101,6 +102,7 @@ for (const theme of Object.keys(THEMES) as Theme[]) {
       'Which bucket?',
     );
     project.write('.paqad/decisions/resolved', 'in the way');
+    await readTheQuestion(editor);
     await panel.button('Confirm').click();
     await see('Not saved');
     await check('input and error');

@@ -32,7 +32,7 @@ test('Connect an Agent previews, connects without Node, survives an update, and 
   };
 
   expect(await preview('Connect an Agent')).toMatch(
-    /Claude Code[^]*change {2}\.mcp\.json[^]*do not commit[^]*\n\+.*"decisions"/,
+    /Claude Code[^]*change {2}\.mcp\.json[^]*Do not commit these[^]*\n\+.*"decisions"/,
   );
   await page.keyboard.press('Escape');
   await expect(tab).toBeHidden();

@@ -103,7 +103,7 @@ test('the tree follows several folders, pages long groups, and names unreadable 
   web.writePacket('resolved', decision(long, ['Its answer', 'B']));
   web.write('.paqad/decisions/resolved/D-9.json', '{ "id": ');
   await web.call('resolve_decision', { id: open.id, chosen: 'rabbit' });
-  await history.lists(['web', '1 file cannot be read', 'Today', open.title, 'January 2026', long, '']);
+  await history.lists(['web', '1 file cannot be read', 'Today', open.title, 'January 2026', long]);
   await history.row('Its answer').click();
   await history.shows(long);
   await expect.poll(() => web.git('diff', '--cached', '--name-only')).toBe(`.paqad/decisions/resolved/${open.id}.json`);

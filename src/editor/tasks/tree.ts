@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../core/errors';
+import { unreadable } from '../../core/errors';
 import type { Problem } from '../../core/packet';
 import { CLAIM_LIFE_MS, isClaimed, type TaskState } from '../../core/task';
 import { TASKS } from '../../store/layout';
@@ -58,7 +58,7 @@ export class TasksTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
       return vscode.workspace.isTrusted ? await store.read(scanTasks) : scanTasks(store.peek());
     } catch (error) {
       this.services.log.error('Reading the tasks:', error);
-      return { tasks: [], problems: [{ file: TASKS, cause: `cannot be read: ${messageOf(error)}` }] };
+      return { tasks: [], problems: [{ file: TASKS, cause: unreadable(error) }] };
     }
   }
 

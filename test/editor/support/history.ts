@@ -12,14 +12,15 @@ export function historyOf(editor: Editor) {
     picks,
     show: () => editor.command('decisionPanel.history.focus'),
     row: (text: string) => rows.filter({ hasText: text }),
-    /** The rows from top to bottom. The list's elements are in no order. */
+    /** The rows from top to bottom, less those that only carry an answer. The list's elements are in no order. */
     lists: (labels: string[]) =>
       expect
         .poll(() =>
           rows.evaluateAll((all) =>
             all
               .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
-              .map((row) => row.querySelector('.label-name')?.textContent),
+              .map((row) => row.querySelector('.label-name')?.textContent)
+              .filter(Boolean),
           ),
         )
         .toEqual(labels),

@@ -43,7 +43,7 @@ export function sharedWindow() {
   return shared;
 }
 
-/** The panel ignores Enter until the keyboard has been quiet for a moment after a question appeared unasked. */
+/** For a moment after a question appeared unasked, the panel ignores Enter, and clicks where another button was. */
 export function readTheQuestion(editor: Editor) {
   return editor.page.waitForTimeout(700);
 }
