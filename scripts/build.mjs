@@ -24,6 +24,17 @@ const lazyBundles = {
   },
 };
 
+/** esbuild copies the whole API object for each file that imports it, which slows activation. This makes one copy. */
+const oneVscode = {
+  name: 'one-vscode',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'api' ? { path, external: true } : { path, namespace: 'api' },
+    );
+    plugin.onLoad({ filter: /./, namespace: 'api' }, () => ({ contents: "export * from 'vscode'" }));
+  },
+};
+
 const shared = {
   absWorkingDir: ROOT,
   bundle: true,
@@ -38,9 +49,8 @@ const node = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  external: ['vscode'],
   supported: { 'dynamic-import': false },
-  plugins: [lazyBundles],
+  plugins: [lazyBundles, oneVscode],
 };
 const entries = find('src', /\.entry\.ts$/).map((file) => ({ in: file, out: basename(file, '.entry.ts') }));
 const pages = find('webview', /^[^/]+\/main\.(tsx?|css)$/).map((file) => ({ in: file, out: basename(dirname(file)) }));

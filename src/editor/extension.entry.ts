@@ -4,6 +4,7 @@ import { registerAgents } from './agents/register';
 import { registerChat } from './chat/register';
 import { userCommand } from './commands';
 import { openDoors } from './doors';
+import { HeadStart } from './headStart';
 import { registerHistory } from './history/register';
 import { Panel } from './panel/panel';
 import { announcePresence } from './presence';
@@ -15,13 +16,15 @@ import { registerTasks } from './tasks/register';
 export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
   const log = vscode.window.createOutputChannel('Decision Panel', { log: true });
   const projects = new Projects();
-  const problems = new Problems(projects);
-  const panel = new Panel({ context, log, projects }, problems);
-  const services: Services = { context, log, projects, panel };
+  const headStart = new HeadStart();
+  const problems = new Problems(projects, headStart.over);
+  const panel = new Panel({ context, log, projects, headStart }, problems);
+  const services: Services = { context, log, projects, headStart, panel };
   const { api, disposables: doors } = openDoors(services);
   const parts = [
     log,
     projects,
+    headStart,
     problems,
     panel,
     announcePresence(projects),

@@ -48,11 +48,15 @@ export class Problems implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
   private found: Found[] = [];
   private timer: NodeJS.Timeout | undefined;
-  private scanning: Promise<void> = Promise.resolve();
+  private scanning: Promise<void>;
 
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly projects: Projects) {
+  constructor(
+    private readonly projects: Projects,
+    notBefore: Promise<void>,
+  ) {
+    this.scanning = notBefore;
     this.subscriptions = vscode.Disposable.from(
       projects.onDidChangeSet((): void => this.schedule()),
       projects.onDidChangeFiles(({ files, folders }: ProjectChange): void => {

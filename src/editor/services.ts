@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Packet } from '../core/packet';
+import type { HeadStart } from './headStart';
 import type { Project, Projects } from './projects';
 
 export interface TopicInHand {
@@ -16,10 +17,11 @@ export interface PanelControl {
   inHand(): TopicInHand | undefined;
 }
 
-/** What extension.ts hands to each part of the editor. */
+/** What extension.entry.ts hands to each part of the editor. */
 export interface Services {
   context: vscode.ExtensionContext;
   log: vscode.LogOutputChannel;
   projects: Projects;
+  headStart: HeadStart;
   panel: PanelControl;
 }

@@ -27,7 +27,7 @@ const COMMANDS: CommandName[] = [
 ];
 
 export function registerHistory(services: Services): vscode.Disposable[] {
-  const { projects, log } = services;
+  const { projects, log, headStart } = services;
   const treeChanged = new vscode.EventEmitter<void>();
   const startedAt = Date.now();
   let loading: Promise<Reviewing> | undefined;
@@ -40,7 +40,8 @@ export function registerHistory(services: Services): vscode.Disposable[] {
   const view: vscode.TreeView<TreeNode> = vscode.window.createTreeView<TreeNode>('decisionPanel.history', {
     treeDataProvider: {
       onDidChangeTreeData: treeChanged.event,
-      getChildren: async (node?: TreeNode): Promise<TreeNode[]> => node?.children?.() ?? (await load()).tree.roots(),
+      getChildren: async (node?: TreeNode): Promise<TreeNode[]> =>
+        node?.children?.() ?? (await headStart.over.then(load)).tree.roots(),
       getTreeItem: ({ item }: TreeNode): vscode.TreeItem => item,
       resolveTreeItem: (item: vscode.TreeItem, { hover }: TreeNode): vscode.TreeItem =>
         Object.assign(item, { tooltip: hover?.() }),

@@ -47,6 +47,10 @@ export class Pages implements vscode.Disposable {
     return [...this.pages].some(({ host }: Page): boolean => host.visible);
   }
 
+  get ready(): boolean {
+    return [...this.pages].some(({ ready }: Page): boolean => ready);
+  }
+
   /** Builds the state only if a page can take it, and sends it only where it is news. */
   push(build: () => PanelState, except?: Page): void {
     const pages = [...this.pages].filter((page: Page): boolean => page.ready && page !== except);

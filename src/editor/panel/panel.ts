@@ -158,6 +158,8 @@ export class Panel implements PanelControl, vscode.Disposable {
   private show(): void {
     const { queue } = this.session;
     this.pages.push((): PanelState => this.state());
+    if (queue.length === 0) this.services.headStart.end();
+    else if (this.pages.ready) this.services.headStart.endAfterPaint();
     this.attentionDue ??= setTimeout((): void => {
       this.attentionDue = undefined;
       this.attention.update(this.session.queue, this.pages.visible);
@@ -213,6 +215,7 @@ export class Panel implements PanelControl, vscode.Disposable {
       return;
     const lookup: Panel['precedents'] = (this.precedents = { for: packet.id, found: [] });
     const find = async (): Promise<void> => {
+      await this.services.headStart.over;
       if (this.precedents !== lookup) return;
       lookup.found = (await precedentsFor(entry.project, packet)).map(
         ({

@@ -1,0 +1,27 @@
+import type * as vscode from 'vscode';
+
+/** A question whose panel is hidden is never drawn. */
+const LONGEST_MS = 3000;
+const PAINT_MS = 300;
+
+/** At start-up an open question is drawn before the history is read, because the two compete for the processor. */
+export class HeadStart implements vscode.Disposable {
+  private resolve: (() => void) | undefined;
+  readonly over = new Promise<void>((resolve: () => void): void => void (this.resolve = resolve));
+  private readonly timers = [setTimeout((): void => this.end(), LONGEST_MS)];
+
+  /** Call it when a page has been sent its question. */
+  endAfterPaint(): void {
+    if (this.resolve) this.timers.push(setTimeout((): void => this.end(), PAINT_MS));
+  }
+
+  end(): void {
+    this.resolve?.();
+    this.dispose();
+  }
+
+  dispose(): void {
+    this.resolve = undefined;
+    for (const timer of this.timers.splice(0)) clearTimeout(timer);
+  }
+}
