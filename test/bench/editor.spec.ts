@@ -171,48 +171,56 @@ test('across processes', async ({ openEditor, project }) => {
   });
 });
 
+/** Reloads the window, and times the extension's activation and its first question. */
+async function restart(editor: Editor) {
+  await editor.reload();
+  const shownAt = await editor.panel.locator('h2').evaluate(
+    // The page is blank until the question is on it.
+    () =>
+      new Promise<number>((resolve) =>
+        new PerformanceObserver((found) => {
+          const [paint] = found.getEntriesByName('first-contentful-paint');
+          if (paint) resolve(performance.timeOrigin + paint.startTime);
+        }).observe({ type: 'paint', buffered: true }),
+      ),
+  );
+  const marks = await editor.evaluate(
+    () => (globalThis as any).MonacoPerformanceMarks.getMarks() as { name: string; startTime: number }[],
+  );
+  const indexOf = (step: string) =>
+    marks.findIndex(({ name }) => name === `code/extHost/${step}/decision-panel.decision-panel`);
+  // Both steps are synchronous, so any next mark ends them. Our own "didActivate" waits for other extensions.
+  const duration = (step: string) => marks[indexOf(step) + 1].startTime - marks[indexOf(step)].startTime;
+  // Lets this window finish, so that its work is not part of the next one's time.
+  await editor.page.waitForTimeout(5000);
+  return {
+    activation: duration('willLoadExtensionCode') + duration('willActivateExtension'),
+    question: shownAt - marks[indexOf('willLoadExtensionCode')].startTime,
+  };
+}
+
 test('start-up', async ({ openEditor }) => {
-  const figures = [];
+  const windows = [];
   for (const count of [0, 10_000]) {
     const project = fillHistory(new Project(), count);
     project.writePacket('pending', openPacket());
     const editor = await openEditor({ path: project.root });
     await openPanel(editor);
-    const runs = [];
-    for (let round = 0; round < 5; round++) {
-      await editor.reload();
-      const shownAt = await editor.panel.locator('h2').evaluate(
-        // The page is blank until the question is on it.
-        () =>
-          new Promise<number>((resolve) =>
-            new PerformanceObserver((found) => {
-              const [paint] = found.getEntriesByName('first-contentful-paint');
-              if (paint) resolve(performance.timeOrigin + paint.startTime);
-            }).observe({ type: 'paint', buffered: true }),
-          ),
-      );
-      // VS Code's own marks, which "Show Running Extensions" also uses.
-      const marks = await editor.evaluate(
-        () => (globalThis as any).MonacoPerformanceMarks.getMarks() as { name: string; startTime: number }[],
-      );
-      const at = (step: string) =>
-        marks.find(({ name }) => name === `code/extHost/${step}/decision-panel.decision-panel`)!.startTime;
-      const activation =
-        at('didLoadExtensionCode') -
-        at('willLoadExtensionCode') +
-        at('didActivateExtension') -
-        at('willActivateExtension');
-      runs.push({ activation, question: shownAt - at('willLoadExtensionCode') });
-      await editor.page.waitForTimeout(1500);
-    }
-    figures.push({
-      activation: median(runs.map((run) => run.activation)),
-      question: median(runs.map((run) => run.question)),
-    });
+    windows.push({ project, editor, runs: [] as Awaited<ReturnType<typeof restart>>[] });
+  }
+  // The windows take turns, so that both meet the same noise.
+  for (let round = 0; round < 11; round++) for (const { editor, runs } of windows) runs.push(await restart(editor));
+  console.log(
+    windows.map(({ runs }) => runs.map((r) => `${Math.round(r.activation)}/${Math.round(r.question)}`).join(' ')),
+  );
+  const [none, large] = windows.map(({ runs }) => ({
+    activation: median(runs.map((run) => run.activation)),
+    question: median(runs.map((run) => run.question)),
+  }));
+  for (const { editor, project } of windows) {
     await editor.close();
     project.remove();
   }
-  const [none, large] = figures;
   report({
     what: 'First question after start-up, with 10,000 resolved',
     unit: 'ms',
