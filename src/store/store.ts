@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { oneAtATime } from '../core/oneAtATime';
 import { indexOf } from './closed';
 import {
   briefOf,
@@ -47,6 +48,9 @@ export class Store {
   private readonly mayRepair: () => boolean;
   private readonly cache: FileCache = new Map();
   private readonly briefs = new Map<string, Brief | undefined>();
+  private briefing: Promise<void> | undefined;
+  /** Working out the index lists the closed folders. Doing so twice in one turn of the event loop is a stall. */
+  private readonly indexing = oneAtATime();
   private queue: Promise<unknown> = Promise.resolve();
   /** This process's change while it is being flushed, if it only asks. */
   private asking: Transaction | undefined;
@@ -111,17 +115,21 @@ export class Store {
         return await work();
       } catch (error) {
         if (!isBacklog(error)) throw asStorageError(error);
-        const read: Read = <R>(reader: (files: Files) => R): Promise<R> => Promise.resolve(reader(this.peek()));
-        await inSlices(
-          read,
-          error.unindexed,
-          (files: Files): ((file: string) => void) =>
-            (file: string): void =>
-              void this.briefs.set(file, briefOf(files, file)),
-        );
-        await nextTurn();
+        await (this.briefing ??= this.readBriefs(error.unindexed).finally((): void => (this.briefing = undefined)));
+        await this.indexing(nextTurn);
       }
     }
+  }
+
+  private readBriefs(unindexed: string[]): Promise<void> {
+    const read: Read = <R>(reader: (files: Files) => R): Promise<R> => Promise.resolve(reader(this.peek()));
+    return inSlices(
+      read,
+      unindexed,
+      (files: Files): ((file: string) => void) =>
+        (file: string): void =>
+          void this.briefs.set(file, briefOf(files, file)),
+    );
   }
 
   private writeInTurn<T>(change: (transaction: Transaction) => T): Promise<T> {
@@ -237,7 +245,7 @@ export class Store {
   /** Works the index out again under the lock, because the reader's copy may have missed a change. */
   private async saveIndex(): Promise<void> {
     if (!new Layout(this.root).hasFolder(LOCAL)) return;
-    await nextTurn();
+    await this.indexing(nextTurn);
     await this.write(indexOf);
   }
 

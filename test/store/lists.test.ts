@@ -413,7 +413,7 @@ describe('an answer is never given to the wrong question, or after it was replac
     expect((await call('list_open_decisions')).open).toMatchObject([{ id, notes: ['At what price?'] }]);
   });
 
-  test('a change is found among more packets than are indexed in one go', async () => {
+  test('callers at once find a change among more packets than are indexed in one go', async () => {
     const { call, project } = desk();
     const old = resolvedPacket();
     for (const packet of [
@@ -422,6 +422,7 @@ describe('an answer is never given to the wrong question, or after it was replac
       resolvedPacket({ supersedes: old.id, chosen: 'rabbit' }),
     ])
       project.writePacket('resolved', packet);
-    expect((await call('wait_for_decisions', { id: old.id })).answers[0].value).toBe('rabbit');
+    const results = await Promise.all([1, 2, 3].map(() => call('wait_for_decisions', { id: old.id })));
+    expect(results.map(({ answers }) => answers[0].value)).toEqual(['rabbit', 'rabbit', 'rabbit']);
   });
 });
