@@ -86,10 +86,13 @@ function unique(pairs: Pair[]): Pair[] {
 export function withPackets(index: IndexData, packets: Brief[]): IndexData {
   const { tasks, successors } = { tasks: [...index.tasks], successors: [...index.successors] };
   const recent = new Map(index.recent);
+  // Sorting bare times is far quicker than sorting a whole history's pairs.
+  const times = packets.map(({ answer, closedAt = '' }: Brief): string => (answer ? closedAt : ''));
+  const oldestRecent = times.sort().at(-RECENT_COUNT) ?? '';
   for (const { id, task, supersedes, answer, closedAt } of packets) {
     if (task) tasks.push([taskKey(task), id]);
     if (answer && supersedes) successors.push([supersedes, id]);
-    if (answer && closedAt) recent.set(id, closedAt);
+    if (answer && closedAt && closedAt >= oldestRecent) recent.set(id, closedAt);
   }
   const latest = [...recent].sort((a: Pair, b: Pair): number => compareText(b[1], a[1]) || compareText(b[0], a[0]));
   return { ...index, tasks: unique(tasks), successors: unique(successors), recent: latest.slice(0, RECENT_COUNT) };

@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { changeAnswer } from '../../src/operations/actions/answers';
+import { latestAnswers } from '../../src/store/closed';
 import { Files } from '../../src/store/files';
 import { allProblems } from '../../src/store/problems';
 import { desk } from '../support/desk';
@@ -168,6 +169,18 @@ describe('the index of closed packets', () => {
     expect(await answered()).toEqual(['D-2']);
     rmSync(project.path('.local'), { recursive: true });
     expect(await answered()).toEqual(['D-2']);
+  });
+
+  test('keeps the 50 latest answers, whatever the order of their ids', async () => {
+    const { project, store } = desk();
+    const minutesAgo = (index: number) => (index * 37) % 120;
+    const indexes = Array.from({ length: 120 }, (_, index) => index);
+    for (const index of indexes) {
+      const resolved_at = new Date(Date.UTC(2026, 0, 1, 0, -minutesAgo(index))).toISOString();
+      project.writePacket('resolved', resolvedPacket({ id: `D-${index}`, resolved_at }));
+    }
+    const latest = indexes.sort((a, b) => minutesAgo(a) - minutesAgo(b)).slice(0, 50);
+    expect((await store.read(latestAnswers)).map(({ id }) => id)).toEqual(latest.map((index) => `D-${index}`));
   });
 
   test('keeps asking and answering from reading the history', async () => {
