@@ -210,9 +210,6 @@ test('start-up', async ({ openEditor }) => {
   }
   // The windows take turns, so that both meet the same noise.
   for (let round = 0; round < 11; round++) for (const { editor, runs } of windows) runs.push(await restart(editor));
-  console.log(
-    windows.map(({ runs }) => runs.map((r) => `${Math.round(r.activation)}/${Math.round(r.question)}`).join(' ')),
-  );
   const [none, large] = windows.map(({ runs }) => ({
     activation: median(runs.map((run) => run.activation)),
     question: median(runs.map((run) => run.question)),
