@@ -6,7 +6,7 @@ import { shopHistory } from '../support/historyShop';
 import { ROOT } from '../support/project';
 
 test('reviewing', async ({ openEditor, project }) => {
-  const { storage } = shopHistory(project);
+  const { storage, guests } = shopHistory(project);
   // The padding keeps the code clear of the picker.
   const settings = { 'editor.padding.top': 120, 'problems.visibility': false, 'editor.minimap.enabled': false };
   const editor = await openEditor({ settings, browser: { viewport: { width: 1100, height: 800 } } });
@@ -26,7 +26,7 @@ test('reviewing', async ({ openEditor, project }) => {
   await editor.setSidebarWidth(370);
   await foldPanel();
   await editor.command('decisionPanel.filterHistory', 'branch');
-  await expect(history.rows).toHaveCount(3);
+  await history.lists(['Past week', guests.title, storage.title]);
   await history.row(storage.title).click();
   await expect(editor.tab.getByText('Keep carts in Postgres')).toBeVisible();
   await shoot('page', 740);
@@ -43,6 +43,6 @@ test('reviewing', async ({ openEditor, project }) => {
   await panel.answer('Redis');
   await expect(editor.tab.getByText('Replaced by')).toBeVisible();
   await foldPanel();
-  await expect(history.rows).toHaveCount(5);
+  await history.lists(['Today', storage.title, 'Past week', guests.title, storage.title]);
   await shoot('changed', 300);
 });
