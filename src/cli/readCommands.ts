@@ -4,7 +4,7 @@ import { requirePacketId } from '../core/ids';
 import { compact } from '../core/json';
 import { lastClosedFirst, oldestFirst, type Option, type Packet, type Remark } from '../core/packet';
 import { oneLine } from '../core/text';
-import { successorOf } from '../store/closed';
+import { replacementOf } from '../store/closed';
 import type { Files } from '../store/files';
 import { findPacket, requirePacket, scanAll } from '../store/packets';
 import { callerOf } from './caller';
@@ -105,7 +105,7 @@ export function addReadCommands(program: Command): void {
     .action(async (id: string, { json }: { json?: boolean }, command: Command): Promise<void> => {
       await callerOf(command).store.read((files: Files): void => {
         const packet = requirePacket(files, requirePacketId(id, 'id'));
-        const replacedBy = packet.state === 'open' ? undefined : successorOf(files, packet.id)?.id;
+        const replacedBy = packet.state === 'open' ? undefined : replacementOf(files, packet)?.id;
         if (json) printJson(compact({ ...packet.raw, ...rowOf(packet), superseded_by: replacedBy }));
         else print(describe(packet, replacedBy));
         warnOf(findPacket(files, id)?.problems ?? []);

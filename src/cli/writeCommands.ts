@@ -60,7 +60,10 @@ export function addWriteCommands(program: Command): void {
         { other }: { other?: string },
         command: Command,
       ): Promise<void> => {
-        const input = { id, chosen: other?.trim() ? undefined : key, other, rationale: words.join(' ') };
+        const typed = Boolean(other?.trim());
+        // With --other, a sentence in the key's place is the rationale of someone who left the key out.
+        const rationale = (typed && key?.trim().includes(' ') ? [key, ...words] : words).join(' ');
+        const input = { id, chosen: typed ? undefined : key, other, rationale };
         const { path, chosen, warning } = await runOperation(resolveDecision, input, callerOf(command));
         printJson({ path, chosen });
         if (warning) warn(warning);

@@ -36,11 +36,20 @@ function choiceOfValues(packet: Packet, entry: InitialAnswer, values: string[]):
     if (option) picks.push(option.key);
     else typed.push(value);
   }
-  if (entry.wasCustom && entry.value !== undefined && typed.length === 0) {
-    const picked = labelsOf(packet.options, picks).join(PICK_SEPARATOR) + PICK_SEPARATOR;
-    typed.push(entry.value.startsWith(picked) ? entry.value.slice(picked.length) : entry.value);
+  const { value, wasCustom } = entry;
+  if (value !== undefined && typed.length === 0) {
+    const beside = besidePicks(value, [labelsOf(packet.options, picks), picks]);
+    if (wasCustom) typed.push(beside ?? value);
+    else if (beside && !findOption(packet.options, beside)) typed.push(beside);
   }
   return { picks, text: typed.join(PICK_SEPARATOR) || undefined };
+}
+
+/** What follows the picks in a value such as "Cards; Invoice; and cash", whichever way it names them. */
+function besidePicks(value: string, namings: string[][]): string | undefined {
+  const starts = namings.map((names: string[]): string => names.join(PICK_SEPARATOR) + PICK_SEPARATOR);
+  const start = starts.find((candidate: string): boolean => value.startsWith(candidate));
+  return start && value.slice(start.length);
 }
 
 export function isRecordedChoice({ answer }: Packet, { picks, text }: Choice): boolean {

@@ -91,6 +91,20 @@ export function statusOf({ record: { pause }, topics }: ListState): 'complete' |
   return pause ? 'paused' : 'waiting';
 }
 
+/**
+ * The list for a call that asked these topics. Where a later call has reworded one, this call's question has left the
+ * panel, so it counts as withdrawn and the answer is not this call's.
+ */
+export function asAsked(state: ListState, asked: readonly TopicRecord[]): ListState {
+  const topics = state.topics.map((topic: TopicState): TopicState => {
+    const { id, decisionId, packet } = topic;
+    const wording = asked.find((own: TopicRecord): boolean => own.id === id)?.wording ?? topic.wording;
+    if (wording === topic.wording || !packet) return topic;
+    return wording === wordingOf(packet) ? { ...topic, wording } : { id, decisionId, wording, state: 'withdrawn' };
+  });
+  return { ...state, topics };
+}
+
 /** Whether asking the same questions again means this list. */
 export function isCurrent(state: ListState, now: number): boolean {
   if (statusOf(state) !== 'complete') return true;

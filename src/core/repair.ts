@@ -13,6 +13,9 @@ const ALIASES = new Map<string, string[]>([
   ['option_key', ['key', 'value', 'id']],
   ['value', ['option_key', 'key', 'answer']],
   ['title', ['question']],
+  ['initialAnswers', ['answers']],
+  ['rationale', ['reason']],
+  ['reason', ['rationale']],
   ['task', ['taskId']],
   ['id', ['decisionId', 'listId', 'taskId']],
 ]);
@@ -50,6 +53,8 @@ function unquoted(value: unknown): unknown {
 
 function repairText(schema: Schema, value: unknown): unknown {
   if (schema.enum) return keywordOf(value, schema.enum) ?? value;
+  // 3.10 has become 3.1 by now, and a huge number has lost digits.
+  if (typeof value === 'number' && !Number.isSafeInteger(value)) return value;
   return textOf(value) ?? value;
 }
 

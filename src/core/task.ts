@@ -3,7 +3,7 @@ import { invalid } from './errors';
 import { dateOf, flagOf, textOf } from './fields';
 import { asTaskId, taskKey } from './ids';
 import { compact, isObject, type JsonObject } from './json';
-import { compareText, lastClosedFirst, oldestFirst, SKIPPED, type Packet } from './packet';
+import { compareText, lastClosedFirst, oldestFirst, SKIPPED, type Packet, type Problem } from './packet';
 import { quote } from './text';
 
 /** A claim lapses after this long without a call on its task. */
@@ -34,6 +34,8 @@ export interface TaskState extends TaskFile {
   blockingQuestion?: Packet;
   /** The sign-off that is open or was granted. */
   approval?: Packet;
+  /** A packet of this task that cannot be read. It may hold a refusal or an approval, so the task waits for it. */
+  unreadable?: Problem;
   /** When the claim lapses, in milliseconds. 0 once it has been released. */
   claimedUntil?: number;
 }
@@ -57,7 +59,12 @@ export function readTask(raw: unknown, name: string, causes: string[]): TaskFile
   };
 }
 
-export function deriveTask(file: TaskFile, all: Packet[], claimedUntil: number | undefined): TaskState {
+export function deriveTask(
+  file: TaskFile,
+  all: Packet[],
+  claimedUntil: number | undefined,
+  unreadable?: Problem,
+): TaskState {
   const replaced = new Set(all.map(({ supersedes, answer }: Packet): string | undefined => answer && supersedes));
   const packets = all.filter(({ id }: Packet): boolean => !replaced.has(id)).sort(oldestFirst);
   const blockingQuestion = packets.find(({ state, blocking }: Packet): boolean => state === 'open' && blocking);
@@ -67,10 +74,10 @@ export function deriveTask(file: TaskFile, all: Packet[], claimedUntil: number |
   const approval = latest?.state === 'open' || latest?.answer?.key === APPROVE ? latest : undefined;
 
   let status: TaskStatus = packets.length > 0 || claimedUntil !== undefined ? 'in_progress' : 'todo';
-  if (blockingQuestion) status = 'needs_input';
+  if (blockingQuestion || unreadable) status = 'needs_input';
   if (approval) status = approval.answer ? 'done' : 'awaiting_approval';
   if (file.completedAt && file.autoOk) status = 'done';
-  return { ...file, status, packets, blockingQuestion, approval, claimedUntil };
+  return { ...file, status, packets, blockingQuestion, approval, unreadable, claimedUntil };
 }
 
 export function isClosedTask({ status }: TaskState): boolean {

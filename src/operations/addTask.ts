@@ -35,15 +35,16 @@ export function putTask(
   return requireTask(transaction, id);
 }
 
-/** A deleted task's sign-off stays on record, and would count for a new task with its id. */
-function refuseUsedId(transaction: Transaction, id: string): void {
-  const signOff = [...closedByTask(transaction)(id), ...scanOpen(transaction).packets].find(
-    ({ kind, task = '' }: Packet): boolean => kind === 'approval' && taskKey(task) === taskKey(id),
+/** A deleted task's sign-offs and permissions stay on record, and would count for a new task with its id. */
+export function refuseUsedId(transaction: Transaction, field: string, id: string, kinds: Packet['kind'][]): void {
+  const earlier = [...closedByTask(transaction)(id).packets, ...scanOpen(transaction).packets].find(
+    ({ kind, task = '' }: Packet): boolean => kinds.includes(kind) && taskKey(task) === taskKey(id),
   );
-  if (signOff)
-    throw invalid(
-      `id: ${quote(id)} belonged to an earlier task, whose sign-off is ${signOff.id}. Send another id, or none.`,
-    );
+  if (!earlier) return;
+  const what = earlier.kind === 'approval' ? 'sign-off' : 'permission';
+  throw invalid(
+    `${field}: ${quote(id)} belonged to an earlier task, whose ${what} is ${earlier.id}. Send another id, or none.`,
+  );
 }
 
 function addAgain(transaction: Transaction, existing: TaskState, { title, description, autoOk }: NewTask): TaskState {
@@ -72,7 +73,7 @@ export async function addNewTask(task: NewTask, { store, via }: Caller): Promise
     const existing = findTask(transaction, id);
     const wanted = { ...task, id, title, description: textOf(task.description) };
     if (existing) return publicTask(addAgain(transaction, existing, wanted));
-    if (task.id !== undefined) refuseUsedId(transaction, id);
+    if (task.id !== undefined) refuseUsedId(transaction, 'id', id, ['approval', 'permission']);
     return publicTask(putTask(transaction, wanted, store.now()));
   });
 }

@@ -9,24 +9,28 @@ import { isClosedTask, type TaskState } from '../core/task';
 import { quote, sameText, unusedKey } from '../core/text';
 import { opened, type Question } from '../core/transitions';
 import { scanOpen } from '../store/packets';
-import { findTask, releaseClaim, renewClaim, requireTask } from '../store/tasks';
+import { findTask, releaseClaim, renewClaim, requireReadable, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
-import { putTask } from './addTask';
+import { putTask, refuseUsedId } from './addTask';
 import { checkedFiles, FILES, optionsFromLabels, recommendedKey } from './inputs';
 import type { Caller, Operation } from './operation';
 
 const ACCEPT = 'recommendation';
 const REFUSE: Option = { key: 'refuse', label: 'No, do not do this' };
 const ALLOW: Option = { key: 'allow', label: 'Yes, go ahead' };
-const REFUSAL = /^(no|deny|refuse|reject|decline)([.!]?$|[,.:] )/i;
+const SAYS_NO = /^(no|deny|refuse|reject|decline)([.!]?$|[,.:;] )/i;
+const ADVISES_AGAINST = /^(do not|don['’]t|never) /i;
+/** As in "No, force-push instead", which grants something else. */
+const OFFERS_ANOTHER_WAY = /\b(instead|but|rather)\b/i;
 
 /** The user can always refuse a permission, and can grant one that the agent advises against. */
 function bothWays(options: Option[]): Option[] {
-  const refusals = options.filter(({ label }: Option): boolean => REFUSAL.test(label.trim())).length;
-  if (refusals > 0 && refusals < options.length) return options;
-  const { key, label } = refusals === 0 ? REFUSE : ALLOW;
+  const labels = options.map(({ label }: Option): string => label.trim());
+  const canAllow = labels.some((label: string): boolean => !SAYS_NO.test(label) && !ADVISES_AGAINST.test(label));
+  const canRefuse = labels.some((label: string): boolean => SAYS_NO.test(label) && !OFFERS_ANOTHER_WAY.test(label));
   const taken = options.map((option: Option): string => option.key);
-  return [...options, { key: unusedKey(key, taken), label }];
+  const added = [...(canAllow ? [] : [ALLOW]), ...(canRefuse ? [] : [REFUSE])];
+  return [...options, ...added.map(({ key, label }: Option): Option => ({ key: unusedKey(key, taken), label }))];
 }
 
 function questionOf(input: AskInput, { store, askedBy }: Caller): Question {
@@ -65,8 +69,17 @@ function requireBlockable(task: TaskState): void {
       'task_closed',
       `Task ${quote(task.id)} is ${task.status}, so it cannot be blocked. Ask with blocking: false.`,
     );
+  requireReadable(task);
   if (task.blockingQuestion)
     throw blockedBy(task, task.blockingQuestion, 'Ask with blocking: false, or withdraw that question first.');
+}
+
+/** The id may be from the agent's own tracker, so earlier answers under it are welcome, but a sign-off is not. */
+function findOrStartTask(transaction: Transaction, id: string, at: string): TaskState {
+  const existing = findTask(transaction, id);
+  if (existing) return existing;
+  refuseUsedId(transaction, 'task', id, ['approval']);
+  return putTask(transaction, { id, title: id }, at);
 }
 
 function adviceFor({ blocking, task }: Packet): string {
@@ -116,10 +129,7 @@ export const askDecision: Operation<AskInput, IdWithTask> = {
       taskKey(packet.task ?? '') === taskKey(taskId ?? '');
 
     const park = (transaction: Transaction): Packet => {
-      const task =
-        taskId === undefined
-          ? undefined
-          : (findTask(transaction, taskId) ?? putTask(transaction, { id: taskId, title: taskId }, store.now()));
+      const task = taskId === undefined ? undefined : findOrStartTask(transaction, taskId, store.now());
       const asked = scanOpen(transaction).packets.find(isRepeat);
       const blocks = task !== undefined && blocking && !asked?.blocking;
       if (blocks) {

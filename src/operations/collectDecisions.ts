@@ -73,7 +73,7 @@ export const collectDecisions: Operation<CollectInput, ListResult> = {
     ['decisions'],
   ),
   async run(input: CollectInput, caller: Caller): Promise<ListResult> {
-    const { id, conflicts } = await askList(input, caller);
-    return waitForList(id, caller, { conflicts, needsEditor: caller.needsEditor });
+    const { id, conflicts, topics } = await askList(input, caller);
+    return waitForList(id, caller, { conflicts, asked: topics, needsEditor: caller.needsEditor });
   },
 };

@@ -6,7 +6,7 @@ import { record, text } from '../core/schema';
 import { APPROVE, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
 import { oneLine } from '../core/text';
 import { opened, type Question } from '../core/transitions';
-import { releaseClaim, requireTask } from '../store/tasks';
+import { releaseClaim, requireReadable, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
 import { blockedBy } from './askDecision';
 import type { Caller, Operation } from './operation';
@@ -57,6 +57,7 @@ export const completeTask: Operation<Input, Result> = {
     return store.write((transaction: Transaction): Result => {
       const before = requireTask(transaction, id);
       if (!isClosedTask(before)) {
+        requireReadable(before);
         if (before.blockingQuestion)
           throw blockedBy(before, before.blockingQuestion, 'Withdraw it if you worked it out, or call next_task.');
         if (before.autoOk)

@@ -4,9 +4,9 @@ import { compact } from '../core/json';
 import { lastClosedFirst, type Packet, type Remark } from '../core/packet';
 import { record, text } from '../core/schema';
 import { isClaimed, type TaskState } from '../core/task';
-import { latestAnswers } from '../store/closed';
+import { latestAnswers, replacementOf } from '../store/closed';
 import type { Files } from '../store/files';
-import { describeProblem, findPacket, scanOpen } from '../store/packets';
+import { describeProblem, findPacket, scanOpen, type Scan } from '../store/packets';
 import type { Store } from '../store/store';
 import { findTask, renewClaim, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
@@ -42,19 +42,19 @@ function answeredEntry(files: Files, packet: Packet): AnsweredDecision {
   });
 }
 
-function recentAnswers(files: Files, now: number): Packet[] {
-  const answers = latestAnswers(files);
-  const replaced = new Set(answers.map(({ supersedes }: Packet): string | undefined => supersedes));
-  return answers.filter(
-    ({ id, closedAt, supersedes }: Packet): boolean =>
-      !replaced.has(id) && now - Date.parse(closedAt ?? '') < (supersedes ? CHANGED_MS : RECENT_MS),
-  );
+function recentAnswers(files: Files, now: number): Scan {
+  const { packets, problems } = latestAnswers(files);
+  const isNews = (packet: Packet): boolean =>
+    now - Date.parse(packet.closedAt ?? '') < (packet.supersedes ? CHANGED_MS : RECENT_MS) &&
+    !replacementOf(files, packet);
+  return { packets: packets.filter(isNews), problems };
 }
 
 /** An unknown id is no error: an agent may use its own tracker's ids, and has then asked nothing yet. */
-function taskAnswers(files: Files, id: string): Packet[] {
-  const packets = findTask(files, id)?.packets ?? [];
-  return packets.filter(({ answer }: Packet): boolean => answer !== undefined).sort(lastClosedFirst);
+function taskAnswers(files: Files, id: string): Scan {
+  const { packets = [], unreadable } = findTask(files, id) ?? {};
+  const stands = (packet: Packet): boolean => packet.answer !== undefined && !replacementOf(files, packet);
+  return { packets: packets.filter(stands).sort(lastClosedFirst), problems: unreadable ? [unreadable] : [] };
 }
 
 async function keepClaim(store: Store, id: string): Promise<void> {
@@ -81,7 +81,10 @@ export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult
     return store.read((files: Files): OpenDecisionsResult => {
       const { packets, problems } = scanOpen(files);
       const open = packets.filter((packet: Packet): boolean => !task || taskKey(packet.task ?? '') === taskKey(task));
-      const answered = task ? taskAnswers(files, task) : recentAnswers(files, store.clock());
+      const { packets: answered, problems: unread } = task
+        ? taskAnswers(files, task)
+        : recentAnswers(files, store.clock());
+      const [problem] = [...problems, ...unread];
       const advice =
         open.length + answered.length === 0
           ? 'Nothing is open or newly answered. Go on with your work.'
@@ -89,7 +92,7 @@ export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult
       return {
         open: open.map(openEntry),
         answered: answered.map((packet: Packet): AnsweredDecision => answeredEntry(files, packet)),
-        next: problems[0] ? `${advice} Tell the user that ${describeProblem(problems[0])}` : advice,
+        next: problem ? `${advice} Tell the user that ${describeProblem(problem)}` : advice,
       };
     });
   },

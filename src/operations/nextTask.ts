@@ -29,15 +29,15 @@ export const nextTask: Operation<object, Result> = {
     return store.write((transaction: Transaction): Result => {
       const { tasks, problems } = scanTasks(transaction);
       const [task] = queueOf(tasks, store.clock());
+      const unread = problems[0] ? ` Tell the user that ${describeProblem(problems[0])}` : '';
       if (!task) {
-        const unread = problems[0] ? ` Tell the user that ${describeProblem(problems[0])}` : '';
         const claimed = tasks.filter((other: TaskState): boolean => isClaimed(other, store.clock()));
         return { task: null, next: `${adviceWhenEmpty(claimed)}${unread}` };
       }
       claimTask(transaction, task.id, store.clock());
       return {
         task: publicTask({ ...task, status: 'in_progress' }),
-        next: 'Read its comments, which hold any answers from the user, and do the work. Then call complete_task, or ask_decision if you cannot go on.',
+        next: `Read its comments, which hold any answers from the user, and do the work. Then call complete_task, or ask_decision if you cannot go on.${unread}`,
       };
     });
   },

@@ -1,4 +1,5 @@
 import { lastClosedFirst, type Packet } from '../core/packet';
+import { winningRival } from '../core/rivals';
 
 /** Closed decisions by id, by time and by what they replace. */
 export abstract class DecisionSet {
@@ -18,13 +19,23 @@ export abstract class DecisionSet {
     return this.byId.get(id);
   }
 
-  /** The answers that replace a decision directly, newest first. A merge of two branches can leave several. */
+  /**
+   * The answers that replace a decision directly, newest first. A merge of two branches can leave several,
+   * and the newest then replaces the others too.
+   */
   replacementsOf(id: string): readonly Packet[] {
-    return this.replacements.get(id) ?? [];
+    const [direct, packet] = [this.replacements.get(id), this.get(id)];
+    if (direct || !packet?.supersedes) return direct ?? [];
+    const winner = winningRival(
+      packet,
+      (older: string): Packet | undefined => this.get(older),
+      (older: string): Packet | undefined => this.replacements.get(older)?.[0],
+    );
+    return winner ? [winner] : [];
   }
 
-  isReplaced({ id }: Packet): boolean {
-    return this.replacements.has(id);
+  isReplaced({ id, supersedes }: Packet): boolean {
+    return supersedes ? this.replacementsOf(id).length > 0 : this.replacements.has(id);
   }
 
   protected abstract added(packet: Packet): void;
@@ -47,7 +58,7 @@ export abstract class DecisionSet {
     this.byId.set(id, packet);
     this.unsorted.push(packet);
     if (answer && supersedes && supersedes !== id)
-      this.replacements.set(supersedes, [...this.replacementsOf(supersedes), packet].sort(lastClosedFirst));
+      this.replacements.set(supersedes, [...(this.replacements.get(supersedes) ?? []), packet].sort(lastClosedFirst));
     this.added(packet);
   }
 
@@ -73,7 +84,9 @@ export abstract class DecisionSet {
     this.byId.delete(packet.id);
     this.removed(packet);
     if (!packet.supersedes) return;
-    const others = this.replacementsOf(packet.supersedes).filter((other: Packet): boolean => other !== packet);
+    const others = (this.replacements.get(packet.supersedes) ?? []).filter(
+      (other: Packet): boolean => other !== packet,
+    );
     if (others.length > 0) this.replacements.set(packet.supersedes, others);
     else this.replacements.delete(packet.supersedes);
   }

@@ -1,10 +1,12 @@
 // Questions about closed packets that the index answers. Each hit is checked against its packet.
 import { taskKey } from '../core/ids';
 import { lastClosedFirst, type Packet } from '../core/packet';
+import { winningRival } from '../core/rivals';
 import { currentIndex, withPackets, type IndexData } from './closedIndex';
 import { Files } from './files';
-import { findPacket } from './packets';
+import { findPacket, type Scan } from './packets';
 import type { Transaction } from './transaction';
+import { tasksNamedIn } from './unreadable';
 
 /** Told by its fields, because a transaction can come from another bundle. */
 function isTransaction(files: Files): files is Transaction {
@@ -18,21 +20,36 @@ export function indexOf(files: Files): IndexData {
   return isTransaction(files) && files.closed.length > 0 ? withPackets(index, files.closed) : index;
 }
 
-function closedPackets(files: Files, ids: Iterable<string>): Packet[] {
-  return [...new Set(ids)].flatMap((id: string): Packet | [] => {
-    const packet = findPacket(files, id)?.value;
-    return packet && packet.state !== 'open' ? packet : [];
-  });
+/** The problems are those of the packets that cannot be read at all. */
+function scanClosed(files: Files, ids: Iterable<string>): Scan {
+  const scan: Scan = { packets: [], problems: [] };
+  for (const id of new Set(ids)) {
+    const { value, problems = [] } = findPacket(files, id) ?? {};
+    if (!value) scan.problems.push(...problems);
+    else if (value.state !== 'open') scan.packets.push(value);
+  }
+  return scan;
 }
 
 /** A function that gives each task's closed packets. */
-export function closedByTask(files: Files): (task: string) => Packet[] {
+export function closedByTask(files: Files): (task: string) => Scan {
+  const { tasks, unreadable = [] } = indexOf(files);
   const ids = new Map<string, string[]>();
-  for (const [key, id] of indexOf(files).tasks) ids.set(key, [...(ids.get(key) ?? []), id]);
-  return (task: string): Packet[] =>
-    closedPackets(files, ids.get(taskKey(task)) ?? []).filter(
-      (packet: Packet): boolean => taskKey(packet.task ?? '') === taskKey(task),
-    );
+  const note = (key: string, id: string): unknown => ids.set(key, [...(ids.get(key) ?? []), id]);
+  for (const [key, id] of tasks) note(key, id);
+  for (const id of unreadable) {
+    // It may have been mended since it was indexed.
+    const { value, problems: [problem] = [] } = findPacket(files, id) ?? {};
+    if (value?.task) note(taskKey(value.task), id);
+    else if (!value && problem) for (const key of tasksNamedIn(files, problem.file)) note(key, id);
+  }
+  return (task: string): Scan => {
+    const { packets, problems } = scanClosed(files, ids.get(taskKey(task)) ?? []);
+    return {
+      packets: packets.filter((packet: Packet): boolean => taskKey(packet.task ?? '') === taskKey(task)),
+      problems,
+    };
+  };
 }
 
 /** The latest answer that replaces a packet directly. */
@@ -40,9 +57,18 @@ export function successorOf(files: Files, id: string): Packet | undefined {
   const ids = indexOf(files).successors.flatMap(([old, next]: [string, string]): string | [] =>
     old === id && next !== id ? next : [],
   );
-  return closedPackets(files, ids)
-    .filter(({ supersedes, answer }: Packet): boolean => supersedes === id && answer !== undefined)
+  return scanClosed(files, ids)
+    .packets.filter(({ supersedes, answer }: Packet): boolean => supersedes === id && answer !== undefined)
     .sort(lastClosedFirst)[0];
+}
+
+/** The answer that counts instead of this one: its successor, or a later change to the same decision. */
+export function replacementOf(files: Files, packet: Packet): Packet | undefined {
+  const successor = (id: string): Packet | undefined => successorOf(files, id);
+  return (
+    successor(packet.id) ??
+    winningRival(packet, (id: string): Packet | undefined => findPacket(files, id)?.value, successor)
+  );
 }
 
 /** The end of a packet's chain of changes. A chain that runs in a circle has none, and changes nothing. */
@@ -57,14 +83,17 @@ export function latestVersion(files: Files, packet: Packet): Packet {
   return latest;
 }
 
-/** The latest answers and every changed one, newest first. */
-export function latestAnswers(files: Files): Packet[] {
-  const { recent, successors } = indexOf(files);
+/** The latest answers and every changed one, newest first, and the files that may hold such an answer but cannot be read. */
+export function latestAnswers(files: Files): Scan {
+  const { recent, successors, unreadable = [] } = indexOf(files);
   const ids = [
     ...recent.map(([id]: [string, string]): string => id),
     ...successors.map(([, id]: [string, string]): string => id),
+    ...unreadable,
   ];
-  return closedPackets(files, ids)
-    .filter(({ answer }: Packet): boolean => answer !== undefined)
-    .sort(lastClosedFirst);
+  const { packets, problems } = scanClosed(files, ids);
+  return {
+    packets: packets.filter(({ answer }: Packet): boolean => answer !== undefined).sort(lastClosedFirst),
+    problems,
+  };
 }

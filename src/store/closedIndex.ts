@@ -1,9 +1,11 @@
 // Finds closed packets by task, by recency and by what they replace, without reading them all.
 // It holds ids only, never answers, and is rebuilt from the packets whenever it is lost or in doubt.
+import { basename } from 'node:path/posix';
 import { taskKey } from '../core/ids';
 import { isObject } from '../core/json';
 import { MIB } from '../core/limits';
 import { CLOSED_FOLDERS, compareText, type Folder, type Packet } from '../core/packet';
+import { idOfFileName } from '../core/readPacket';
 import { FolderReader } from './closedFolder';
 import { statOf } from './disk';
 import type { Files } from './files';
@@ -52,6 +54,8 @@ export interface IndexData {
   successors: Pair[];
   /** Packet id and time, for the latest answers. */
   recent: Pair[];
+  /** The ids of the packets that could not be read, and so are in none of the above. */
+  unreadable?: string[];
 }
 
 function isPairs(value: unknown): value is Pair[] {
@@ -64,7 +68,10 @@ function isPairs(value: unknown): value is Pair[] {
 
 function asIndexData(json: unknown): IndexData | undefined {
   const valid =
-    isObject(json) && typeof json.checkedAt === 'number' && [json.tasks, json.successors, json.recent].every(isPairs);
+    isObject(json) &&
+    typeof json.checkedAt === 'number' &&
+    [json.tasks, json.successors, json.recent].every(isPairs) &&
+    Array.isArray(json.unreadable ?? []);
   return valid ? (json as unknown as IndexData) : undefined;
 }
 
@@ -129,13 +136,21 @@ export function currentIndex(files: Files): IndexUpdate {
   const unindexed = fresh.filter((file: string): boolean => files.briefs?.has(file) === false);
   if (unindexed.length > FILES_AT_ONCE) throw new Backlog(unindexed);
   const added: Brief[] = [];
+  const unreadable: string[] = [];
   for (const file of fresh) {
     const packet = files.briefs?.get(file) ?? briefOf(files, file);
-    // An unreadable file stays unseen, and so is tried again.
-    if (!packet) continue;
-    added.push(packet);
-    seen.push(file);
+    if (packet) {
+      added.push(packet);
+      seen.push(file);
+    } else {
+      // It stays unseen, and so is tried again.
+      const id = idOfFileName(basename(file));
+      if (id) unreadable.push(id);
+    }
   }
-  const index = withPackets({ tasks: [], successors: [], recent: [], ...base, stamp, checkedAt: Date.now() }, added);
+  const index = withPackets(
+    { tasks: [], successors: [], recent: [], ...base, unreadable, stamp, checkedAt: Date.now() },
+    added,
+  );
   return { index, seen: base && added.length === 0 ? undefined : seen, checked: true };
 }

@@ -1,7 +1,9 @@
+import { basename } from 'node:path/posix';
 import { DecisionError } from '../core/errors';
 import { taskKey } from '../core/ids';
 import { isObject } from '../core/json';
 import type { Packet, Problem } from '../core/packet';
+import { idOfFileName } from '../core/readPacket';
 import {
   CLAIM_LIFE_MS,
   deriveTask,
@@ -14,9 +16,10 @@ import {
 import { quote } from '../core/text';
 import { closedByTask } from './closed';
 import type { Files, Loaded } from './files';
-import { CLAIMS, TASKS } from './layout';
-import { describeProblem, listFolder, scanOpen } from './packets';
+import { CLAIMS, folderOf, TASKS } from './layout';
+import { describeProblem, findPacket, listFolder, scanOpen } from './packets';
 import type { Transaction } from './transaction';
+import { tasksNamedIn } from './unreadable';
 
 function loadTask(files: Files, name: string): Loaded<TaskFile> | undefined {
   return files.load(`${TASKS}/${name}`, (json: unknown, causes: string[]): TaskFile => readTask(json, name, causes));
@@ -26,18 +29,38 @@ function claimFile(id: string): string {
   return `${CLAIMS}/${taskKey(id)}.json`;
 }
 
-function deriveAll(files: Files, taskFiles: TaskFile[]): TaskState[] {
-  if (taskFiles.length === 0) return [];
-  const open = scanOpen(files).packets.filter(({ task }: Packet): boolean => task !== undefined);
+function deriveAll(files: Files, taskFiles: TaskFile[]): { tasks: TaskState[]; problems: Problem[] } {
+  if (taskFiles.length === 0) return { tasks: [], problems: [] };
+  const { packets, problems } = scanOpen(files);
+  const open = packets.filter(({ task }: Packet): boolean => task !== undefined);
+  const broken = problems.filter(
+    ({ file }: Problem): boolean => !findPacket(files, idOfFileName(basename(file)) ?? '')?.value,
+  );
+  const brokenByTask = new Map<string, Problem>();
+  for (const problem of broken) for (const key of tasksNamedIn(files, problem.file)) brokenByTask.set(key, problem);
   const closedOf = closedByTask(files);
-  return taskFiles.map((file: TaskFile): TaskState => {
+  const tasks = taskFiles.map((file: TaskFile): TaskState => {
     const own = open.filter(({ task = '' }: Packet): boolean => taskKey(task) === taskKey(file.id));
+    const closed = closedOf(file.id);
     const until = files.load(
       claimFile(file.id),
       (json: unknown): number => (isObject(json) && Number(json.until)) || 0,
     )?.value;
-    return deriveTask(file, [...closedOf(file.id), ...own], until);
+    return deriveTask(
+      file,
+      [...closed.packets, ...own],
+      until,
+      brokenByTask.get(taskKey(file.id)) ?? closed.problems[0],
+    );
   });
+  // A parked question that has lost its task's id may still be holding one up.
+  const parked = broken.filter(({ file }: Problem): boolean => folderOf(file) === 'parked');
+  return {
+    tasks,
+    problems: [
+      ...new Set([...tasks.flatMap(({ unreadable }: TaskState): Problem | [] => unreadable ?? []), ...parked]),
+    ],
+  };
 }
 
 /** The tasks' files, oldest first, without their state. */
@@ -52,8 +75,9 @@ export function scanTaskFiles(files: Files): { tasks: TaskFile[]; problems: Prob
 }
 
 export function scanTasks(files: Files): { tasks: TaskState[]; problems: Problem[] } {
-  const { tasks, problems } = scanTaskFiles(files);
-  return { tasks: deriveAll(files, tasks), problems };
+  const found = scanTaskFiles(files);
+  const { tasks, problems } = deriveAll(files, found.tasks);
+  return { tasks, problems: [...found.problems, ...problems] };
 }
 
 export function findTaskFile(files: Files, id: string): Loaded<TaskFile> | undefined {
@@ -64,7 +88,7 @@ export function findTaskFile(files: Files, id: string): Loaded<TaskFile> | undef
 export function findTask(files: Files, id: string): TaskState | undefined {
   const loaded = findTaskFile(files, id);
   if (loaded && !loaded.value) throw new DecisionError('storage', loaded.problems.map(describeProblem).join(' '));
-  return loaded?.value && deriveAll(files, [loaded.value])[0];
+  return loaded?.value && deriveAll(files, [loaded.value]).tasks[0];
 }
 
 export function requireTask(files: Files, id: string): TaskState {
@@ -75,6 +99,15 @@ export function requireTask(files: Files, id: string): TaskState {
       `There is no task ${quote(id)}. Send an id that next_task or add_task returned.`,
     );
   return task;
+}
+
+/** Throws while one of the task's packets cannot be read, since a change could contradict it. */
+export function requireReadable({ id, unreadable }: TaskState): void {
+  if (unreadable)
+    throw new DecisionError(
+      'storage',
+      `Task ${quote(id)} is on hold. Tell the user that ${describeProblem(unreadable)}`,
+    );
 }
 
 export function claimTask(transaction: Transaction, id: string, now: number): void {

@@ -99,6 +99,37 @@ describe('two branches that answer one packet differently', () => {
     expect((await call('wait_for_decisions', { id: 'D-1' })).answers).toMatchObject([{ label: 'RabbitMQ' }]);
   });
 
+  test('keep its task from the queue', async () => {
+    const { answer, merge, call } = repository();
+    const { id } = await call('ask_decision', {
+      task: 't',
+      kind: 'permission',
+      question: 'Pay?',
+      recommendation: 'Pay.',
+    });
+    await merge(
+      () => answer(id, 'refuse'),
+      () => answer(id, 'recommendation'),
+    );
+    expect(await call('next_task')).toMatchObject({ task: null, next: expect.stringContaining(MERGE_CONFLICT) });
+  });
+
+  test('by each changing it leave the later change as the only one that stands', async () => {
+    const { merge, project, person, call, passTime } = repository();
+    project.writePacket('resolved', resolvedPacket({ id: 'D-1' }));
+    const ids: Record<string, string> = {};
+    const change = (text: string) => async () => {
+      passTime(1000);
+      ids[text] = (await changeAnswer(person, { id: 'D-1', picks: [], text })).packet.id;
+    };
+    await merge(change('Later'), change('Earlier'));
+    expect((await call('list_open_decisions')).answered).toMatchObject([{ answer: 'Later' }]);
+    const { results } = await call('search_decisions');
+    expect(results.map((hit: any) => hit.superseded_by)).toEqual([undefined, ids.Later, ids.Later]);
+    expect((await project.cli(['show', ids.Earlier, '--json'])).json.superseded_by).toBe(ids.Later);
+    expect((await project.cli(['export'])).stdout.match(/\(replaced\)/g)).toHaveLength(2);
+  });
+
   test('are not settled by keeping both sides', async () => {
     const { answer, merge, project, check } = repository();
     project.writePacket('pending', openPacket({ id: 'D-1' }));

@@ -426,3 +426,55 @@ describe('an answer is never given to the wrong question, or after it was replac
     expect(results.map(({ answers }) => answers[0].value)).toEqual(['rabbit', 'rabbit', 'rabbit']);
   });
 });
+
+describe('a call that waits while another rewords its list', () => {
+  const deploy = (where: string) => ({
+    title: 'Deploy',
+    decisions: [
+      { id: 'go', problem: `Deploy to ${where}?`, suggestions: ['yes', 'no'] },
+      { id: 'tag', problem: 'Tag it?', suggestions: ['yes', 'no'] },
+    ],
+  });
+
+  async function waiting(list: object) {
+    const at = desk();
+    const result = at.call('collect_decisions', list, { waitSeconds: 30 });
+    await expect.poll(() => waitersOf(at.store.peek())).toHaveLength(1);
+    return { ...at, result };
+  }
+
+  test('does not get the answer to the new wording', async () => {
+    const { call, answer, result } = await waiting(deploy('production'));
+    for (const { decisionId } of (await call('collect_decisions', deploy('staging'))).pending)
+      await answer(decisionId, 'yes');
+    expect(await result).toMatchObject({ answers: [{ id: 'tag' }], closed: [{ id: 'go', reason: 'withdrawn' }] });
+  });
+
+  test('ends once none of its questions is left, and leaves the new ones open', async () => {
+    const only = (where: string) => ({ title: 'Deploy', decisions: deploy(where).decisions.slice(0, 1) });
+    const { call, result } = await waiting(only('production'));
+    const { id } = await call('collect_decisions', only('staging'));
+    expect(await result).toMatchObject({ status: 'complete', answers: [], closed: [{ id: 'go' }] });
+    expect((await call('wait_for_decisions', { id })).pending).toMatchObject([{ problem: 'Deploy to staging?' }]);
+  });
+
+  test('keeps an answer that was given to its own wording', async () => {
+    const { call, answer, result, project } = await waiting(deploy('production'));
+    await answer(project.packets('pending').find(({ collection }) => collection.topic === 'go').id, 'no');
+    await answer((await call('collect_decisions', deploy('staging'))).pending[0].decisionId, 'yes');
+    const { answers, closed } = await result;
+    expect([answers[0].value, answers[0].answeredQuestion, closed]).toEqual(['no', undefined, []]);
+  });
+});
+
+test.each([
+  ['a; and also d', 'a; and also d'],
+  ['a', 'a'],
+])('a relayed multi-select with the value %j is recorded as %j', async (value, label) => {
+  const decisions = [{ id: 'm', problem: 'Which?', multiSelect: true, suggestions: ['a', 'b'] }];
+  const { answers } = await desk().call('collect_decisions', {
+    decisions,
+    initialAnswers: [{ id: 'm', value, values: ['a'] }],
+  });
+  expect(answers).toMatchObject([{ label, values: ['a'] }]);
+});

@@ -180,7 +180,7 @@ describe('the index of closed packets', () => {
       project.writePacket('resolved', resolvedPacket({ id: `D-${index}`, resolved_at }));
     }
     const latest = indexes.sort((a, b) => minutesAgo(a) - minutesAgo(b)).slice(0, 50);
-    expect((await store.read(latestAnswers)).map(({ id }) => id)).toEqual(latest.map((index) => `D-${index}`));
+    expect((await store.read(latestAnswers)).packets.map(({ id }) => id)).toEqual(latest.map((index) => `D-${index}`));
   });
 
   test('keeps asking and answering from reading the history', async () => {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { CLAIM_LIFE_MS } from '../../src/core/task';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
@@ -52,6 +52,12 @@ describe('ask_decision', () => {
       'renew',
     ],
     [{ kind: 'permission', recommendation: 'No, it costs too much.' }, ['recommendation', 'allow'], 'recommendation'],
+    [{ kind: 'permission', recommendation: 'Do not pay.' }, ['recommendation', 'allow', 'refuse'], 'recommendation'],
+    [
+      { kind: 'permission', options: ['Yes', 'No, rent it instead'], recommendedOption: 'Yes' },
+      ['yes', 'no-rent-it-instead', 'refuse'],
+      'yes',
+    ],
   ])('%j offers %j and recommends %s', async (fields, keys, recommendation) => {
     const { ask, project } = await queue();
     await ask(fields);
@@ -312,4 +318,55 @@ test('list_open_decisions shows open, recent and changed answers, and consumes n
     { answer: 'Wait', previous_answer: 'Buy', supersedes: first.id },
   ]);
   expect((await call('next_task')).task.comments).toMatchObject([{ answer: 'Wait' }]);
+});
+
+describe("a deleted task's id", () => {
+  test('does not bring its permission to a new task', async () => {
+    const { ask, answer, call, project } = await queue('a');
+    const { id } = await ask({ task: 'a', kind: 'permission' });
+    await answer(id, 'recommendation');
+    rmSync(project.path('tasks/a.json'));
+    await expect(call('add_task', { id: 'a', title: 'New' })).rejects.toThrow(`whose permission is ${id}`);
+  });
+
+  test('does not bring its approval to a task that a question creates', async () => {
+    const { ask, answer, complete, project } = await queue('a');
+    await answer((await complete('a')).approvalId, 'approve');
+    rmSync(project.path('tasks/a.json'));
+    await expect(ask({ task: 'a', blocking: false })).rejects.toThrow('task: "a" belonged to an earlier task');
+    expect(project.names('tasks')).toEqual([]);
+  });
+});
+
+describe('a packet that cannot be read', () => {
+  test.each([
+    ['parked', 'kept'],
+    ['resolved', 'kept'],
+    ['resolved', 'lost'],
+  ])('in %s holds its task and no other until it is mended, with the index %s', async (folder, index) => {
+    const { ask, answer, call, complete, next, status, project } = await queue('a', 'b');
+    const { id } = await ask({ task: 'a', kind: 'permission' });
+    if (folder === 'resolved') await answer(id, 'refuse');
+    const file = `${folder}/${id}.json`;
+    const whole = readFileSync(project.path(file), 'utf8');
+    writeFileSync(project.path(file), whole.slice(0, -3));
+    if (index === 'lost') rmSync(project.path('.local/index'), { recursive: true });
+
+    expect(await call('next_task')).toMatchObject({ task: { id: 'b' }, next: expect.stringContaining(file) });
+    expect([await next(), status('a')]).toEqual([null, 'needs_input']);
+    await expect(complete('a')).rejects.toThrow(file);
+    await expect(ask({ task: 'a', question: 'Another?' })).rejects.toThrow(file);
+    for (const input of [{}, { task: 'a' }]) expect((await call('list_open_decisions', input)).next).toContain(file);
+
+    writeFileSync(project.path(file), whole);
+    if (folder === 'parked') await answer(id, 'refuse');
+    expect((await call('next_task')).task).toMatchObject({ id: 'a', comments: [{ answer: 'No, do not do this' }] });
+  });
+
+  test('and no longer names its task is reported with every task handed out', async () => {
+    const { ask, call, project } = await queue('a');
+    const { id } = await ask({ task: 'a' });
+    writeFileSync(project.path(`parked/${id}.json`), '{');
+    expect((await call('next_task')).next).toContain(`parked/${id}.json`);
+  });
 });

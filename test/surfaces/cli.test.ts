@@ -76,6 +76,12 @@ describe('resolve', () => {
     ]);
   });
 
+  test('--other keeps a rationale that stands in the place of the key', async () => {
+    const project = withOpen();
+    await project.cli(['resolve', 'D-1', '--other', 'Kafka', 'It is cheaper.']);
+    expect(project.packets('resolved')).toMatchObject([{ rationale: 'It is cheaper.' }]);
+  });
+
   test.each(['permission', 'approval'])("of a %s takes a terminal, and records a person's answer", async (kind) => {
     const project = withOpen({ kind }).initGit();
     expect(await project.cli(['resolve', 'D-1', 'sqs'])).toMatchObject({

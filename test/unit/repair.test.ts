@@ -32,6 +32,12 @@ test('a field under its own name beats one under another', () => {
   expect(checked('withdraw_decision', { listId: 'L-1', id: 'D-1' })).toEqual({ id: 'D-1' });
 });
 
+test("keeps the user's words under a name from another operation", () => {
+  expect(checked('resolve_decision', { id: 'D-1', reason: 'Cheap' })).toEqual({ id: 'D-1', rationale: 'Cheap' });
+  const answers = [{ id: '1', value: 'a' }];
+  expect(checked('collect_decisions', { decisions: [topic], answers })).toMatchObject({ initialAnswers: answers });
+});
+
 const circle: any = {};
 circle.self = circle;
 
@@ -52,6 +58,9 @@ test.each<[string, unknown, string]>([
     'Send one of: question, permission, input.',
   ],
   ['collect_decisions', { decisions: [topic, { ...topic, problem: '' }] }, 'decisions[1].problem is missing'],
+  ['resolve_decision', '{"id": "D-1", "chosen": 3.10}', 'chosen has the wrong type. Send a string.'],
+  ['resolve_decision', { id: 'D-1', other: 2 ** 60 }, 'other has the wrong type. Send a string.'],
+  ['collect_decisions', { decisions: [{ ...topic, suggestions: [3.9, 3.1] }] }, 'decisions[0].suggestions[0]'],
   ['collect_decisions', circle, 'cannot be written as JSON'],
 ])('does not guess for %s: %#', (name, input, message) => {
   expect(() => checked(name, input)).toThrow(message);

@@ -4,6 +4,7 @@ import type { TaskComment, TaskStatus } from '../../core/api';
 import type { Packet, Problem } from '../../core/packet';
 import { isClaimed, isClosedTask, publicTask, type TaskState } from '../../core/task';
 import { inert } from '../../core/text';
+import { statOf } from '../../store/disk';
 import { describeProblem } from '../../store/packets';
 import { plainLabel } from '../commands';
 import type { Project } from '../projects';
@@ -150,6 +151,9 @@ export function problemRow({ store }: Project, problem: Problem): Row {
   const row = new Row(problem.file, 'warning');
   row.description = plainLabel(problem.cause);
   row.tooltip = hover(describeProblem(problem));
-  row.command = { command: 'vscode.open', title: 'Open', arguments: [vscode.Uri.file(store.path(problem.file))] };
+  const path = store.path(problem.file);
+  // Opening a symbolic link would follow it.
+  if (statOf(path)?.isFile())
+    row.command = { command: 'vscode.open', title: 'Open', arguments: [vscode.Uri.file(path)] };
   return row;
 }

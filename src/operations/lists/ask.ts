@@ -30,6 +30,7 @@ import { sentTopics, sentWording, type SentTopic } from './topics';
 export interface Asked {
   id: string;
   conflicts: Conflict[];
+  topics: TopicRecord[];
 }
 
 export async function askList(input: CollectInput, caller: Caller, origin?: ListRecord['origin']): Promise<Asked> {
@@ -129,7 +130,7 @@ class ListMerge {
     };
     const reopened = merged.finished && statusOf(stateOf(this.transaction, merged)) !== 'complete';
     saveList(this.transaction, reopened ? compact({ ...merged, finished: undefined }) : merged);
-    return { id: record.id, conflicts: this.conflicts };
+    return { id: record.id, conflicts: this.conflicts, topics };
   }
 
   /** A topic that a resume leaves out stays in the list. */

@@ -2,7 +2,15 @@
 import type { Conflict, ListResult } from '../../core/api';
 import { DecisionError } from '../../core/errors';
 import { compact } from '../../core/json';
-import { afterDelivery, resultOf, statusOf, type ListState, type TopicState } from '../../core/list';
+import {
+  afterDelivery,
+  asAsked,
+  resultOf,
+  statusOf,
+  type ListState,
+  type TopicRecord,
+  type TopicState,
+} from '../../core/list';
 import type { Files } from '../../store/files';
 import { WAITERS } from '../../store/layout';
 import { findList, requireList, saveList, stateOf, withLatestAnswers } from '../../store/lists';
@@ -18,6 +26,8 @@ const LONGEST_NAP_MS = 5000;
 
 export interface WaitOptions {
   conflicts?: Conflict[];
+  /** The topics as this call worded them. */
+  asked?: TopicRecord[];
   /** Return `unavailable` at once if no editor shows the project. */
   needsEditor?: boolean;
   /** Ends the wait early, with the list as it is. */
@@ -46,10 +56,12 @@ function reload(files: Files, last: ListState): ListState {
 export async function waitForList(
   id: string,
   caller: Caller,
-  { conflicts, needsEditor, until }: WaitOptions = {},
+  { conflicts, asked = [], needsEditor, until: endsEarly }: WaitOptions = {},
 ): Promise<ListResult> {
   const { store, signal, waitSeconds = Infinity } = caller;
   const deadline = Date.now() + waitSeconds * 1000;
+  const until = (latest: ListState): boolean =>
+    endsEarly?.(latest) === true || statusOf(asAsked(latest, asked)) === 'complete';
   let list = await store.read((files: Files): ListState => requireList(files, id));
   const settledAtOnce = statusOf(list) === 'complete' && !hasMissing(list);
   const unavailable = needsEditor === true && statusOf(list) === 'waiting' && !(await editorIsOpen(store));
@@ -61,14 +73,14 @@ export async function waitForList(
     for (;;) {
       if (beacon) list = await watchList(store, list, { beacon, deadline, signal, until });
       // A cancelled call may never be read, so nothing in it counts as delivered.
-      if (signal?.aborted) return present(list, conflicts);
+      if (signal?.aborted) return present(asAsked(list, asked), conflicts);
       const timeIsUp = !beacon || Date.now() >= deadline;
       const isDue = (latest: ListState): boolean => timeIsUp || hasEnded(latest, until);
       list = await deliver(store, list, isDue);
       if (isDue(list)) break;
     }
-    const result = present(list, conflicts, unavailable);
-    expectedBack = result.status === 'waiting' && !until?.(list);
+    const result = present(asAsked(list, asked), conflicts, unavailable);
+    expectedBack = result.status === 'waiting' && !until(list);
     return result;
   } finally {
     await markBetweenWaits(store, waiter, expectedBack);
