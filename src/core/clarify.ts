@@ -1,7 +1,7 @@
 // Finds <<<CLARIFY>>> blocks in assistant text, whole or as it streams.
 import type { ErrorCode } from './api';
 import { DecisionError, invalid } from './errors';
-import { flagOf, textOf } from './fields';
+import { exactTextOf, flagOf, textOf } from './fields';
 import { isObject, parseJson } from './json';
 import { LIMITS } from './limits';
 
@@ -128,7 +128,7 @@ function readFields(fields: unknown): ClarifyBlock {
     throw new DecisionError('too_large', `has more than the limit of ${LIMITS.options} options`);
   const labels = listed.flatMap((option: unknown): string | [] => {
     if (typeof option === 'string' && option.trim() === '') return [];
-    const label = textOf(isObject(option) ? (option.label ?? option.value) : option);
+    const label = exactTextOf(isObject(option) ? (option.label ?? option.value) : option);
     if (label === undefined) throw invalid('has an option that is not text');
     return label.trim();
   });

@@ -11,6 +11,11 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === 'number' || typeof value === 'boolean' ? String(value) : undefined;
 }
 
+/** Like `textOf`, but not for a number whose spelling is lost: 3.10 has become 3.1, and a huge one has lost digits. */
+export function exactTextOf(value: unknown): string | undefined {
+  return typeof value === 'number' && !Number.isSafeInteger(value) ? undefined : textOf(value);
+}
+
 export function keywordOf<T extends string>(value: unknown, known: readonly T[]): T | undefined {
   const word = textOf(value)?.trim().toLowerCase() as T;
   return known.includes(word) ? word : undefined;

@@ -1,6 +1,6 @@
 // Mends the arguments that models are known to get wrong, wherever only one reading is possible.
 import { DecisionError } from './errors';
-import { flagOf, keywordOf, textOf } from './fields';
+import { exactTextOf, flagOf, keywordOf, textOf } from './fields';
 import { isObject, parseJson, type JsonObject } from './json';
 import { isLongNumber } from './parseExactly';
 import type { Schema } from './schema';
@@ -53,9 +53,7 @@ function unquoted(value: unknown): unknown {
 
 function repairText(schema: Schema, value: unknown): unknown {
   if (schema.enum) return keywordOf(value, schema.enum) ?? value;
-  // 3.10 has become 3.1 by now, and a huge number has lost digits.
-  if (typeof value === 'number' && !Number.isSafeInteger(value)) return value;
-  return textOf(value) ?? value;
+  return exactTextOf(value) ?? value;
 }
 
 function repairArray(schema: Schema, value: unknown): unknown {

@@ -1,4 +1,5 @@
 import type { Task, TaskComment, TaskStatus } from './api';
+import { replacementsOf, type Links } from './changes';
 import { invalid } from './errors';
 import { dateOf, flagOf, textOf } from './fields';
 import { asTaskId, taskKey } from './ids';
@@ -65,8 +66,12 @@ export function deriveTask(
   claimedUntil: number | undefined,
   unreadable?: Problem,
 ): TaskState {
-  const replaced = new Set(all.map(({ supersedes, answer }: Packet): string | undefined => answer && supersedes));
-  const packets = all.filter(({ id }: Packet): boolean => !replaced.has(id)).sort(oldestFirst);
+  const links: Links = {
+    find: (id: string): Packet | undefined => all.find((packet: Packet): boolean => packet.id === id),
+    changesOf: (id: string): Packet[] =>
+      all.filter(({ supersedes, state }: Packet): boolean => supersedes === id && state !== 'open'),
+  };
+  const packets = all.filter((packet: Packet): boolean => replacementsOf(links, packet).length === 0).sort(oldestFirst);
   const blockingQuestion = packets.find(({ state, blocking }: Packet): boolean => state === 'open' && blocking);
   const signOffs = packets.filter(({ kind }: Packet): boolean => kind === 'approval');
   // An open one counts whatever its date says: a merge can bring one from another branch.

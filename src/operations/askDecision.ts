@@ -19,15 +19,19 @@ const ACCEPT = 'recommendation';
 const REFUSE: Option = { key: 'refuse', label: 'No, do not do this' };
 const ALLOW: Option = { key: 'allow', label: 'Yes, go ahead' };
 const SAYS_NO = /^(no|deny|refuse|reject|decline)([.!]?$|[,.:;] )/i;
-const ADVISES_AGAINST = /^(do not|don['’]t|never) /i;
+const MAY_ADVISE_AGAINST = /\b(no|not|never|against|avoid|skip)\b|n['’]t\b/i;
 /** As in "No, force-push instead", which grants something else. */
 const OFFERS_ANOTHER_WAY = /\b(instead|but|rather)\b/i;
 
 /** The user can always refuse a permission, and can grant one that the agent advises against. */
 function bothWays(options: Option[]): Option[] {
-  const labels = options.map(({ label }: Option): string => label.trim());
-  const canAllow = labels.some((label: string): boolean => !SAYS_NO.test(label) && !ADVISES_AGAINST.test(label));
-  const canRefuse = labels.some((label: string): boolean => SAYS_NO.test(label) && !OFFERS_ANOTHER_WAY.test(label));
+  const canAllow = options.some(
+    ({ label }: Option): boolean => !SAYS_NO.test(label) && !MAY_ADVISE_AGAINST.test(label),
+  );
+  // The agent's prose is never trusted to be the refusal, however it starts.
+  const canRefuse = options.some(
+    ({ key, label }: Option): boolean => key !== ACCEPT && SAYS_NO.test(label) && !OFFERS_ANOTHER_WAY.test(label),
+  );
   const taken = options.map((option: Option): string => option.key);
   const added = [...(canAllow ? [] : [ALLOW]), ...(canRefuse ? [] : [REFUSE])];
   return [...options, ...added.map(({ key, label }: Option): Option => ({ key: unusedKey(key, taken), label }))];

@@ -46,7 +46,9 @@ export function recommendedKey(options: Option[], named: string | undefined, fie
 export function optionsFromLabels(labels: string[], reserved: string[] = []): Option[] {
   const taken = [...reserved];
   return labels.map((label: string, index: number): Option => {
-    const key = unusedKey(slug(label) || `option-${index + 1}`, taken);
+    // A key that spelt another option's label would be taken for that option.
+    const others = labels.filter((other: string): boolean => other !== label);
+    const key = unusedKey(slug(label) || `option-${index + 1}`, [...taken, ...others]);
     taken.push(key);
     return { key, label };
   });

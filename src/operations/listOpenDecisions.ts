@@ -53,8 +53,8 @@ function recentAnswers(files: Files, now: number): Scan {
 /** An unknown id is no error: an agent may use its own tracker's ids, and has then asked nothing yet. */
 function taskAnswers(files: Files, id: string): Scan {
   const { packets = [], unreadable } = findTask(files, id) ?? {};
-  const stands = (packet: Packet): boolean => packet.answer !== undefined && !replacementOf(files, packet);
-  return { packets: packets.filter(stands).sort(lastClosedFirst), problems: unreadable ? [unreadable] : [] };
+  const isAnswered = ({ answer }: Packet): boolean => answer !== undefined;
+  return { packets: packets.filter(isAnswered).sort(lastClosedFirst), problems: unreadable ? [unreadable] : [] };
 }
 
 async function keepClaim(store: Store, id: string): Promise<void> {

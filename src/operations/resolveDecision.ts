@@ -7,10 +7,12 @@ import type { Packet } from '../core/packet';
 import { APPENDED_KEY, findOption } from '../core/readAnswer';
 import { list, record, text } from '../core/schema';
 import type { Choice } from '../core/transitions';
+import { findList } from '../store/lists';
 import { requirePacket } from '../store/packets';
 import type { Transaction } from '../store/transaction';
 import { answerOpen, type Answered } from './closing';
-import { signatureOf, type Caller, type Operation } from './operation';
+import { markEndedByAsker } from './lists/ending';
+import { isPerson, signatureOf, type Caller, type Operation } from './operation';
 
 function choiceIn(packet: Packet, { chosen, selected = [], other }: ResolveInput): Choice {
   // "chosen: other" beside the typed text only says that the answer is typed.
@@ -45,7 +47,12 @@ export const resolveDecision: Operation<ResolveInput, ResolveResult> = {
     const by = await signatureOf(caller);
     const { packet, warning } = await caller.store.write((transaction: Transaction): Answered => {
       const open = requirePacket(transaction, id);
-      return answerOpen(transaction, open, choiceIn(open, input), input.rationale ?? '', by);
+      const answered = answerOpen(transaction, open, choiceIn(open, input), input.rationale ?? '', by);
+      // A dialog's asker is told to relay answers here, and then has no reason to fetch them.
+      const asked =
+        open.collection && !isPerson(by.via) ? findList(transaction, open.collection.id)?.record : undefined;
+      if (asked?.origin === 'dialog') markEndedByAsker(transaction, asked.id);
+      return answered;
     });
     return compact({
       path: caller.store.path(packet.file),

@@ -12,7 +12,7 @@ import { findTask, renewClaim } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
 import { withdrawOpen } from './closing';
 import { signatureOf, type Caller, type Operation } from './operation';
-import { markWithdrawnByAsker } from './lists/withdrawal';
+import { markEndedByAsker } from './lists/ending';
 
 interface Input {
   id: string;
@@ -31,7 +31,7 @@ function withdrawList(transaction: Transaction, id: string, reason: string | und
     });
   }
   for (const { packet } of open) if (packet) withdrawOpen(transaction, packet, reason, by);
-  markWithdrawnByAsker(transaction, id);
+  markEndedByAsker(transaction, id);
 }
 
 function withdrawPacket(
@@ -41,7 +41,7 @@ function withdrawPacket(
   by: Signature,
 ): IdWithTask['task'] {
   const packet = withdrawOpen(transaction, requirePacket(transaction, id), reason, by);
-  if (packet.collection) markWithdrawnByAsker(transaction, packet.collection.id);
+  if (packet.collection) markEndedByAsker(transaction, packet.collection.id);
   const task = packet.task === undefined ? undefined : findTask(transaction, packet.task);
   if (task) renewClaim(transaction, task, Date.parse(by.at));
   return task && { id: task.id, status: task.status };

@@ -74,9 +74,9 @@ function recordOf(history: History, packet: Packet, nameOf: (other: Packet) => s
 export function writeRecords(history: History, packets: Packet[], folder: string): string[] {
   const pathOf = (packet: Packet): string => join(folder, fileNameOf(packet));
   const written = new Set(packets);
-  for (const { supersedes = '' } of packets) {
-    const old = history.get(supersedes);
-    if (old && existsSync(pathOf(old))) written.add(old);
+  for (const old of history.decisions) {
+    const outdated = history.replacementsOf(old.id).some((next: Packet): boolean => packets.includes(next));
+    if (outdated && existsSync(pathOf(old))) written.add(old);
   }
   const nameOf = (other: Packet): string =>
     written.has(other) ? `[${inline(other.id)}](${encodeURI(fileNameOf(other))})` : `\`${other.id}\``;

@@ -1,12 +1,16 @@
+import { replacementsOf, successorsOf, type Links } from '../core/changes';
 import { lastClosedFirst, type Packet } from '../core/packet';
-import { winningRival } from '../core/rivals';
 
 /** Closed decisions by id, by time and by what they replace. */
 export abstract class DecisionSet {
   private readonly byId = new Map<string, Packet>();
   /** Packets that lose to another file with the same id. */
   private readonly shadowed = new Set<Packet>();
-  private readonly replacements = new Map<string, Packet[]>();
+  private readonly changes = new Map<string, Packet[]>();
+  private readonly links: Links = {
+    find: (id: string): Packet | undefined => this.get(id),
+    changesOf: (id: string): Packet[] => this.changes.get(id) ?? [],
+  };
   private sorted: Packet[] = [];
   private unsorted: Packet[] = [];
 
@@ -19,23 +23,15 @@ export abstract class DecisionSet {
     return this.byId.get(id);
   }
 
-  /**
-   * The answers that replace a decision directly, newest first. A merge of two branches can leave several,
-   * and the newest then replaces the others too.
-   */
+  /** The answers that replace a decision, newest first. A merge of two branches can leave several. */
   replacementsOf(id: string): readonly Packet[] {
-    const [direct, packet] = [this.replacements.get(id), this.get(id)];
-    if (direct || !packet?.supersedes) return direct ?? [];
-    const winner = winningRival(
-      packet,
-      (older: string): Packet | undefined => this.get(older),
-      (older: string): Packet | undefined => this.replacements.get(older)?.[0],
-    );
-    return winner ? [winner] : [];
+    const packet = this.get(id);
+    return packet ? replacementsOf(this.links, packet) : successorsOf(this.links, id);
   }
 
   isReplaced({ id, supersedes }: Packet): boolean {
-    return supersedes ? this.replacementsOf(id).length > 0 : this.replacements.has(id);
+    // A search asks this of every match, and most were never changed.
+    return (supersedes !== undefined || this.changes.has(id)) && this.replacementsOf(id).length > 0;
   }
 
   protected abstract added(packet: Packet): void;
@@ -47,7 +43,7 @@ export abstract class DecisionSet {
   }
 
   protected admit(packet: Packet): void {
-    const { id, file, answer, supersedes } = packet;
+    const { id, file, supersedes } = packet;
     const rival = this.byId.get(id);
     // "resolved/…" sorts before "withdrawn/…", as it ranks.
     if (rival && rival.file < file) return void this.shadowed.add(packet);
@@ -57,8 +53,7 @@ export abstract class DecisionSet {
     }
     this.byId.set(id, packet);
     this.unsorted.push(packet);
-    if (answer && supersedes && supersedes !== id)
-      this.replacements.set(supersedes, [...(this.replacements.get(supersedes) ?? []), packet].sort(lastClosedFirst));
+    if (supersedes) this.changes.set(supersedes, [...this.links.changesOf(supersedes), packet]);
     this.added(packet);
   }
 
@@ -84,10 +79,8 @@ export abstract class DecisionSet {
     this.byId.delete(packet.id);
     this.removed(packet);
     if (!packet.supersedes) return;
-    const others = (this.replacements.get(packet.supersedes) ?? []).filter(
-      (other: Packet): boolean => other !== packet,
-    );
-    if (others.length > 0) this.replacements.set(packet.supersedes, others);
-    else this.replacements.delete(packet.supersedes);
+    const others = this.links.changesOf(packet.supersedes).filter((other: Packet): boolean => other !== packet);
+    if (others.length > 0) this.changes.set(packet.supersedes, others);
+    else this.changes.delete(packet.supersedes);
   }
 }

@@ -1,12 +1,12 @@
 // Questions about closed packets that the index answers. Each hit is checked against its packet.
+import { replacementsOf, standingVersion, successorsOf, type Links } from '../core/changes';
 import { taskKey } from '../core/ids';
-import { lastClosedFirst, type Packet } from '../core/packet';
-import { winningRival } from '../core/rivals';
+import { lastClosedFirst, type Packet, type Problem } from '../core/packet';
 import { currentIndex, withPackets, type IndexData } from './closedIndex';
 import { Files } from './files';
 import { findPacket, type Scan } from './packets';
 import type { Transaction } from './transaction';
-import { tasksNamedIn } from './unreadable';
+import { idsNamedIn } from './unreadable';
 
 /** Told by its fields, because a transaction can come from another bundle. */
 function isTransaction(files: Files): files is Transaction {
@@ -41,7 +41,7 @@ export function closedByTask(files: Files): (task: string) => Scan {
     // It may have been mended since it was indexed.
     const { value, problems: [problem] = [] } = findPacket(files, id) ?? {};
     if (value?.task) note(taskKey(value.task), id);
-    else if (!value && problem) for (const key of tasksNamedIn(files, problem.file)) note(key, id);
+    else if (!value && problem) for (const key of idsNamedIn(files, problem.file, 'task')) note(key, id);
   }
   return (task: string): Scan => {
     const { packets, problems } = scanClosed(files, ids.get(taskKey(task)) ?? []);
@@ -52,35 +52,39 @@ export function closedByTask(files: Files): (task: string) => Scan {
   };
 }
 
-/** The latest answer that replaces a packet directly. */
+function idsOfChanges(files: Files, id: string): string[] {
+  return indexOf(files).successors.flatMap(([old, next]: [string, string]): string | [] => (old === id ? next : []));
+}
+
+function linksIn(files: Files): Links {
+  return {
+    find: (id: string): Packet | undefined => findPacket(files, id)?.value,
+    changesOf: (id: string): Packet[] =>
+      scanClosed(files, idsOfChanges(files, id)).packets.filter(({ supersedes }: Packet): boolean => supersedes === id),
+  };
+}
+
+/** The latest answer that comes next after a packet. */
 export function successorOf(files: Files, id: string): Packet | undefined {
-  const ids = indexOf(files).successors.flatMap(([old, next]: [string, string]): string | [] =>
-    old === id && next !== id ? next : [],
-  );
-  return scanClosed(files, ids)
-    .packets.filter(({ supersedes, answer }: Packet): boolean => supersedes === id && answer !== undefined)
-    .sort(lastClosedFirst)[0];
+  return successorsOf(linksIn(files), id)[0];
 }
 
-/** The answer that counts instead of this one: its successor, or a later change to the same decision. */
+/** The answer that counts instead of this one, if any does. */
 export function replacementOf(files: Files, packet: Packet): Packet | undefined {
-  const successor = (id: string): Packet | undefined => successorOf(files, id);
-  return (
-    successor(packet.id) ??
-    winningRival(packet, (id: string): Packet | undefined => findPacket(files, id)?.value, successor)
-  );
+  return replacementsOf(linksIn(files), packet)[0];
 }
 
-/** The end of a packet's chain of changes. A chain that runs in a circle has none, and changes nothing. */
 export function latestVersion(files: Files, packet: Packet): Packet {
-  const visited = new Set<string>();
-  let latest = packet;
-  for (let next: Packet | undefined = packet; next; next = successorOf(files, next.id)) {
-    if (visited.has(next.id)) return packet;
-    visited.add(next.id);
-    latest = next;
-  }
-  return latest;
+  return standingVersion(linksIn(files), packet);
+}
+
+/** A change to a decision whose file cannot be read. */
+export function unreadableChangeOf(files: Files, id: string): Problem | undefined {
+  const namesIt = ({ file }: Problem): boolean => idsNamedIn(files, file, 'supersedes').includes(id.toLowerCase());
+  return (
+    scanClosed(files, idsOfChanges(files, id)).problems[0] ??
+    scanClosed(files, indexOf(files).unreadable ?? []).problems.find(namesIt)
+  );
 }
 
 /** The latest answers and every changed one, newest first, and the files that may hold such an answer but cannot be read. */

@@ -50,7 +50,7 @@ export interface IndexData {
   checkedAt: number;
   /** Task key and packet id. */
   tasks: Pair[];
-  /** The replaced packet's id and its successor's. */
+  /** The id in a packet's `supersedes`, and the packet's own. */
   successors: Pair[];
   /** Packet id and time, for the latest answers. */
   recent: Pair[];
@@ -98,7 +98,7 @@ export function withPackets(index: IndexData, packets: Brief[]): IndexData {
   const oldestRecent = times.sort().at(-RECENT_COUNT) ?? '';
   for (const { id, task, supersedes, answer, closedAt } of packets) {
     if (task) tasks.push([taskKey(task), id]);
-    if (answer && supersedes) successors.push([supersedes, id]);
+    if (supersedes) successors.push([supersedes, id]);
     if (answer && closedAt && closedAt >= oldestRecent) recent.set(id, closedAt);
   }
   const latest = [...recent].sort((a: Pair, b: Pair): number => compareText(b[1], a[1]) || compareText(b[0], a[0]));

@@ -19,7 +19,7 @@ import type { Files, Loaded } from './files';
 import { CLAIMS, folderOf, TASKS } from './layout';
 import { describeProblem, findPacket, listFolder, scanOpen } from './packets';
 import type { Transaction } from './transaction';
-import { tasksNamedIn } from './unreadable';
+import { idsNamedIn } from './unreadable';
 
 function loadTask(files: Files, name: string): Loaded<TaskFile> | undefined {
   return files.load(`${TASKS}/${name}`, (json: unknown, causes: string[]): TaskFile => readTask(json, name, causes));
@@ -37,7 +37,8 @@ function deriveAll(files: Files, taskFiles: TaskFile[]): { tasks: TaskState[]; p
     ({ file }: Problem): boolean => !findPacket(files, idOfFileName(basename(file)) ?? '')?.value,
   );
   const brokenByTask = new Map<string, Problem>();
-  for (const problem of broken) for (const key of tasksNamedIn(files, problem.file)) brokenByTask.set(key, problem);
+  for (const problem of broken)
+    for (const key of idsNamedIn(files, problem.file, 'task')) brokenByTask.set(key, problem);
   const closedOf = closedByTask(files);
   const tasks = taskFiles.map((file: TaskFile): TaskState => {
     const own = open.filter(({ task = '' }: Packet): boolean => taskKey(task) === taskKey(file.id));

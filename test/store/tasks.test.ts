@@ -44,6 +44,7 @@ describe('ask_decision', () => {
   test.each([
     [{ options: ['Buy', 'Wait'], recommendedOption: 'wait' }, ['buy', 'wait'], 'wait'],
     [{ options: ['Buy', 'Recommendation'] }, ['recommendation', 'buy', 'recommendation-2'], 'recommendation'],
+    [{ options: ['_id', 'id'], recommendedOption: 'id' }, ['id-2', 'id'], 'id'],
     [{ kind: 'permission' }, ['recommendation', 'refuse'], 'recommendation'],
     [{ kind: 'permission', options: ['Yes', 'No'], recommendedOption: 'Yes' }, ['yes', 'no'], 'yes'],
     [
@@ -51,8 +52,16 @@ describe('ask_decision', () => {
       ['cancel', 'renew', 'refuse'],
       'renew',
     ],
-    [{ kind: 'permission', recommendation: 'No, it costs too much.' }, ['recommendation', 'allow'], 'recommendation'],
-    [{ kind: 'permission', recommendation: 'Do not pay.' }, ['recommendation', 'allow', 'refuse'], 'recommendation'],
+    [
+      { kind: 'permission', recommendation: 'No, it costs too much.' },
+      ['recommendation', 'allow', 'refuse'],
+      'recommendation',
+    ],
+    [
+      { kind: 'permission', recommendation: 'I would not pay.' },
+      ['recommendation', 'allow', 'refuse'],
+      'recommendation',
+    ],
     [
       { kind: 'permission', options: ['Yes', 'No, rent it instead'], recommendedOption: 'Yes' },
       ['yes', 'no-rent-it-instead', 'refuse'],

@@ -174,6 +174,27 @@ describe('AskUserQuestion', () => {
     expect(project.names('pending')).toEqual([]);
   });
 
+  test('is a new question after the model has relayed its answers', async () => {
+    const { before, waiters, open, listOf, call, person, project } = await session();
+    const asking = before('t1');
+    await waiters();
+    await pauseList(person, listOf('storage'));
+    await asking;
+    for (const topic of ['storage', 'checks']) await call('resolve_decision', { id: open(topic).id, other: 'Later' });
+    void before('t2');
+    await waiters();
+    expect(project.names('pending')).toHaveLength(2);
+  });
+
+  test('keeps typed text whole beside a padded label', async () => {
+    const { hook, use, waiters, open, answer } = await session();
+    const options = [{ label: ' A ' }, { label: 'B' }];
+    const asking = hook(use('PreToolUse', 't1', [{ question: 'Which?', header: 'Pick', multiSelect: true, options }]));
+    await waiters();
+    await answer(open('pick').id, { picks: ['a', 'b'], text: 'more' });
+    expect((await asking).json.hookSpecificOutput.updatedInput.answers).toEqual({ 'Which?': ' A , B, more' });
+  });
+
   test('never passes a question that was set aside for an answer', async () => {
     const { person, before, waiters, open, answer } = await session();
     const asking = before('t1');

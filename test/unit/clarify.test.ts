@@ -91,6 +91,7 @@ test.each([
   [wrap('[]'), /not a JSON object/],
   [wrap({ options: ['A', 'B'] }), /no "question"/],
   [wrap({ question: 'Q?', options: 'A or B' }), /not an array/],
+  [wrap({ question: 'Q?', options: [3.9, 3.1] }), /not text/],
   [wrap({ question: 'Q?', options: ['A', null] }), /not text/],
   [wrap({ question: 'Q?', options: [] }), /fewer than two options/],
   [`<<<CLARIFY>>>\n${JSON_TEXT}`, /no <<<END>>> line/],

@@ -67,7 +67,8 @@ function partlyAnswered(questions: DialogQuestion[], outcome: Outcome): JsonObje
     return `- ${JSON.stringify(question.text)}: ${answer ? JSON.stringify(answerText(question, answer)) + reason : state}`;
   };
   const advice = outcome.paused
-    ? 'Discuss what they raise, then ask whether to continue. If a remark might be an answer, ask whether it is meant as one. ' +
+    ? `Discuss what they raise, then ask whether to continue, in plain text: another ${QUESTION_TOOL} would withdraw the open questions. ` +
+      'If a remark might be an answer, ask whether it is meant as one. ' +
       `Only when they say to continue, call ${QUESTION_TOOL} again with exactly the same questions: the answers so far are kept. ` +
       'If they answer in chat instead, pass that to resolve_decision.'
     : 'Act on the answers that were given, and on no others. Do not ask the closed questions again.';

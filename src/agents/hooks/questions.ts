@@ -33,7 +33,7 @@ function questionOf(fields: unknown, takenIds: string[]): DialogQuestion {
   if (!isObject(fields) || typeof fields.question !== 'string') throw invalid('A question has no text.');
   const listed = listOf(fields.options).filter(isObject);
   const labels = listed.map(({ label }: JsonObject): string => textOf(label) ?? '');
-  const plain = optionsFromLabels(labels.map((label: string): string => label.replace(RECOMMENDED, '')));
+  const plain = optionsFromLabels(labels.map((label: string): string => label.replace(RECOMMENDED, '').trim()));
   const header = textOf(fields.header);
   const id = unusedKey(slug(header ?? fields.question) || 'question', takenIds);
   takenIds.push(id);
@@ -74,7 +74,7 @@ export function answerText({ topic, options }: DialogQuestion, answer: ListAnswe
   const picks = answer.values ?? (answer.wasCustom ? [] : [answer.value]);
   const labels = options.flatMap(({ key, label }: Option): string | [] => (picks.includes(key) ? label : []));
   const shown = topic.suggestions.flatMap(({ value, label }: Suggestion): string | [] =>
-    picks.includes(value) ? label.trim() + PICK_SEPARATOR : [],
+    picks.includes(value) ? label + PICK_SEPARATOR : [],
   );
   const typed = answer.wasCustom ? [answer.label.slice(shown.join('').length)] : [];
   return [...labels, ...typed].join(SEPARATOR);

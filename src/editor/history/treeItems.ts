@@ -22,10 +22,8 @@ export function localTime(iso: string | undefined): string | undefined {
   return iso && new Date(iso).toLocaleString(vscode.env.language, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
-/** One that only lost to another branch's change can still be changed, to make the two agree. */
 export function mayChange(history: History, packet: Packet): boolean {
-  const { replacedBy, inCycle } = lineageOf(history, packet);
-  return !packet.rich && (replacedBy[0]?.supersedes !== packet.id || inCycle);
+  return !packet.rich && (!history.isReplaced(packet) || lineageOf(history, packet).inCycle);
 }
 
 export function iconOf(history: History, packet: Packet): vscode.ThemeIcon {

@@ -2,7 +2,7 @@
 import { DecisionError, invalid } from '../../core/errors';
 import { mintId } from '../../core/ids';
 import { isRecordedChoice } from '../../core/initialAnswers';
-import type { ListRecord, Offer, TopicRecord } from '../../core/list';
+import { UNDELIVERED_LIFE_MS, type ListRecord, type Offer, type TopicRecord } from '../../core/list';
 import { needsHuman, outcomeOf, SKIPPED, wordingOf, type Packet } from '../../core/packet';
 import { readPacket } from '../../core/readPacket';
 import { quote } from '../../core/text';
@@ -87,7 +87,10 @@ export async function changeAnswer(caller: Caller, change: Change): Promise<Answ
 
     let answered: Answered = { packet: old };
     if (!isRecordedChoice(old, change) || rationale.trim() !== old.answer?.rationale) {
-      const undelivered = record && topic && old.answer && !record.finished && !record.delivered.includes(old.id);
+      // An older answer may have reached an agent by another way, or a commit.
+      const fresh = Date.parse(by.at) - Date.parse(old.closedAt ?? '') < UNDELIVERED_LIFE_MS;
+      const undelivered =
+        record && topic && old.answer && fresh && !record.finished && !record.delivered.includes(old.id);
       answered = writeAnswer(
         transaction,
         undelivered ? old : openSuccessor(transaction, old, by),

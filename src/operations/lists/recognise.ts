@@ -41,10 +41,16 @@ function provesResume(list: ListState, topics: SentTopic[]): boolean {
   return onRecord.length > 0 && onRecord.every((sent: SentTopic): boolean => repeats(list, sent));
 }
 
-/** Whether an entry gives the answer that the user has since replaced with this packet's. */
-export function repeatsReplaced(files: Files, { supersedes }: Packet, entry: InitialAnswer): boolean {
-  const replaced = supersedes === undefined ? undefined : findPacket(files, supersedes)?.value;
-  return replaced !== undefined && repeatsRecord(replaced, entry);
+/** Whether an entry gives an answer that the user has since replaced with this packet's, in one change or several. */
+export function repeatsReplaced(files: Files, { id, supersedes }: Packet, entry: InitialAnswer): boolean {
+  const visited = new Set([id]);
+  for (let older = supersedes; older && !visited.has(older);) {
+    visited.add(older);
+    const replaced = findPacket(files, older)?.value;
+    if (replaced && repeatsRecord(replaced, entry)) return true;
+    older = replaced?.supersedes;
+  }
+  return false;
 }
 
 /** Two agents can both use a title such as "Confirm", and one must never get the other's answer. */

@@ -11,9 +11,11 @@ import {
   type TopicRecord,
   type TopicState,
 } from '../../core/list';
+import { unreadableChangeOf } from '../../store/closed';
 import type { Files } from '../../store/files';
 import { WAITERS } from '../../store/layout';
 import { findList, requireList, saveList, stateOf, withLatestAnswers } from '../../store/lists';
+import { describeProblem } from '../../store/packets';
 import { Beacon, editorIsOpen, markBetweenWaits } from '../../store/presence';
 import type { Store } from '../../store/store';
 import type { Transaction } from '../../store/transaction';
@@ -96,9 +98,18 @@ function hasMissing({ topics }: ListState): boolean {
   return topics.some(({ state }: TopicState): boolean => state === 'missing');
 }
 
+/** An answer whose change cannot be read no longer stands, and nobody knows what does. */
+function requireStanding(files: Files, list: ListState): ListState {
+  for (const { packet } of list.topics) {
+    const problem = packet?.answer && unreadableChangeOf(files, packet.id);
+    if (problem) throw new DecisionError('storage', `${packet.id} was changed, but ${describeProblem(problem)}`);
+  }
+  return list;
+}
+
 /** Reads the result and marks it delivered in one step, so that no answer changes in between. */
 async function deliver(store: Store, last: ListState, isDue: (list: ListState) => boolean): Promise<ListState> {
-  const read = (files: Files): ListState => withLatestAnswers(files, reload(files, last));
+  const read = (files: Files): ListState => requireStanding(files, withLatestAnswers(files, reload(files, last)));
   try {
     return await store.write((transaction: Transaction): ListState => {
       const list = read(transaction);
