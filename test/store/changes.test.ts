@@ -1,7 +1,10 @@
 // Every door must agree on which answer stands.
+import fc from 'fast-check';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
+import { historyOf } from '../../src/review/review.entry';
+import { latestVersion, replacementOf } from '../../src/store/closed';
 import { desk } from '../support/desk';
 import { resolvedPacket } from '../support/samples';
 
@@ -42,6 +45,47 @@ test('of two lines of changes, the one that ends latest stands', async () => {
   at.project.git('commit', '-qm', 'Three');
   await at.project.cli(['export', '--format', 'adr', '--since', 'HEAD']);
   expect(at.project.git('grep', '--untracked', '-l', 'status: accepted')).toMatch(/^docs[^\n]*$/);
+});
+
+test('in any tree of changes the newest answer that nothing follows stands, for the store and the history alike', async () => {
+  const change = fc.record({ parent: fc.nat(), answered: fc.boolean(), minute: fc.nat(59) });
+  await fc.assert(
+    fc.asyncProperty(
+      fc.uniqueArray(change, { minLength: 1, maxLength: 7, selector: ({ minute }) => minute }),
+      async (changes) => {
+        const { project, store } = desk();
+        const nodes = changes.map(({ parent, answered, minute }, index) => ({
+          id: `D-${index}`,
+          parent: index && parent % index,
+          answered: answered || index === 0,
+          minute,
+        }));
+        const followed = new Set<number>();
+        for (const [index, { id, parent, answered, minute }] of nodes.entries()) {
+          const status = answered ? 'resolved' : 'withdrawn';
+          const resolved_at = new Date(Date.UTC(2026, 0, 1, 0, minute)).toISOString();
+          project.writePacket(
+            status,
+            resolvedPacket({ id, status, resolved_at, supersedes: index ? `D-${parent}` : undefined }),
+          );
+          for (let at = index; answered && at > 0; at = nodes[at].parent) followed.add(nodes[at].parent);
+        }
+        const [expected] = nodes
+          .filter(({ answered }, index) => answered && !followed.has(index))
+          .sort((a, b) => b.minute - a.minute);
+        const history = await historyOf(store).refresh();
+        for (const packet of history.decisions.filter(({ answer }) => answer)) {
+          const replaced = packet.id !== expected.id;
+          expect(latestVersion(store.peek(), packet).id).toBe(expected.id);
+          expect([replacementOf(store.peek(), packet) !== undefined, history.isReplaced(packet)]).toEqual([
+            replaced,
+            replaced,
+          ]);
+        }
+      },
+    ),
+    { seed: 3, numRuns: 100 },
+  );
 });
 
 test('a change that was set aside and then answered replaces the original', async () => {
