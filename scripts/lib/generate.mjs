@@ -41,12 +41,6 @@ function writeIfChanged(file, text) {
   if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeFileSync(path, text);
 }
 
-/** Ajv copies a schema into its validator, which every start then has to parse. */
-function withoutDescriptions(schema) {
-  const isProse = (key, value) => key === 'description' && typeof value === 'string';
-  return JSON.parse(JSON.stringify(schema, (key, value) => (isProse(key, value) ? undefined : value)));
-}
-
 export async function generateValidators() {
   const { CATALOGUE, LIST_RECORD_SCHEMA, MESSAGE_SCHEMAS } = await loadSources();
   const schemas = [
@@ -55,7 +49,7 @@ export async function generateValidators() {
     ...Object.entries(MESSAGE_SCHEMAS).map(([type, schema]) => [`message_${type}`, schema]),
   ];
   const ajv = new Ajv({ code: { source: true, esm: true }, messages: false });
-  for (const [name, schema] of schemas) ajv.addSchema(withoutDescriptions(schema), name);
+  for (const [name, schema] of schemas) ajv.addSchema(schema, name);
   const names = schemas.map(([name]) => name);
   const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name, name])));
   writeIfChanged('src/core/validators.generated.js', `${code}\nexport default { ${names.join(', ')} };\n`);

@@ -2,9 +2,9 @@
 import { lastClosedFirst, type Packet } from './packet';
 
 export interface Links {
-  find(id: string): Packet | undefined;
+  find: (id: string) => Packet | undefined;
   /** The closed packets that name this id in `supersedes`. */
-  changesOf(id: string): readonly Packet[];
+  changesOf: (id: string) => readonly Packet[];
 }
 
 /** The answers that come next after a decision, newest first. A change that was set aside is passed through. */
@@ -21,27 +21,32 @@ export function successorsOf(links: Links, id: string): Packet[] {
   return found.sort(lastClosedFirst);
 }
 
+/** The ids that a packet replaces, nearest first. The last may be missing. */
+export function olderIds(find: Links['find'], { id, supersedes }: Packet): string[] {
+  const ids = new Set([id]);
+  for (let older = supersedes; older && !ids.has(older); older = find(older)?.supersedes) ids.add(older);
+  return [...ids].slice(1);
+}
+
 /**
  * The answer that counts for a packet's question. Two branches can each change one decision, and the latest change then
  * wins. It is the packet itself if nothing replaces it, or if the changes only run in a circle.
  */
 export function standingVersion(links: Links, packet: Packet): Packet {
   if (!packet.answer && successorsOf(links, packet.id).length === 0) return packet;
-  const family = new Set([packet.id]);
-  for (let older = packet.supersedes; older && !family.has(older); older = links.find(older)?.supersedes)
-    family.add(older);
-  const ends = new Map<string, Packet>();
+  const family = new Set([packet.id, ...olderIds(links.find, packet)]);
+  const ends: Packet[] = [];
   const members = new Map([[packet.id, packet]]);
   for (const id of family) {
     const successors = successorsOf(links, id);
     const member = members.get(id);
-    if (member && successors.length === 0) ends.set(id, member);
+    if (member && successors.length === 0) ends.push(member);
     for (const next of successors) {
       members.set(next.id, next);
       family.add(next.id);
     }
   }
-  return [...ends.values()].sort(lastClosedFirst)[0] ?? packet;
+  return ends.sort(lastClosedFirst)[0] ?? packet;
 }
 
 /** A packet's successors, or else the later change that it lost to. Empty if it stands. */

@@ -37,6 +37,11 @@ export function taskKey(id: string): string {
   return id.toLowerCase();
 }
 
+/** No task is the same as no task. */
+export function sameTask(a: string = '', b: string = ''): boolean {
+  return taskKey(a) === taskKey(b);
+}
+
 export function requirePacketId(value: string, field: string): string {
   const id = asPacketId(value);
   if (!id) throw invalid(`${field}: ${quote(value)} is not a decision id. Send the "D-…" id that you were given.`);

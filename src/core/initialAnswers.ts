@@ -2,7 +2,7 @@ import type { InitialAnswer } from './api';
 import { invalid } from './errors';
 import { valueOf } from './list';
 import type { Packet } from './packet';
-import { findOption, labelsOf, PICK_SEPARATOR } from './readAnswer';
+import { besidePicks, findOption, labelsOf, PICK_SEPARATOR } from './readAnswer';
 import { quote, sameText } from './text';
 import type { Choice } from './transitions';
 
@@ -38,18 +38,11 @@ function choiceOfValues(packet: Packet, entry: InitialAnswer, values: string[]):
   }
   const { value, wasCustom } = entry;
   if (value !== undefined && typed.length === 0) {
-    const beside = besidePicks(value, [labelsOf(packet.options, picks), picks]);
+    const beside = besidePicks(value, labelsOf(packet.options, picks)) ?? besidePicks(value, picks);
     if (wasCustom) typed.push(beside ?? value);
     else if (beside && !findOption(packet.options, beside)) typed.push(beside);
   }
   return { picks, text: typed.join(PICK_SEPARATOR) || undefined };
-}
-
-/** What follows the picks in a value such as "Cards; Invoice; and cash", whichever way it names them. */
-function besidePicks(value: string, namings: string[][]): string | undefined {
-  const starts = namings.map((names: string[]): string => names.join(PICK_SEPARATOR) + PICK_SEPARATOR);
-  const start = starts.find((candidate: string): boolean => value.startsWith(candidate));
-  return start && value.slice(start.length);
 }
 
 export function isRecordedChoice({ answer }: Packet, { picks, text }: Choice): boolean {

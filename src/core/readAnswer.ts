@@ -21,6 +21,12 @@ export function labelsOf(options: readonly Option[], keys: readonly string[]): s
   return keys.map((key: string): string => findOption(options, key)?.label ?? key);
 }
 
+/** What follows the named picks in a text such as "Cards; Invoice; and cash". */
+export function besidePicks(text: string, names: readonly string[]): string | undefined {
+  const start = names.join(PICK_SEPARATOR) + PICK_SEPARATOR;
+  return text.startsWith(start) ? text.slice(start.length) : undefined;
+}
+
 type Choice = Pick<Answer, 'key' | 'label' | 'picks' | 'typed'>;
 
 /** Reads a resolved packet's answer, and parts the options that were offered from an appended one. */
@@ -74,9 +80,8 @@ function readChosen(
 
   const offered = options.slice(0, -1);
   const picks = textsOf(raw.selected).map((pick: string): string => findOption(offered, pick)?.key ?? pick);
-  const picked = labelsOf(offered, picks).join(PICK_SEPARATOR) + PICK_SEPARATOR;
-  const besidePicks = label.startsWith(picked) ? label.slice(picked.length) : undefined;
-  return { choice: { key, label, picks, typed: picks.length > 0 ? besidePicks : label }, offered };
+  const typed = picks.length > 0 ? besidePicks(label, labelsOf(offered, picks)) : label;
+  return { choice: { key, label, picks, typed }, offered };
 }
 
 /** Some writers put several answers in `chosen`, as an object or a list. */

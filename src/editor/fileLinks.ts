@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { DecisionError, invalid } from '../core/errors';
 import { projectPath, splitFileLink } from '../core/paths';
 import { quote } from '../core/text';
+import { statOf } from '../store/disk';
 import { contains, type Project } from './projects';
 
 /** The full path of a project's file. Throws if it is missing, or if the path or a symbolic link on it leads outside. */
@@ -40,4 +41,11 @@ export async function openFileLink(project: Project, link: string): Promise<void
     viewColumn: fromTab ? vscode.ViewColumn.Beside : undefined,
   };
   await vscode.commands.executeCommand('vscode.open', uri, options);
+}
+
+/** What a click on a problem's row does. Only a regular file opens, because opening a symbolic link would follow it. */
+export function openCommand(path: string): vscode.Command | undefined {
+  return statOf(path)?.isFile()
+    ? { command: 'vscode.open', title: 'Open File', arguments: [vscode.Uri.file(path)] }
+    : undefined;
 }

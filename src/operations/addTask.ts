@@ -1,7 +1,7 @@
 import type { Advice, Task } from '../core/api';
 import { invalid } from '../core/errors';
 import { flagOf, textOf } from '../core/fields';
-import { mintId, requireTaskId, taskKey } from '../core/ids';
+import { mintId, requireTaskId, sameTask } from '../core/ids';
 import { compact } from '../core/json';
 import type { Packet } from '../core/packet';
 import { record, text } from '../core/schema';
@@ -38,7 +38,7 @@ export function putTask(
 /** A deleted task's sign-offs and permissions stay on record, and would count for a new task with its id. */
 export function refuseUsedId(transaction: Transaction, field: string, id: string, kinds: Packet['kind'][]): void {
   const earlier = [...closedByTask(transaction)(id).packets, ...scanOpen(transaction).packets].find(
-    ({ kind, task = '' }: Packet): boolean => kinds.includes(kind) && taskKey(task) === taskKey(id),
+    ({ kind, task }: Packet): boolean => kinds.includes(kind) && sameTask(task, id),
   );
   if (!earlier) return;
   const what = earlier.kind === 'approval' ? 'sign-off' : 'permission';

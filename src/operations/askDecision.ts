@@ -1,6 +1,6 @@
 import type { AskInput, IdWithTask } from '../core/api';
 import { DecisionError } from '../core/errors';
-import { mintId, requireTaskId, taskKey } from '../core/ids';
+import { mintId, requireTaskId, sameTask } from '../core/ids';
 import { compact } from '../core/json';
 import { LIMITS } from '../core/limits';
 import type { Option, Packet } from '../core/packet';
@@ -130,7 +130,7 @@ export const askDecision: Operation<AskInput, IdWithTask> = {
       packet.folder === 'parked' &&
       packet.kind === question.kind &&
       sameText(packet.title, question.title) &&
-      taskKey(packet.task ?? '') === taskKey(taskId ?? '');
+      sameTask(packet.task, taskId);
 
     const park = (transaction: Transaction): Packet => {
       const task = taskId === undefined ? undefined : findOrStartTask(transaction, taskId, store.now());

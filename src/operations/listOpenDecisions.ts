@@ -1,12 +1,12 @@
 import type { AnsweredDecision, OpenDecision, OpenDecisionsResult } from '../core/api';
-import { requireTaskId, taskKey } from '../core/ids';
+import { requireTaskId, sameTask } from '../core/ids';
 import { compact } from '../core/json';
 import { lastClosedFirst, type Packet, type Remark } from '../core/packet';
 import { record, text } from '../core/schema';
 import { isClaimed, type TaskState } from '../core/task';
 import { latestAnswers, replacementOf } from '../store/closed';
 import type { Files } from '../store/files';
-import { describeProblem, findPacket, scanOpen, type Scan } from '../store/packets';
+import { findPacket, scanOpen, withWarning, type Scan } from '../store/packets';
 import type { Store } from '../store/store';
 import { findTask, renewClaim, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
@@ -80,11 +80,10 @@ export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult
     if (task) await keepClaim(store, task);
     return store.read((files: Files): OpenDecisionsResult => {
       const { packets, problems } = scanOpen(files);
-      const open = packets.filter((packet: Packet): boolean => !task || taskKey(packet.task ?? '') === taskKey(task));
+      const open = packets.filter((packet: Packet): boolean => !task || sameTask(packet.task, task));
       const { packets: answered, problems: unread } = task
         ? taskAnswers(files, task)
         : recentAnswers(files, store.clock());
-      const [problem] = [...problems, ...unread];
       const advice =
         open.length + answered.length === 0
           ? 'Nothing is open or newly answered. Go on with your work.'
@@ -92,7 +91,7 @@ export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult
       return {
         open: open.map(openEntry),
         answered: answered.map((packet: Packet): AnsweredDecision => answeredEntry(files, packet)),
-        next: problem ? `${advice} Tell the user that ${describeProblem(problem)}` : advice,
+        next: withWarning(advice, [...problems, ...unread]),
       };
     });
   },

@@ -2,7 +2,7 @@ import type { Advice, Task } from '../core/api';
 import { record } from '../core/schema';
 import { CLAIM_LIFE_MS, isClaimed, publicTask, queueOf, type TaskState } from '../core/task';
 import { quote } from '../core/text';
-import { describeProblem } from '../store/packets';
+import { withWarning } from '../store/packets';
 import { claimTask, scanTasks } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
 import type { Caller, Operation } from './operation';
@@ -29,15 +29,17 @@ export const nextTask: Operation<object, Result> = {
     return store.write((transaction: Transaction): Result => {
       const { tasks, problems } = scanTasks(transaction);
       const [task] = queueOf(tasks, store.clock());
-      const unread = problems[0] ? ` Tell the user that ${describeProblem(problems[0])}` : '';
       if (!task) {
         const claimed = tasks.filter((other: TaskState): boolean => isClaimed(other, store.clock()));
-        return { task: null, next: `${adviceWhenEmpty(claimed)}${unread}` };
+        return { task: null, next: withWarning(adviceWhenEmpty(claimed), problems) };
       }
       claimTask(transaction, task.id, store.clock());
       return {
         task: publicTask({ ...task, status: 'in_progress' }),
-        next: `Read its comments, which hold any answers from the user, and do the work. Then call complete_task, or ask_decision if you cannot go on.${unread}`,
+        next: withWarning(
+          'Read its comments, which hold any answers from the user, and do the work. Then call complete_task, or ask_decision if you cannot go on.',
+          problems,
+        ),
       };
     });
   },

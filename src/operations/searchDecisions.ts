@@ -2,7 +2,7 @@ import type { SearchHit, SearchInput } from '../core/api';
 import { compact } from '../core/json';
 import { record, text } from '../core/schema';
 import type { Match } from '../review/searchIndex';
-import { describeProblem } from '../store/packets';
+import { withWarning } from '../store/packets';
 import { checkedFiles } from './inputs';
 import type { Caller, Operation } from './operation';
 
@@ -41,7 +41,6 @@ export const searchDecisions: Operation<SearchInput, SearchResult> = {
       matches.length === 0
         ? 'No earlier decision matches. Try other words, or ask the user.'
         : 'Follow an earlier answer where it settles the same question, and otherwise ask; it is no permission for a new action. One with superseded_by no longer stands: search for that id.';
-    const [problem] = history.problems;
     return {
       results: matches.map(({ packet: { id, title, answer, closedAt } }: Match): SearchHit =>
         compact({
@@ -53,7 +52,7 @@ export const searchDecisions: Operation<SearchInput, SearchResult> = {
           superseded_by: history.replacementsOf(id)[0]?.id,
         }),
       ),
-      next: problem ? `${advice} Tell the user that ${describeProblem(problem)}` : advice,
+      next: withWarning(advice, history.problems),
     };
   },
 };

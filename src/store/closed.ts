@@ -1,6 +1,6 @@
 // Questions about closed packets that the index answers. Each hit is checked against its packet.
 import { replacementsOf, standingVersion, successorsOf, type Links } from '../core/changes';
-import { taskKey } from '../core/ids';
+import { sameTask, taskKey } from '../core/ids';
 import { lastClosedFirst, type Packet, type Problem } from '../core/packet';
 import { currentIndex, withPackets, type IndexData } from './closedIndex';
 import { Files } from './files';
@@ -46,7 +46,7 @@ export function closedByTask(files: Files): (task: string) => Scan {
   return (task: string): Scan => {
     const { packets, problems } = scanClosed(files, ids.get(taskKey(task)) ?? []);
     return {
-      packets: packets.filter((packet: Packet): boolean => taskKey(packet.task ?? '') === taskKey(task)),
+      packets: packets.filter((packet: Packet): boolean => sameTask(packet.task, task)),
       problems,
     };
   };

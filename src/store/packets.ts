@@ -56,6 +56,11 @@ export function describeProblem({ file, cause }: Problem): string {
   return `${DECISIONS}/${file} ${cause}.`;
 }
 
+/** Advice for a model, with the first of the problems if there is one. */
+export function withWarning(advice: string, [problem]: readonly Problem[]): string {
+  return problem ? `${advice} Tell the user that ${describeProblem(problem)}` : advice;
+}
+
 export function requirePacket(files: Files, id: string): Packet {
   const loaded = findPacket(files, id);
   if (!loaded)

@@ -30,9 +30,9 @@ export function digestOf(content: string | Buffer): string {
 }
 
 /** The bytes of a regular file below `.paqad/decisions`. */
-export function contentOf(layout: Layout, file: string): Buffer | undefined {
+export function contentOf(layout: Layout, file: string, maxBytes: number = MAX_BYTES): Buffer | undefined {
   const stats = layout.hasFolder(folderOf(file)) ? statOf(layout.path(file)) : undefined;
-  return stats?.isFile() && stats.size <= MAX_BYTES ? readFileSync(layout.path(file)) : undefined;
+  return stats?.isFile() && stats.size <= maxBytes ? readFileSync(layout.path(file)) : undefined;
 }
 
 export function digestAt(layout: Layout, file: string): string | undefined {

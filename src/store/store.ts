@@ -51,7 +51,7 @@ export class Store {
   private briefing: Promise<void> | undefined;
   /** Working out the index lists the closed folders. Doing so twice in one turn of the event loop is a stall. */
   private readonly indexing = oneAtATime();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
   /** This process's change while it is being flushed, if it only asks. */
   private asking: Transaction | undefined;
 
@@ -188,12 +188,6 @@ export class Store {
     return this.locked(layout, (): boolean => steps.every((step: Step): boolean => isInPlace(layout, step)));
   }
 
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turn = this.queue.then(work);
-    this.queue = turn.catch((): void => undefined);
-    return turn;
-  }
-
   private async locked<T>(layout: Layout, work: (ticket: string) => T | Promise<T>): Promise<T> {
     const { ticket, abandoned } = await acquireLock(layout, this.disk);
     try {
@@ -205,7 +199,7 @@ export class Store {
   }
 
   private async settle(): Promise<void> {
-    await this.queue;
+    await this.inTurn((): Promise<void> => Promise.resolve());
     try {
       for (const deadline = Date.now() + READ_PATIENCE_MS; Date.now() < deadline; await sleep(1)) {
         const layout = new Layout(this.root);

@@ -1,6 +1,6 @@
 import { basename } from 'node:path/posix';
 import { DecisionError } from '../core/errors';
-import { taskKey } from '../core/ids';
+import { sameTask, taskKey } from '../core/ids';
 import { isObject } from '../core/json';
 import type { Packet, Problem } from '../core/packet';
 import { idOfFileName } from '../core/readPacket';
@@ -41,7 +41,7 @@ function deriveAll(files: Files, taskFiles: TaskFile[]): { tasks: TaskState[]; p
     for (const key of idsNamedIn(files, problem.file, 'task')) brokenByTask.set(key, problem);
   const closedOf = closedByTask(files);
   const tasks = taskFiles.map((file: TaskFile): TaskState => {
-    const own = open.filter(({ task = '' }: Packet): boolean => taskKey(task) === taskKey(file.id));
+    const own = open.filter(({ task }: Packet): boolean => sameTask(task, file.id));
     const closed = closedOf(file.id);
     const until = files.load(
       claimFile(file.id),

@@ -1,5 +1,6 @@
 // A decision as the body of its page.
 import { textOf } from '../../core/fields';
+import { ownContext } from '../../core/list';
 import type { Option, Packet, Remark } from '../../core/packet';
 import { splitFileLink } from '../../core/paths';
 import { plural } from '../../core/text';
@@ -184,15 +185,14 @@ function details(model: PageModel): Html {
 
 export function decisionBody(model: PageModel): string {
   const { packet, isFile } = model;
-  const { title, context, collection } = packet;
-  const hasContext = context !== '' && context !== title && context !== collection?.title;
-  return markup`<h1 dir="auto" tabindex="-1">${title}</h1>${[
+  const context = ownContext(packet);
+  return markup`<h1 dir="auto" tabindex="-1">${packet.title}</h1>${[
     notices(model),
     outcome(model),
     actions(model),
     section(
       'Context',
-      hasContext && markup`<div class="context" dir="auto">${new Html(renderMarkdown(context, isFile))}</div>`,
+      context && markup`<div class="context" dir="auto">${new Html(renderMarkdown(context, isFile))}</div>`,
     ),
     section('Options', options(model)),
     section('Discussion', discussion(packet)),

@@ -6,6 +6,7 @@ import { lineageOf } from '../../review/lineage';
 import type { History } from '../../review/history';
 import { blocks, inline, lineageLines } from '../../review/markdownExport';
 import { plainLabel } from '../commands';
+import { openCommand } from '../fileLinks';
 import type { DecisionRef } from './packetFiles';
 
 /** About as many characters as a side bar of the usual width shows. */
@@ -91,10 +92,8 @@ export function warningNode(id: string, text: string): TreeNode {
 
 export function problemNode({ store }: History, { file, cause }: Problem): TreeNode {
   const { item } = warningNode(`${store.root}/problems/${file}`, `${file} ${cause}`);
-  // Opening a link or a folder would show something other than the fault.
-  const opens = file.includes('/') && !/symbolic link|regular file/.test(cause);
-  const command = { title: 'Open File', command: 'vscode.open', arguments: [vscode.Uri.file(store.path(file))] };
-  return { item: { ...item, command: opens ? command : undefined } };
+  // A path with no folder names a folder, or a file that stands in its place.
+  return { item: { ...item, command: file.includes('/') ? openCommand(store.path(file)) : undefined } };
 }
 
 export function problemsLabel(count: number): string {

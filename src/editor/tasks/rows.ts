@@ -4,9 +4,9 @@ import type { TaskComment, TaskStatus } from '../../core/api';
 import type { Packet, Problem } from '../../core/packet';
 import { isClaimed, isClosedTask, publicTask, type TaskState } from '../../core/task';
 import { inert } from '../../core/text';
-import { statOf } from '../../store/disk';
 import { describeProblem } from '../../store/packets';
 import { plainLabel } from '../commands';
+import { openCommand } from '../fileLinks';
 import type { Project } from '../projects';
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
@@ -151,9 +151,6 @@ export function problemRow({ store }: Project, problem: Problem): Row {
   const row = new Row(problem.file, 'warning');
   row.description = plainLabel(problem.cause);
   row.tooltip = hover(describeProblem(problem));
-  const path = store.path(problem.file);
-  // Opening a symbolic link would follow it.
-  if (statOf(path)?.isFile())
-    row.command = { command: 'vscode.open', title: 'Open', arguments: [vscode.Uri.file(path)] };
+  row.command = openCommand(store.path(problem.file));
   return row;
 }

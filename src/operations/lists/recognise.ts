@@ -1,5 +1,6 @@
 // Decides whether a list that an agent sends is one that it has sent before.
 import type { InitialAnswer } from '../../core/api';
+import { olderIds } from '../../core/changes';
 import { repeatsRecord } from '../../core/initialAnswers';
 import { isCurrent, shapeOf, statusOf, UNDELIVERED_LIFE_MS, type ListState, type TopicState } from '../../core/list';
 import type { Packet } from '../../core/packet';
@@ -42,15 +43,11 @@ function provesResume(list: ListState, topics: SentTopic[]): boolean {
 }
 
 /** Whether an entry gives an answer that the user has since replaced with this packet's, in one change or several. */
-export function repeatsReplaced(files: Files, { id, supersedes }: Packet, entry: InitialAnswer): boolean {
-  const visited = new Set([id]);
-  for (let older = supersedes; older && !visited.has(older);) {
-    visited.add(older);
-    const replaced = findPacket(files, older)?.value;
-    if (replaced && repeatsRecord(replaced, entry)) return true;
-    older = replaced?.supersedes;
-  }
-  return false;
+export function repeatsReplaced(files: Files, packet: Packet, entry: InitialAnswer): boolean {
+  const find = (id: string): Packet | undefined => findPacket(files, id)?.value;
+  return olderIds(find, packet)
+    .map(find)
+    .some((older?: Packet): boolean => older !== undefined && repeatsRecord(older, entry));
 }
 
 /** Two agents can both use a title such as "Confirm", and one must never get the other's answer. */
