@@ -42,8 +42,7 @@ export default ts.config(
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
-      '@typescript-eslint/explicit-function-return-type': ['error', { allowTypedFunctionExpressions: false }],
-      '@typescript-eslint/typedef': ['error', { parameter: true, arrowParameter: true }],
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
       'no-restricted-globals': ['error', 'fetch', 'WebSocket', 'XMLHttpRequest'],
       eqeqeq: 'error',

@@ -6,7 +6,6 @@ import { findHost, HOST_IDS } from '../agents/hosts/all';
 import { FOLDER_VARIABLE } from '../agents/hosts/cursor';
 import { BLOCK_EDITS, type Host } from '../agents/hosts/host';
 import { thisMachine } from '../agents/setup/machine';
-import type { HostStatus } from '../agents/setup/plan';
 import { invalid } from '../core/errors';
 import { quote } from '../core/text';
 import { findProjectRoot } from '../store/projectRoot';
@@ -45,7 +44,7 @@ async function serveMcp({ wait }: { wait?: number }, command: Command): Promise<
 async function userAgrees(): Promise<boolean> {
   const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await terminal.question('\nMake these changes? [Y/n] ').catch((): string => 'no');
+  const answer = await terminal.question('\nMake these changes? [Y/n] ').catch(() => 'no');
   terminal.close();
   return /^(y|yes)?$/i.test(answer.trim());
 }
@@ -58,9 +57,7 @@ async function setUp(names: string[], flags: SetupFlags, command: Command): Prom
     throw invalid('The nearest project is your home folder. Run setup in a project, or name one with --project-root.');
   const setup = await import('../agents/setup/setup.entry');
   const found = (): Host[] =>
-    setup
-      .survey(root, machine)
-      .flatMap(({ host, detected }: HostStatus): Host | [] => (remove || detected ? host : []));
+    setup.survey(root, machine).flatMap(({ host, detected }) => (remove || detected ? host : []));
   const hosts = names.length > 0 ? [...new Set(names.map(requireHost))] : found();
   if (hosts.length === 0) throw invalid(`No agent was found. Name the ones to connect: ${HOST_IDS}.`);
 
@@ -110,7 +107,7 @@ export function addAgentCommands(program: Command): void {
     .argument('<host>', HOST_IDS)
     .option('--wait <seconds>', `how long a question stays in the panel (default: ${DEFAULT_WAIT_SECONDS})`, seconds)
     .option(BLOCK_EDITS, 'refuse an edit while a decision is pending')
-    .action((name: string, flags: { wait?: number; blockEdits?: boolean }, command: Command): Promise<void> =>
+    .action((name: string, flags: { wait?: number; blockEdits?: boolean }, command: Command) =>
       runHook(requireHost(name), {
         projectRoot: namedRoot(command),
         blockEdits: flags.blockEdits,

@@ -23,13 +23,13 @@ export function addCallCommand(program: Command): void {
   program
     .command('call')
     .description('run an operation, with its JSON input on stdin and its result on stdout')
-    .argument('<name>', CATALOGUE.map(({ name }: Operation): string => name).join(', '))
+    .argument('<name>', CATALOGUE.map(({ name }) => name).join(', '))
     .option(
       '--wait <seconds>',
       'how long to wait for the user; 0 returns at once (default: until they finish or pause)',
     )
     .option('--asked-by <name>', 'the name that the panel shows as the asker')
-    .action(async (name: string, { wait }: { wait?: string }, command: Command): Promise<void> => {
+    .action(async (name: string, { wait }: { wait?: string }, command: Command) => {
       try {
         const operation = findOperation(name);
         const caller = { ...callerOf(command), waitSeconds: secondsOf(wait) };

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { Packet, Problem } from '../core/packet';
 import { plural, quote } from '../core/text';
-import type { Files } from '../store/files';
 import { scanOpen } from '../store/packets';
 import { allProblems } from '../store/problems';
 import { callerOf } from './caller';
@@ -16,8 +15,8 @@ export function addCheckCommand(program: Command): void {
     .command('check')
     .description('fail if a packet or a task is unreadable or contradictory')
     .option('--no-pending', 'also fail while a question is open')
-    .action(async ({ pending }: { pending: boolean }, command: Command): Promise<void> => {
-      const problems = await callerOf(command).store.read((files: Files): Problem[] => [
+    .action(async ({ pending }: { pending: boolean }, command: Command) => {
+      const problems = await callerOf(command).store.read((files) => [
         ...allProblems(files),
         ...(pending ? [] : scanOpen(files).packets.map(stillOpen)),
       ]);

@@ -18,7 +18,7 @@ export function buildProgram(): Command {
     .version(VERSION)
     .option('--project-root <path>', 'the project (default: the nearest folder upwards with .paqad or .git)')
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (message: string, write: (text: string) => void): void => write(inert(message)) });
+    .configureOutput({ outputError: (message, write) => write(inert(message)) });
   for (const add of [
     addWriteCommands,
     addReadCommands,
@@ -34,7 +34,7 @@ export function buildProgram(): Command {
 
 export async function runProgram(argv: string[]): Promise<void> {
   // A reader such as `head` may close the pipe early.
-  process.stdout.on('error', (error: Error): void => {
+  process.stdout.on('error', (error) => {
     if (errnoOf(error) !== 'EPIPE') throw error;
   });
   try {

@@ -2,10 +2,9 @@ import type { Command } from 'commander';
 import { textOf } from '../core/fields';
 import { requirePacketId } from '../core/ids';
 import { compact } from '../core/json';
-import { lastClosedFirst, oldestFirst, type Option, type Packet, type Remark } from '../core/packet';
+import { lastClosedFirst, oldestFirst, type Option, type Packet } from '../core/packet';
 import { oneLine } from '../core/text';
 import { replacementOf } from '../store/closed';
-import type { Files } from '../store/files';
 import { findPacket, requirePacket, scanAll } from '../store/packets';
 import { callerOf } from './caller';
 import { print, printJson, warnOf } from './terminal';
@@ -32,14 +31,12 @@ function rowOf(packet: Packet): object {
 
 function describeOption({ answer, recommendation }: Packet, option: Option): string {
   const { key, label, description, preview, tradeOff, evidence = {} } = option;
-  const facts = Object.entries(evidence).map(
-    ([name, value]: [string, unknown]): string => `${name} ${textOf(value) ?? JSON.stringify(value)}`,
-  );
+  const facts = Object.entries(evidence).map(([name, value]) => `${name} ${textOf(value) ?? JSON.stringify(value)}`);
   const details = [preview, tradeOff && `Trade-off: ${tradeOff}`, facts.length > 0 && `Evidence: ${facts.join(', ')}`];
   const heading = `${key}: ${label}${key === recommendation ? ' [recommended]' : ''}${description ? ` - ${description}` : ''}`;
   return [
     `  ${answer?.picks.includes(key) ? '(*)' : '( )'} ${oneLine(heading)}`,
-    ...details.flatMap((detail: string | false | undefined): string | [] => (detail ? `      ${oneLine(detail)}` : [])),
+    ...details.flatMap((detail) => (detail ? `      ${oneLine(detail)}` : [])),
   ].join('\n');
 }
 
@@ -62,17 +59,13 @@ function describe(packet: Packet, replacedBy: string | undefined): string {
     ['Files', packet.files.join(', ')],
     ['Replaces', packet.supersedes],
     ['Replaced by', replacedBy],
-    ...packet.discussion.map(({ by, text }: Remark): [string, string] => ['Note', `${by}: ${text}`]),
+    ...packet.discussion.map(({ by, text }): [string, string] => ['Note', `${by}: ${text}`]),
   ];
   return [
     `${packet.id}  ${statusOf(packet)}  [${oneLine(packet.category)}]\n${oneLine(packet.title)}`,
     packet.context === packet.title ? '' : packet.context.replace(/^(?=.)/gm, '  '),
-    options.map((option: Option): string => describeOption(packet, option)).join('\n'),
-    facts
-      .flatMap(([name, value]: [string, string | undefined]): string | [] =>
-        value ? `${`${name}:`.padEnd(13)}${oneLine(value)}` : [],
-      )
-      .join('\n'),
+    options.map((option) => describeOption(packet, option)).join('\n'),
+    facts.flatMap(([name, value]) => (value ? `${`${name}:`.padEnd(13)}${oneLine(value)}` : [])).join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -83,12 +76,12 @@ export function addReadCommands(program: Command): void {
     .command('list')
     .description('list decisions, open ones first')
     .option('--json', 'print JSON')
-    .action(async ({ json }: { json?: boolean }, command: Command): Promise<void> => {
+    .action(async ({ json }: { json?: boolean }, command: Command) => {
       const { packets, problems } = await callerOf(command).store.read(scanAll);
       const isOpen = ({ state }: Packet): boolean => state === 'open';
       const sorted = [
         ...packets.filter(isOpen).sort(oldestFirst),
-        ...packets.filter((packet: Packet): boolean => !isOpen(packet)).sort(lastClosedFirst),
+        ...packets.filter((packet) => !isOpen(packet)).sort(lastClosedFirst),
       ];
       const line = (packet: Packet): string =>
         `${statusOf(packet).padEnd(8)} ${packet.id}  [${oneLine(packet.category)}]  ${oneLine(packet.title)}`;
@@ -102,8 +95,8 @@ export function addReadCommands(program: Command): void {
     .description('show one decision')
     .argument('<id>')
     .option('--json', 'print its fields as JSON')
-    .action(async (id: string, { json }: { json?: boolean }, command: Command): Promise<void> => {
-      await callerOf(command).store.read((files: Files): void => {
+    .action(async (id: string, { json }: { json?: boolean }, command: Command) => {
+      await callerOf(command).store.read((files) => {
         const packet = requirePacket(files, requirePacketId(id, 'id'));
         const replacedBy = packet.state === 'open' ? undefined : replacementOf(files, packet)?.id;
         if (json) printJson(compact({ ...packet.raw, ...rowOf(packet), superseded_by: replacedBy }));

@@ -11,5 +11,5 @@ export async function readStdin(): Promise<string> {
     if (size > LIMITS.requestBytes) throw requestTooLarge();
     chunks.push(chunk);
   }
-  return readingInput((): string => decodeText(Buffer.concat(chunks)));
+  return readingInput(() => decodeText(Buffer.concat(chunks)));
 }

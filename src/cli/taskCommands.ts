@@ -16,7 +16,7 @@ export function addTaskCommands(program: Command): void {
     .option('--id <id>', 'its id (default: a new one)')
     .option('--description <text>', 'details for whoever takes it')
     .option('--auto-ok', 'count it as done without a sign-off; needs a terminal')
-    .action(async (words: string[], flags: Omit<NewTask, 'title'>, command: Command): Promise<void> => {
+    .action(async (words: string[], flags: Omit<NewTask, 'title'>, command: Command) => {
       printJson({ task: await addNewTask({ ...flags, title: words.join(' ') }, callerOf(command)) });
     });
 
@@ -24,7 +24,7 @@ export function addTaskCommands(program: Command): void {
     .command('list')
     .description('list tasks, oldest first')
     .option('--json', 'print JSON')
-    .action(async ({ json }: { json?: boolean }, command: Command): Promise<void> => {
+    .action(async ({ json }: { json?: boolean }, command: Command) => {
       const { tasks, problems } = await callerOf(command).store.read(scanTasks);
       const line = ({ status, id, title, autoOk }: TaskState): string =>
         `${status.padEnd(17)} ${id}  ${oneLine(title)}${autoOk ? '  [auto-OK]' : ''}`;

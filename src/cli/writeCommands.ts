@@ -36,7 +36,7 @@ export function addWriteCommands(program: Command): void {
     .option('--file <path>', 'a file that it is about; can be repeated', gather)
     .option('--supersedes <id>', 'the decision that it replaces')
     .option('--asked-by <name>', 'the name that the panel shows as the asker')
-    .action(async ({ option = [], file, ...fields }: CreateFlags, command: Command): Promise<void> => {
+    .action(async ({ option = [], file, ...fields }: CreateFlags, command: Command) => {
       const { id, path } = await runOperation(
         createDecision,
         { ...fields, options: option.map(optionOf), files: file },
@@ -53,13 +53,7 @@ export function addWriteCommands(program: Command): void {
     .argument('[rationale...]')
     .option('--other <text>', 'an answer that is none of the options')
     .action(
-      async (
-        id: string,
-        key: string | undefined,
-        words: string[],
-        { other }: { other?: string },
-        command: Command,
-      ): Promise<void> => {
+      async (id: string, key: string | undefined, words: string[], { other }: { other?: string }, command: Command) => {
         const typed = Boolean(other?.trim());
         // With --other, a sentence in the key's place is the rationale of someone who left the key out.
         const rationale = (typed && key?.trim().includes(' ') ? [key, ...words] : words).join(' ');

@@ -126,14 +126,14 @@ function readFields(fields: unknown): ClarifyBlock {
   if (!Array.isArray(listed)) throw invalid('has "options" that are not an array');
   if (listed.length > LIMITS.options)
     throw new DecisionError('too_large', `has more than the limit of ${LIMITS.options} options`);
-  const labels = listed.flatMap((option: unknown): string | [] => {
+  const labels = listed.flatMap((option: unknown) => {
     if (typeof option === 'string' && option.trim() === '') return [];
     const label = exactTextOf(isObject(option) ? (option.label ?? option.value) : option);
     if (label === undefined) throw invalid('has an option that is not text');
     return label.trim();
   });
-  const options = [...new Set(labels.filter((label: string): boolean => !OTHER.test(label)))];
-  const allowsTyping = flagOf(fields.open_ended) === true || labels.some((label: string): boolean => OTHER.test(label));
+  const options = [...new Set(labels.filter((label) => !OTHER.test(label)))];
+  const allowsTyping = flagOf(fields.open_ended) === true || labels.some((label) => OTHER.test(label));
   if (options.length < 2 && !allowsTyping) throw invalid('has fewer than two options, and "open_ended" is not true');
   return { question, options, allowsTyping };
 }
@@ -145,7 +145,7 @@ export function parseClarify(message: string): Segment[] {
 
 /** The message's one block. Throws `invalid_input` naming why there is not exactly one. */
 export function onlyBlock(message: string): ClarifyBlock {
-  const found = parseClarify(message).filter((segment: Segment): boolean => segment.kind !== 'text');
+  const found = parseClarify(message).filter((segment) => segment.kind !== 'text');
   const [first] = found;
   if (found.length > 1) throw invalid(`text holds ${found.length} clarify blocks. Send exactly one.`);
   if (first?.kind === 'block') return first.block;

@@ -71,9 +71,9 @@ function readDay(text: string): Day | undefined {
     .replace(/^(mon|tue|wed|thu|fri|sat|sun)[a-z]*/, '')
     .replace(/(?<=\d)(st|nd|rd|th)\b|\bat\b/g, '');
   const names = words.match(/[a-z]+/g) ?? [];
-  const numbers = (words.match(/\d+/g) ?? []).map(Number).sort((a: number, b: number): number => a - b);
+  const numbers = (words.match(/\d+/g) ?? []).map(Number).sort((a, b) => a - b);
   const [name = ''] = names;
-  const month = MONTHS.findIndex((full: string): boolean => name.length >= 3 && full.startsWith(name)) + 1;
+  const month = MONTHS.findIndex((full) => name.length >= 3 && full.startsWith(name)) + 1;
   const [day = 0, year = 0] = numbers;
   return month && names.length === 1 && numbers.length === 2 && year > 999 && year < 10000
     ? [year, month, day]

@@ -34,7 +34,7 @@ export function listOf(value: unknown): unknown[] {
 }
 
 export function textsOf(value: unknown): string[] {
-  return listOf(value).flatMap((item: unknown): string | [] => textOf(item) ?? []);
+  return listOf(value).flatMap((item) => textOf(item) ?? []);
 }
 
 /** Reads a true-or-false field, and adds to `causes` if it is there but unclear. */

@@ -21,10 +21,8 @@ export function choiceOf(packet: Packet, entry: InitialAnswer): Choice {
     findOption(packet.options, text) ??
     (entry.label === undefined ? undefined : findOption(packet.options, entry.label));
   if (option) return { picks: [option.key] };
-  const parts = packet.multiSelect
-    ? text.split(/[;,]/).map((part: string): string | undefined => findOption(packet.options, part)?.key)
-    : [];
-  const allNamed = parts.length > 1 && parts.every((key: string | undefined): key is string => key !== undefined);
+  const parts = packet.multiSelect ? text.split(/[;,]/).map((part) => findOption(packet.options, part)?.key) : [];
+  const allNamed = parts.length > 1 && parts.every((key): key is string => key !== undefined);
   return allNamed ? { picks: parts } : { picks: [], text };
 }
 
@@ -47,9 +45,7 @@ function choiceOfValues(packet: Packet, entry: InitialAnswer, values: string[]):
 
 export function isRecordedChoice({ answer }: Packet, { picks, text }: Choice): boolean {
   if (!answer || new Set(picks).size !== answer.picks.length) return false;
-  return (
-    picks.every((key: string): boolean => answer.picks.includes(key)) && (text?.trim() ?? '') === (answer.typed ?? '')
-  );
+  return picks.every((key) => answer.picks.includes(key)) && (text?.trim() ?? '') === (answer.typed ?? '');
 }
 
 /** Whether an entry says what the packet's answer already says. */
@@ -59,9 +55,6 @@ export function repeatsRecord(packet: Packet, entry: InitialAnswer): boolean {
   if (isRecordedChoice(packet, choice)) return true;
   const asText = choice.picks.length === 0 || packet.answer.typed !== undefined;
   return (
-    asText &&
-    [valueOf(packet.answer), packet.answer.label].some((recorded: string): boolean =>
-      sameText(recorded, sentText(entry)),
-    )
+    asText && [valueOf(packet.answer), packet.answer.label].some((recorded) => sameText(recorded, sentText(entry)))
   );
 }

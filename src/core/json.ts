@@ -13,9 +13,7 @@ export function isObject(value: unknown): value is JsonObject {
 
 /** The object without its undefined fields. */
 export function compact<T extends object>(value: T): T {
-  return Object.fromEntries(
-    Object.entries(value).filter(([, field]: [string, unknown]): boolean => field !== undefined),
-  ) as T;
+  return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== undefined)) as T;
 }
 
 export function formatJson(value: unknown): string {

@@ -1,6 +1,6 @@
-import type { ClosedReason, Feedback, ListAnswer, ListResult, Suggestion, Topic } from './api';
+import type { ClosedReason, Feedback, ListAnswer, ListResult, Topic } from './api';
 import { compact } from './json';
-import { digest, SKIPPED, wordingOf, type Answer, type Option, type Packet } from './packet';
+import { digest, SKIPPED, wordingOf, type Answer, type Packet } from './packet';
 import { flag, list, record, text, type Schema } from './schema';
 import type { Choice } from './transitions';
 
@@ -96,9 +96,9 @@ export function statusOf({ record: { pause }, topics }: ListState): 'complete' |
  * panel, so it counts as withdrawn and the answer is not this call's.
  */
 export function asAsked(state: ListState, asked: readonly TopicRecord[]): ListState {
-  const topics = state.topics.map((topic: TopicState): TopicState => {
+  const topics = state.topics.map((topic): TopicState => {
     const { id, decisionId, packet } = topic;
-    const wording = asked.find((own: TopicRecord): boolean => own.id === id)?.wording ?? topic.wording;
+    const wording = asked.find((own) => own.id === id)?.wording ?? topic.wording;
     if (wording === topic.wording || !packet) return topic;
     return wording === wordingOf(packet) ? { ...topic, wording } : { id, decisionId, wording, state: 'withdrawn' };
   });
@@ -108,16 +108,13 @@ export function asAsked(state: ListState, asked: readonly TopicRecord[]): ListSt
 /** Whether asking the same questions again means this list. */
 export function isCurrent(state: ListState, now: number): boolean {
   if (statusOf(state) !== 'complete') return true;
-  const times = [
-    state.record.askedAt,
-    ...state.topics.flatMap(({ packet }: TopicState): string | [] => packet?.closedAt ?? []),
-  ];
+  const times = [state.record.askedAt, ...state.topics.flatMap(({ packet }) => packet?.closedAt ?? [])];
   return !state.record.finished && now - Math.max(...times.map(Date.parse)) < UNDELIVERED_LIFE_MS;
 }
 
 /** The same for two lists with one title and one set of topic ids. */
 export function shapeOf(title: string | undefined, topics: readonly { id: string }[]): string {
-  return digest([title?.trim() ?? '', topics.map(({ id }: { id: string }): string => id).sort()]);
+  return digest([title?.trim() ?? '', topics.map(({ id }) => id).sort()]);
 }
 
 /** An answer as agents see it: the picked key, else the text. */
@@ -150,9 +147,7 @@ function pendingTopic(id: string, packet: Packet): Topic & { decisionId: string 
     id,
     label: packet.collection?.label,
     problem: packet.title,
-    suggestions: packet.options.map(({ key, label, description }: Option): Suggestion =>
-      compact({ value: key, label, description }),
-    ),
+    suggestions: packet.options.map(({ key, label, description }) => compact({ value: key, label, description })),
     allowCustom: packet.allowCustom,
     recommendation: packet.recommendation,
     recommendationReason: packet.recommendationReason,
@@ -193,10 +188,10 @@ export function resultOf(state: ListState): Omit<ListResult, 'next'> {
 /** The record once the asker has received the list's present result. */
 export function afterDelivery(state: ListState): ListRecord {
   const status = statusOf(state);
-  const closed = state.topics.filter((topic: TopicState): boolean => !isUnsettled(topic));
+  const closed = state.topics.filter((topic) => !isUnsettled(topic));
   return compact({
     ...state.record,
-    delivered: closed.map(({ decisionId }: TopicState): string => decisionId),
+    delivered: closed.map(({ decisionId }) => decisionId),
     finished: status === 'complete' || undefined,
     pause: status === 'paused' ? { delivered: true } : undefined,
     // A note is repeated for as long as its pause lasts, in case the first result was lost on the way.

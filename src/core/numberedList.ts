@@ -26,14 +26,14 @@ function plain(text: string): string {
 /** "Which store? (a) Postgres (b) Redis" on one line. */
 function withInlineOptions(item: Item): Item {
   const [question = '', ...parts] = item.question.split(INLINE_OPTION);
-  const letters = parts.filter((_part: string, index: number): boolean => index % 2 === 0).join('');
+  const letters = parts.filter((_part, index) => index % 2 === 0).join('');
   const lettered = letters.length >= 2 && 'abcdefgh'.startsWith(letters.toLowerCase());
   if (item.options.length > 0 || !lettered || question.trim() === '') return item;
-  const options = parts.filter((_part: string, index: number): boolean => index % 2 === 1);
+  const options = parts.filter((_part, index) => index % 2 === 1);
   return {
     ...item,
     question: question.trim(),
-    options: options.map((option: string): string => option.trim().replace(/[,;]? or$|[,;?]$/, '')),
+    options: options.map((option) => option.trim().replace(/[,;]? or$|[,;?]$/, '')),
   };
 }
 
@@ -72,7 +72,7 @@ function readItems(text: string): Item[] {
       item?.context.push(line.trim());
     }
   }
-  return items.filter(({ question }: Item): boolean => question !== '').map(withInlineOptions);
+  return items.filter(({ question }) => question !== '').map(withInlineOptions);
 }
 
 function topicOf({ question, options, context }: Item, id: string): Topic {
@@ -80,8 +80,8 @@ function topicOf({ question, options, context }: Item, id: string): Topic {
   let recommendation: string | undefined;
   for (const option of options) {
     const label = option.replace(RECOMMENDED, '').replace(/ {2,}/g, ' ').trim();
-    if (label === '' || suggestions.some((other: Suggestion): boolean => sameText(other.label, label))) continue;
-    const taken = suggestions.map(({ value }: Suggestion): string => value);
+    if (label === '' || suggestions.some((other) => sameText(other.label, label))) continue;
+    const taken = suggestions.map(({ value }) => value);
     const value = unusedKey(slug(label) || 'option', taken);
     suggestions.push({ value, label });
     if (RECOMMENDED.test(option)) recommendation ??= value;
@@ -105,12 +105,12 @@ export function topicIds(questions: string[]): string[] {
 /** The list in a text. Undefined if the text has no numbered item. */
 export function parseNumberedList(text: string): CollectInput | undefined {
   const items = readItems(text);
-  if (items.length > LIMITS.topics || items.some(({ options }: Item): boolean => options.length > LIMITS.options))
+  if (items.length > LIMITS.topics || items.some(({ options }) => options.length > LIMITS.options))
     throw new DecisionError(
       'too_large',
       `A list holds at most ${LIMITS.topics} questions, with ${LIMITS.options} options each. Take a part of the text at a time.`,
     );
-  const ids = topicIds(items.map(({ question }: Item): string => question));
-  const decisions = items.map((item: Item, index: number): Topic => topicOf(item, ids[index] ?? ''));
+  const ids = topicIds(items.map(({ question }) => question));
+  const decisions = items.map((item, index) => topicOf(item, ids[index] ?? ''));
   return decisions.length > 0 ? { decisions } : undefined;
 }

@@ -105,7 +105,7 @@ export function digest(value: unknown): string {
 
 /** Changes whenever what the user would be agreeing to changes. */
 export function wordingOf(packet: Packet): string {
-  const options = packet.options.map(({ key, label, description }: Option): unknown => [key, label, description]);
+  const options = packet.options.map(({ key, label, description }) => [key, label, description]);
   return digest([packet.title, packet.context, options, packet.recommendation, packet.allowCustom, packet.multiSelect]);
 }
 

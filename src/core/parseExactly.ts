@@ -47,12 +47,12 @@ export function parseExactly(text: string): unknown {
   visit(
     text,
     {
-      onObjectBegin: (): void => enter({}),
-      onArrayBegin: (): void => enter([]),
+      onObjectBegin: () => enter({}),
+      onArrayBegin: () => enter([]),
       onObjectEnd: leave,
       onArrayEnd: leave,
-      onObjectProperty: (key: string): void => void (level.key = key),
-      onLiteralValue: (value: unknown, offset: number, length: number): void =>
+      onObjectProperty: (key) => void (level.key = key),
+      onLiteralValue: (value: unknown, offset, length) =>
         put(level, typeof value === 'number' ? numberOf(value, text.slice(offset, offset + length)) : value),
       onError(code: ParseErrorCode, _offset: number, _length: number, line: number): never {
         const cause = printParseErrorCode(code).replace(/(?<=[a-z])[A-Z]/g, ' $&');

@@ -11,14 +11,14 @@ export const PICK_SEPARATOR = '; ';
 
 /** The option that a key or a label names, if it names exactly one. */
 export function findOption(options: readonly Option[], name: string): Option | undefined {
-  const exact = options.find(({ key }: Option): boolean => key === name);
+  const exact = options.find(({ key }) => key === name);
   if (exact) return exact;
-  const close = options.filter(({ key, label }: Option): boolean => sameText(key, name) || sameText(label, name));
+  const close = options.filter(({ key, label }) => sameText(key, name) || sameText(label, name));
   return close.length === 1 ? close[0] : undefined;
 }
 
 export function labelsOf(options: readonly Option[], keys: readonly string[]): string[] {
-  return keys.map((key: string): string => findOption(options, key)?.label ?? key);
+  return keys.map((key) => findOption(options, key)?.label ?? key);
 }
 
 /** What follows the named picks in a text such as "Cards; Invoice; and cash". */
@@ -61,7 +61,7 @@ function contradictions(raw: JsonObject, options: Option[], { key }: Choice): st
   const chosen = textOf(raw.chosen);
   if (chosen !== undefined && findOption(options, chosen)?.key !== key)
     throw invalid(`has two answers: ${quote(chosen)} in "chosen" and ${quote(key)} in "human_response"`);
-  const stray = textsOf(raw.selected).find((pick: string): boolean => !findOption(options, pick));
+  const stray = textsOf(raw.selected).find((pick) => !findOption(options, pick));
   return stray === undefined ? [] : [`has ${quote(stray)} in "selected", which is not one of its options`];
 }
 
@@ -79,7 +79,7 @@ function readChosen(
   if (!appended) return { choice: { key, label, picks: [key] }, offered: options };
 
   const offered = options.slice(0, -1);
-  const picks = textsOf(raw.selected).map((pick: string): string => findOption(offered, pick)?.key ?? pick);
+  const picks = textsOf(raw.selected).map((pick) => findOption(offered, pick)?.key ?? pick);
   const typed = picks.length > 0 ? besidePicks(label, labelsOf(offered, picks)) : label;
   return { choice: { key, label, picks, typed }, offered };
 }
@@ -87,7 +87,7 @@ function readChosen(
 /** Some writers put several answers in `chosen`, as an object or a list. */
 function readParts(chosen: object, options: Option[]): { choice: Choice; offered: Option[] } | undefined {
   const picks: string[] = [];
-  const parts = Object.entries(chosen).map(([name, value]: [string, unknown]): string => {
+  const parts = Object.entries(chosen).map(([name, value]) => {
     const text = textOf(value) ?? JSON.stringify(value);
     const option = findOption(options, text);
     if (option) picks.push(option.key);

@@ -72,7 +72,7 @@ export function readPacket(raw: unknown, folder: Folder, name: string, causes: s
     collection: readCollection(raw.collection),
     task,
     blocking: task !== undefined && kind !== 'approval' && statedFlag(raw, 'blocking', causes) !== false,
-    files: textsOf(raw.files).map((file: string): string => file.replaceAll('\\', '/')),
+    files: textsOf(raw.files).map((file) => file.replaceAll('\\', '/')),
     askedBy: textOf(raw.asked_by) ?? textOf(raw.requested_by),
     discussion: listOf(raw.discussion).flatMap(readRemark),
     supersedes: asPacketId(raw.supersedes),
@@ -116,7 +116,7 @@ function readOptions(value: unknown): Option[] {
   // A typed answer adds one.
   if (listOf(value).length > LIMITS.options + 1) throw tooManyOptions();
   const keys = new Set<string>();
-  return listOf(value).map((item: unknown, index: number): Option => {
+  return listOf(value).map((item, index) => {
     const fields = isObject(item) ? item : { label: item };
     const label = textOf(fields.label) ?? textOf(fields.summary);
     const key = textOf(fields.option_key) ?? textOf(fields.id) ?? textOf(fields.key) ?? textOf(fields.value) ?? label;

@@ -66,7 +66,7 @@ function repairArray(schema: Schema, value: unknown): unknown {
       : typeof value === 'string' && !/[,\n]/.test(value) && !looksLikeJson(value);
   const array: unknown = single ? [value] : value;
   if (!Array.isArray(array) || array.length > (schema.maxItems ?? Infinity)) return array;
-  return array.map((item: unknown): unknown =>
+  return array.map((item: unknown) =>
     repair(items, items.type === 'string' && isObject(item) ? optionAsText(item) : item),
   );
 }
@@ -86,7 +86,7 @@ function isBlank(value: unknown): boolean {
 function repairObject(schema: Schema, value: unknown): unknown {
   const properties = schema.properties ?? {};
   const optionKey = schema.required?.includes('label')
-    ? ['value', 'option_key'].find((name: string): boolean => name in properties)
+    ? ['value', 'option_key'].find((name) => name in properties)
     : undefined;
   const isPlain = textOf(value) !== undefined && !looksLikeJson(value);
   const fields = optionKey && isPlain ? { label: value } : value;
@@ -96,12 +96,9 @@ function repairObject(schema: Schema, value: unknown): unknown {
   for (const [name, field] of Object.entries(fields)) if (!isBlank(field)) sent.set(plainName(name), field);
   const repaired: JsonObject = {};
   for (const [name, property] of Object.entries(properties)) {
-    const aliases = (ALIASES.get(name) ?? []).filter((alias: string): boolean => !(alias in properties));
-    const candidates = [
-      fields[name],
-      ...[name, ...aliases].map((alias: string): unknown => sent.get(plainName(alias))),
-    ];
-    const field = candidates.find((candidate: unknown): boolean => !isBlank(candidate));
+    const aliases = (ALIASES.get(name) ?? []).filter((alias) => !(alias in properties));
+    const candidates = [fields[name], ...[name, ...aliases].map((alias) => sent.get(plainName(alias)))];
+    const field = candidates.find((candidate) => !isBlank(candidate));
     if (field !== undefined) repaired[name] = repair(property, field);
   }
   if (optionKey && (repaired.label ?? repaired[optionKey]) !== undefined) {

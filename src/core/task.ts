@@ -67,15 +67,14 @@ export function deriveTask(
   unreadable?: Problem,
 ): TaskState {
   const links: Links = {
-    find: (id: string): Packet | undefined => all.find((packet: Packet): boolean => packet.id === id),
-    changesOf: (id: string): Packet[] =>
-      all.filter(({ supersedes, state }: Packet): boolean => supersedes === id && state !== 'open'),
+    find: (id) => all.find((packet) => packet.id === id),
+    changesOf: (id) => all.filter(({ supersedes, state }) => supersedes === id && state !== 'open'),
   };
-  const packets = all.filter((packet: Packet): boolean => replacementsOf(links, packet).length === 0).sort(oldestFirst);
-  const blockingQuestion = packets.find(({ state, blocking }: Packet): boolean => state === 'open' && blocking);
-  const signOffs = packets.filter(({ kind }: Packet): boolean => kind === 'approval');
+  const packets = all.filter((packet) => replacementsOf(links, packet).length === 0).sort(oldestFirst);
+  const blockingQuestion = packets.find(({ state, blocking }) => state === 'open' && blocking);
+  const signOffs = packets.filter(({ kind }) => kind === 'approval');
   // An open one counts whatever its date says: a merge can bring one from another branch.
-  const latest = signOffs.findLast(({ state }: Packet): boolean => state === 'open') ?? signOffs.at(-1);
+  const latest = signOffs.findLast(({ state }) => state === 'open') ?? signOffs.at(-1);
   const approval = latest?.state === 'open' || latest?.answer?.key === APPROVE ? latest : undefined;
 
   let status: TaskStatus = packets.length > 0 || claimedUntil !== undefined ? 'in_progress' : 'todo';
@@ -95,7 +94,7 @@ export function isClaimed({ status, claimedUntil = 0 }: TaskState, now: number):
 }
 
 function lastAnswerTime({ packets }: TaskState): string {
-  return packets.filter(({ answer }: Packet): boolean => answer !== undefined).sort(lastClosedFirst)[0]?.closedAt ?? '';
+  return packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst)[0]?.closedAt ?? '';
 }
 
 export function oldestTaskFirst(a: TaskFile, b: TaskFile): number {
@@ -105,13 +104,8 @@ export function oldestTaskFirst(a: TaskFile, b: TaskFile): number {
 /** The tasks that an agent may take: the most recently answered first, then the oldest. */
 export function queueOf(tasks: TaskState[], now: number): TaskState[] {
   return tasks
-    .filter(
-      (task: TaskState): boolean => (task.status === 'todo' || task.status === 'in_progress') && !isClaimed(task, now),
-    )
-    .sort(
-      (a: TaskState, b: TaskState): number =>
-        compareText(lastAnswerTime(b), lastAnswerTime(a)) || oldestTaskFirst(a, b),
-    );
+    .filter((task) => (task.status === 'todo' || task.status === 'in_progress') && !isClaimed(task, now))
+    .sort((a, b) => compareText(lastAnswerTime(b), lastAnswerTime(a)) || oldestTaskFirst(a, b));
 }
 
 function commentOf(packet: Packet): TaskComment {
@@ -135,7 +129,7 @@ function commentOf(packet: Packet): TaskComment {
 
 export function publicTask(task: TaskState): Task {
   const { id, title, description, status, autoOk, summary, completedAt } = task;
-  const closed = task.packets.filter(({ state }: Packet): boolean => state !== 'open');
+  const closed = task.packets.filter(({ state }) => state !== 'open');
   const comments = closed.sort(lastClosedFirst).reverse().map(commentOf);
   if (summary && status === 'done') comments.push(compact({ kind: 'summary', text: summary, at: completedAt }));
   return compact({ id, title, description, status, autoOk, comments });

@@ -23,7 +23,7 @@ export function escapeMarkdown(text: string): string {
     .replace(/[\\`*_[\]<>#|~&$@!]|:(?=\/\/)|(?<=www)\./gi, '\\$&')
     .replace(
       /^([ \t]*)([-+=]|\d+[.)])/gm,
-      (_line: string, _indent: string, marker: string): string => `${marker.slice(0, -1)}\\${marker.slice(-1)}`,
+      (_line, _indent, marker: string) => `${marker.slice(0, -1)}\\${marker.slice(-1)}`,
     );
 }
 

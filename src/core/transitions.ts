@@ -55,9 +55,7 @@ function wordingFields(question: Question): JsonObject {
     category: question.category ?? 'general',
     title: question.title,
     context: question.context ?? question.collection?.title ?? question.title,
-    options: question.options.map(({ key, label, description }: Option): JsonObject =>
-      compact({ option_key: key, label, description }),
-    ),
+    options: question.options.map(({ key, label, description }) => compact({ option_key: key, label, description })),
     recommendation: question.recommendation ?? null,
     recommendation_reason: question.recommendationReason,
     allow_custom: question.allowCustom === false ? false : undefined,
@@ -85,8 +83,8 @@ export function opened(id: string, question: Question, at: string): JsonObject {
 export function reworded(packet: Packet, question: Question): JsonObject {
   const before = listOf(packet.raw.options).filter(isObject);
   const fields = wordingFields(question);
-  const options = (fields.options as JsonObject[]).map((option: JsonObject): JsonObject => {
-    const earlier = before.find(({ option_key }: JsonObject): boolean => option_key === option.option_key);
+  const options = (fields.options as JsonObject[]).map((option) => {
+    const earlier = before.find(({ option_key }) => option_key === option.option_key);
     return compact({ ...earlier, description: undefined, ...option });
   });
   return compact({ ...packet.raw, ...fields, options });
@@ -142,7 +140,7 @@ export function resolved(packet: Packet, choice: Choice, rationale: string, { at
   if (appends) {
     chosen = unusedKey(
       'other',
-      packet.options.map(({ key }: Option): string => key),
+      packet.options.map(({ key }) => key),
     );
     const label = [...labelsOf(packet.options, picks), ...(text === undefined ? [] : [text])].join(PICK_SEPARATOR);
     options.push({ option_key: chosen, label, ...(packet.rich && RICH_WRITE_IN) });
@@ -187,19 +185,19 @@ function humanResponse(chosen: string, rationale: string, at: string, by: string
 }
 
 export function listKeys(options: readonly Option[]): string {
-  return options.map(({ key }: Option): string => quote(key)).join(', ');
+  return options.map(({ key }) => quote(key)).join(', ');
 }
 
 /** The choice with its picks in the packet's order and its text trimmed. Throws if the packet does not allow it. */
 function checkChoice(packet: Packet, choice: Choice): Choice {
-  const keys = packet.options.map(({ key }: Option): string => key);
+  const keys = packet.options.map(({ key }) => key);
   const text = choice.text?.trim() || undefined;
   const offer = keys.length > 0 ? `Choose one of ${listKeys(packet.options)}.` : 'Send a typed answer.';
-  const unknown = choice.picks.find((key: string): boolean => !keys.includes(key));
+  const unknown = choice.picks.find((key) => !keys.includes(key));
   if (unknown !== undefined) throw invalid(`${quote(unknown)} is not an option of ${quote(packet.title)}. ${offer}`);
   if (text !== undefined && !packet.allowCustom)
     throw invalid(`${quote(packet.title)} takes no typed answer. ${offer}`);
-  const picks = keys.filter((key: string): boolean => choice.picks.includes(key));
+  const picks = keys.filter((key) => choice.picks.includes(key));
   const parts = picks.length + (text === undefined ? 0 : 1);
   if (parts === 0) throw invalid(`The answer to ${quote(packet.title)} is empty. ${offer}`);
   if (parts > 1 && !packet.multiSelect) throw invalid(`${quote(packet.title)} takes one answer, not several. ${offer}`);

@@ -36,7 +36,7 @@ export function userCommand<Args extends unknown[]>(
   name: string,
   run: (...args: Args) => unknown,
 ): vscode.Disposable {
-  return vscode.commands.registerCommand(`decisionPanel.${name}`, async (...args: Args): Promise<unknown> => {
+  return vscode.commands.registerCommand(`decisionPanel.${name}`, async (...args: Args) => {
     try {
       return await run(...args);
     } catch (error) {

@@ -23,16 +23,16 @@ function projectFor(projects: Projects, input: unknown, folder: CallOptions['fol
   const { all } = projects;
   const holder =
     folder === undefined && id && all.length > 1
-      ? all.find(({ store }: Project): boolean => findList(store.peek(), id) !== undefined)
+      ? all.find(({ store }) => findList(store.peek(), id) !== undefined)
       : undefined;
   return holder ?? projects.require(folder);
 }
 
 function methodFor({ projects, log }: Services, operation: Operation): Method {
-  return async (input: unknown, options?: CallOptions): Promise<object> => {
+  return async (input, options) => {
     const { waitSeconds, folder, token, askedBy } = options ?? {};
     const abort = new AbortController();
-    const cancellation = token?.onCancellationRequested((): void => abort.abort());
+    const cancellation = token?.onCancellationRequested(() => abort.abort());
     if (token?.isCancellationRequested) abort.abort();
     try {
       // Naming a task renews its claim, which is a write.
@@ -57,7 +57,7 @@ function methodFor({ projects, log }: Services, operation: Operation): Method {
 
 function toolFor({ title, waits }: Operation, method: Method): vscode.LanguageModelTool<unknown> {
   return {
-    prepareInvocation: (): vscode.PreparedToolInvocation => ({
+    prepareInvocation: () => ({
       invocationMessage: waits ? 'Waiting for your answers in the Decision Panel' : title,
     }),
     async invoke(

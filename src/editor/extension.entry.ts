@@ -29,10 +29,10 @@ export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
     panel,
     announcePresence(projects),
     ...doors,
-    userCommand(services, 'open', (): Promise<void> => panel.reveal()),
-    userCommand(services, 'openInTab', (): void => panel.openTab()),
-    userCommand(services, 'showSample', (): Promise<void> => panel.showSample()),
-    userCommand(services, 'showLog', (): void => log.show()),
+    userCommand(services, 'open', () => panel.reveal()),
+    userCommand(services, 'openInTab', () => panel.openTab()),
+    userCommand(services, 'showSample', () => panel.showSample()),
+    userCommand(services, 'showLog', () => log.show()),
   ];
 
   for (const register of [registerHistory, registerTasks, registerAgents, registerChat]) {

@@ -7,12 +7,12 @@ const PAINT_MS = 300;
 /** At start-up an open question is drawn before the history is read, because the two compete for the processor. */
 export class HeadStart implements vscode.Disposable {
   private resolve: (() => void) | undefined;
-  readonly over = new Promise<void>((resolve: () => void): void => void (this.resolve = resolve));
-  private readonly timers = [setTimeout((): void => this.end(), LONGEST_MS)];
+  readonly over = new Promise<void>((resolve) => void (this.resolve = resolve));
+  private readonly timers = [setTimeout(() => this.end(), LONGEST_MS)];
 
   /** Call it when a page has been sent its question. */
   endAfterPaint(): void {
-    if (this.resolve) this.timers.push(setTimeout((): void => this.end(), PAINT_MS));
+    if (this.resolve) this.timers.push(setTimeout(() => this.end(), PAINT_MS));
   }
 
   end(): void {

@@ -13,7 +13,7 @@ type IsFile = (path: string) => boolean;
 let parser: InstanceType<typeof MarkdownIt> | undefined;
 
 export function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character: string): string => `&#${character.charCodeAt(0)};`);
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function namesFile(link: string, isFile: IsFile | undefined): boolean {
@@ -84,7 +84,7 @@ function tagOf({ tag, nesting, hidden }: Token): string {
 /** A file becomes `<a href="#" data-file="src/a.ts:40">`. Given `isFile`, only those that exist do. */
 export function renderMarkdown(text: string, isFile?: IsFile): string {
   parser ??= new MarkdownIt({ html: false, linkify: false, maxNesting: 20 });
-  const blocks = parser.parse(text.slice(0, MARKDOWN_LENGTH), {}).map((token: Token): string => {
+  const blocks = parser.parse(text.slice(0, MARKDOWN_LENGTH), {}).map((token) => {
     if (token.type === 'inline') return renderInline(token.children ?? [], isFile);
     if (token.type === 'fence' || token.type === 'code_block')
       return `<pre><code>${escapeHtml(inert(token.content))}</code></pre>`;

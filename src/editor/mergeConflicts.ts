@@ -13,8 +13,5 @@ export async function gitSeesConflict(uri: vscode.Uri): Promise<boolean> {
   const git = await vscode.extensions.getExtension<Git>('vscode.git')?.activate();
   const repository = git?.enabled ? git.getAPI(1).getRepository(uri) : null;
   await repository?.status();
-  return (
-    repository?.state.mergeChanges.some((change: { uri: vscode.Uri }): boolean => change.uri.fsPath === uri.fsPath) ??
-    false
-  );
+  return repository?.state.mergeChanges.some((change) => change.uri.fsPath === uri.fsPath) ?? false;
 }

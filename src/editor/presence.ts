@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { EDITORS, LOCAL } from '../store/layout';
 import { Beacon } from '../store/presence';
-import type { Project, ProjectChange, Projects } from './projects';
+import type { Project, Projects } from './projects';
 
 /** Tells agents that an editor shows each project. A browse-only window cannot answer, so it stays silent. */
 export function announcePresence(projects: Projects): vscode.Disposable {
@@ -22,9 +22,9 @@ export function announcePresence(projects: Projects): vscode.Disposable {
   return vscode.Disposable.from(
     projects.onDidChangeSet(refresh),
     vscode.workspace.onDidGrantWorkspaceTrust(refresh),
-    projects.onDidChangeFiles(({ project, folders }: ProjectChange): void => {
+    projects.onDidChangeFiles(({ project, folders }) => {
       if (folders.has(LOCAL)) void beacons.get(project)?.refresh();
     }),
-    new vscode.Disposable((): void => update([])),
+    new vscode.Disposable(() => update([])),
   );
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { unreadable } from '../core/errors';
 import { MERGE_CONFLICT } from '../core/json';
-import { CLOSED_FOLDERS, OPEN_FOLDERS, type Folder, type Packet, type Problem } from '../core/packet';
+import { CLOSED_FOLDERS, OPEN_FOLDERS, type Packet, type Problem } from '../core/packet';
 import { oneLine } from '../core/text';
 import type { ProblemView } from '../protocol';
 import { statOf } from '../store/disk';
@@ -11,7 +11,7 @@ import { listFolder, loadPacket } from '../store/packets';
 import { allProblems } from '../store/problems';
 import { currentHistory } from './history/histories';
 import { gitSeesConflict } from './mergeConflicts';
-import type { Project, ProjectChange, Projects } from './projects';
+import type { Project, Projects } from './projects';
 
 /** Long enough for a file caught half-written to be finished, and for a question to be shown first. */
 const DELAY_MS = 700;
@@ -25,7 +25,7 @@ interface Found extends Problem {
 async function problemsIn(project: Project): Promise<Problem[]> {
   const { store } = project;
   try {
-    const history = CLOSED_FOLDERS.some((folder: Folder): unknown => statOf(store.path(folder)))
+    const history = CLOSED_FOLDERS.some((folder) => statOf(store.path(folder)))
       ? await currentHistory(project)
       : undefined;
     const scan = (files: Files): { packets: readonly Packet[]; problems: Problem[] } => {
@@ -35,7 +35,7 @@ async function problemsIn(project: Project): Promise<Problem[]> {
           problems.push(...(loadPacket(files, folder, name)?.problems ?? []));
       return { packets: history?.decisions ?? [], problems };
     };
-    return await store.read((files: Files): Problem[] => allProblems(files, scan));
+    return await store.read((files) => allProblems(files, scan));
   } catch (error) {
     return [{ file: '', cause: unreadable(error) }];
   }
@@ -58,17 +58,16 @@ export class Problems implements vscode.Disposable {
   ) {
     this.scanning = notBefore;
     this.subscriptions = vscode.Disposable.from(
-      projects.onDidChangeSet((): void => this.schedule()),
-      projects.onDidChangeFiles(({ files, folders }: ProjectChange): void => {
-        if ([...folders, ...[...files].map(folderOf)].some((folder: string): boolean => !folder.startsWith(LOCAL)))
-          this.schedule();
+      projects.onDidChangeSet(() => this.schedule()),
+      projects.onDidChangeFiles(({ files, folders }) => {
+        if ([...folders, ...[...files].map(folderOf)].some((folder) => !folder.startsWith(LOCAL))) this.schedule();
       }),
     );
     this.schedule();
   }
 
   views(): ProblemView[] {
-    return this.found.slice(0, SHOWN_AT_MOST).map(({ project, file, cause }: Found): ProblemView => ({
+    return this.found.slice(0, SHOWN_AT_MOST).map(({ project, file, cause }) => ({
       key: project.store.path(file),
       file: oneLine(`${this.projects.all.length > 1 ? `${project.name}: ` : ''}${file || DECISIONS}`),
       cause: oneLine(cause, 400),
@@ -77,7 +76,7 @@ export class Problems implements vscode.Disposable {
   }
 
   async open(key: string): Promise<void> {
-    const problem = this.found.find(({ project, file }: Found): boolean => project.store.path(file) === key);
+    const problem = this.found.find(({ project, file }) => project.store.path(file) === key);
     if (!problem) return;
     const uri = vscode.Uri.file(key);
     // Opening a symbolic link would follow it.
@@ -87,8 +86,8 @@ export class Problems implements vscode.Disposable {
   }
 
   private schedule(): void {
-    this.timer ??= setTimeout((): void => {
-      this.scanning = this.scanning.then((): Promise<void> => this.scan());
+    this.timer ??= setTimeout(() => {
+      this.scanning = this.scanning.then(() => this.scan());
     }, DELAY_MS);
   }
 
@@ -98,15 +97,12 @@ export class Problems implements vscode.Disposable {
     for (const project of this.projects.all)
       for (const problem of await problemsIn(project)) found.push({ ...problem, project });
     const signature = (problems: Found[]): string =>
-      JSON.stringify(problems.map(({ project, file, cause }: Found): string[] => [project.root, file, cause]));
+      JSON.stringify(problems.map(({ project, file, cause }) => [project.root, file, cause]));
     if (signature(found) === signature(this.found)) return;
     this.found = found;
     this.diagnostics.clear();
     this.diagnostics.set(
-      found.map(({ project, file, cause }: Found): [vscode.Uri, vscode.Diagnostic[]] => [
-        vscode.Uri.file(project.store.path(file)),
-        [diagnosticOf(cause)],
-      ]),
+      found.map(({ project, file, cause }) => [vscode.Uri.file(project.store.path(file)), [diagnosticOf(cause)]]),
     );
     this.changed.fire();
   }

@@ -30,9 +30,7 @@ function rootFor(folder: string): string {
 }
 
 function workspaceFolders(): vscode.WorkspaceFolder[] {
-  return (vscode.workspace.workspaceFolders ?? []).filter(
-    ({ uri }: vscode.WorkspaceFolder): boolean => uri.scheme === 'file',
-  );
+  return (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
 }
 
 /** The window's projects: each workspace folder, and the repository that it lies in, where agents would write. */
@@ -40,7 +38,7 @@ export class Projects implements vscode.Disposable {
   private readonly open = new Map<string, { project: Project; unsubscribe: () => void }>();
   private readonly setChanged = new vscode.EventEmitter<void>();
   private readonly filesChanged = new vscode.EventEmitter<ProjectChange>();
-  private readonly subscription = vscode.workspace.onDidChangeWorkspaceFolders((): void => this.update());
+  private readonly subscription = vscode.workspace.onDidChangeWorkspaceFolders(() => this.update());
 
   /** A project was added or removed. */
   readonly onDidChangeSet = this.setChanged.event;
@@ -52,7 +50,7 @@ export class Projects implements vscode.Disposable {
   }
 
   get all(): Project[] {
-    return [...this.open.values()].map(({ project }: { project: Project }): Project => project);
+    return [...this.open.values()].map(({ project }) => project);
   }
 
   at(root: string): Project | undefined {
@@ -61,8 +59,8 @@ export class Projects implements vscode.Disposable {
 
   /** The project that new decisions about a file or folder go to. */
   containing(path: string): Project | undefined {
-    const holders = this.all.filter(({ root }: Project): boolean => contains(root, path));
-    const [innermost] = holders.sort((a: Project, b: Project): number => b.root.length - a.root.length);
+    const holders = this.all.filter(({ root }) => contains(root, path));
+    const [innermost] = holders.sort((a, b) => b.root.length - a.root.length);
     return innermost && (this.at(rootFor(innermost.root)) ?? innermost);
   }
 
@@ -71,7 +69,7 @@ export class Projects implements vscode.Disposable {
     const folders = workspaceFolders();
     const named =
       typeof folder === 'string'
-        ? folders.find(({ name, uri }: vscode.WorkspaceFolder): boolean => folder === name || folder === uri.toString())
+        ? folders.find(({ name, uri }) => folder === name || folder === uri.toString())
         : undefined;
     const given = named ?? folder ?? folders[0];
     if (given === undefined)
@@ -82,7 +80,7 @@ export class Projects implements vscode.Disposable {
     const path: unknown = typeof given !== 'object' ? given : 'uri' in given ? given.uri.fsPath : given.fsPath;
     const project = typeof path === 'string' && isAbsolute(path) ? this.containing(path) : undefined;
     if (project) return project;
-    const names = folders.map(({ name }: vscode.WorkspaceFolder): string => quote(name)).join(', ');
+    const names = folders.map(({ name }) => quote(name)).join(', ');
     throw new DecisionError(
       'invalid_input',
       `folder: ${quote(String(path))} is not in this workspace. Send one of ${names}, or leave it out.`,
@@ -116,10 +114,8 @@ export class Projects implements vscode.Disposable {
     }
     for (const [root, name] of wanted) {
       if (this.open.has(root)) continue;
-      const project = { name, root, store: new Store(root, { mayRepair: (): boolean => vscode.workspace.isTrusted }) };
-      const unsubscribe = project.store.watcher.subscribe((change: Change): void =>
-        this.filesChanged.fire({ ...change, project }),
-      );
+      const project = { name, root, store: new Store(root, { mayRepair: () => vscode.workspace.isTrusted }) };
+      const unsubscribe = project.store.watcher.subscribe((change) => this.filesChanged.fire({ ...change, project }));
       this.open.set(root, { project, unsubscribe });
     }
     this.setChanged.fire();

@@ -19,6 +19,6 @@ const KNOWN: [RegExp, Client][] = [
 ];
 
 export function clientOf(info: { name: string; title?: string } | undefined): Client {
-  const known = KNOWN.find(([pattern]: [RegExp, Client]): boolean => pattern.test(info?.name ?? ''));
+  const known = KNOWN.find(([pattern]) => pattern.test(info?.name ?? ''));
   return known?.[1] ?? { name: (info?.title ?? info?.name)?.slice(0, 60), waitSeconds: CAUTIOUS_WAIT_SECONDS };
 }

@@ -4,11 +4,8 @@ import {
   ProtocolError,
   ProtocolErrorCode,
   Server,
-  type CallToolRequest,
-  type CallToolResult,
   type Implementation,
   type JSONRPCMessage,
-  type ListToolsResult,
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
@@ -16,7 +13,6 @@ import type { DecisionError } from '../core/errors';
 import { isObject, type JsonObject } from '../core/json';
 import { oneLine, quote } from '../core/text';
 import { VERSION } from '../core/version';
-import type { Operation } from '../operations/operation';
 import { Store } from '../store/store';
 import { clientOf } from './clients';
 import { gate } from './gate';
@@ -35,14 +31,14 @@ export interface ServeOptions {
 /** Tells a client that asked for progress that the call is alive. Returns the function that stops it. */
 function reportProgress({ mcpReq }: ServerContext): () => void {
   const progressToken = mcpReq._meta?.progressToken;
-  if (progressToken === undefined) return (): void => undefined;
+  if (progressToken === undefined) return () => undefined;
   let progress = 0;
   const report = (): void => {
     const params = { progressToken, progress: ++progress, message: 'Waiting for your answer in the Decision Panel' };
     if (!mcpReq.signal.aborted) mcpReq.notify({ method: 'notifications/progress', params }).catch(logError);
   };
   const timers = [setTimeout(report, PROGRESS_MS / 5), setInterval(report, PROGRESS_MS)];
-  return (): void => timers.forEach(clearTimeout);
+  return () => timers.forEach(clearTimeout);
 }
 
 function createServer(store: Store, waitSeconds: number | undefined): Server {
@@ -50,27 +46,24 @@ function createServer(store: Store, waitSeconds: number | undefined): Server {
     { name: 'decision-panel', title: 'Decision Panel', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler('tools/list', (): ListToolsResult => ({ tools: OFFERED.map(toolOf) }));
-  server.setRequestHandler(
-    'tools/call',
-    ({ params }: CallToolRequest, context: ServerContext): Promise<CallToolResult> => {
-      const operation = OFFERED.find(({ name }: Operation): boolean => name === params.name);
-      if (!operation) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(params.name)}.`);
-      const envelope: Record<string, unknown> = context.mcpReq.envelope ?? {};
-      const client = clientOf(
-        (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion(),
-      );
-      const input = params.arguments && AS_SENT in params.arguments ? params.arguments[AS_SENT] : params.arguments;
-      return callTool(operation, input, {
-        store,
-        via: 'agent',
-        askedBy: client.name,
-        waitSeconds: waitSeconds ?? client.waitSeconds,
-        signal: context.mcpReq.signal,
-        needsEditor: true,
-      }).finally(reportProgress(context));
-    },
-  );
+  server.setRequestHandler('tools/list', () => ({ tools: OFFERED.map(toolOf) }));
+  server.setRequestHandler('tools/call', ({ params }, context) => {
+    const operation = OFFERED.find(({ name }) => name === params.name);
+    if (!operation) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(params.name)}.`);
+    const envelope: Record<string, unknown> = context.mcpReq.envelope ?? {};
+    const client = clientOf(
+      (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion(),
+    );
+    const input = params.arguments && AS_SENT in params.arguments ? params.arguments[AS_SENT] : params.arguments;
+    return callTool(operation, input, {
+      store,
+      via: 'agent',
+      askedBy: client.name,
+      waitSeconds: waitSeconds ?? client.waitSeconds,
+      signal: context.mcpReq.signal,
+      needsEditor: true,
+    }).finally(reportProgress(context));
+  });
   return server;
 }
 
@@ -96,7 +89,7 @@ export function serve({ root, waitSeconds }: ServeOptions): void {
   };
   const transport = new StdioServerTransport(process.stdin.pipe(gate(refuse)), process.stdout);
   const store = new Store(root);
-  serveStdio((): Server => createServer(store, waitSeconds), { transport, onerror: logError });
+  serveStdio(() => createServer(store, waitSeconds), { transport, onerror: logError });
   const deliver = transport.onmessage;
-  transport.onmessage = (message: JSONRPCMessage): void => deliver?.(wrapArguments(message));
+  transport.onmessage = (message) => deliver?.(wrapArguments(message));
 }

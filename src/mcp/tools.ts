@@ -16,7 +16,7 @@ export const INSTRUCTIONS =
   'Follow the "next" of every result. Only an explicit answer is consent: never a timeout, a pause or a closed topic. ' +
   'Never write or edit the files in .paqad/decisions yourself.';
 
-export const OFFERED: readonly Operation[] = CATALOGUE.filter(({ tool }: Operation): boolean => tool);
+export const OFFERED: readonly Operation[] = CATALOGUE.filter(({ tool }) => tool);
 
 export function toolOf({ name, title, description, schema, readOnly = false }: Operation): Tool {
   return {
@@ -42,7 +42,7 @@ export function failureResult(error: unknown): CallToolResult {
 /** An agent that is about to wait learns whether anybody can see its question. */
 async function withWhereabouts(operation: Operation, result: Partial<ListResult>, { store }: Caller): Promise<object> {
   const awaitsUser = operation === createDecision || result.status === 'waiting';
-  if (!awaitsUser || (await editorIsOpen(store).catch((): boolean => true))) return result;
+  if (!awaitsUser || (await editorIsOpen(store).catch(() => true))) return result;
   const warning =
     'No editor is open on this project, so the user cannot see the panel: ask in chat, and pass each answer to resolve_decision.';
   return { ...result, next: `${result.next} ${warning}` };

@@ -38,7 +38,7 @@ export function putTask(
 /** A deleted task's sign-offs and permissions stay on record, and would count for a new task with its id. */
 export function refuseUsedId(transaction: Transaction, field: string, id: string, kinds: Packet['kind'][]): void {
   const earlier = [...closedByTask(transaction)(id).packets, ...scanOpen(transaction).packets].find(
-    ({ kind, task }: Packet): boolean => kinds.includes(kind) && sameTask(task, id),
+    ({ kind, task }) => kinds.includes(kind) && sameTask(task, id),
   );
   if (!earlier) return;
   const what = earlier.kind === 'approval' ? 'sign-off' : 'permission';
@@ -69,7 +69,7 @@ export async function addNewTask(task: NewTask, { store, via }: Caller): Promise
   const title = task.title.trim();
   if (title === '') throw invalid('title is missing or empty. Send it with a value.');
   const id = task.id === undefined ? mintId('T') : requireTaskId(task.id, 'id');
-  return store.write((transaction: Transaction): Task => {
+  return store.write((transaction) => {
     const existing = findTask(transaction, id);
     const wanted = { ...task, id, title, description: textOf(task.description) };
     if (existing) return publicTask(addAgain(transaction, existing, wanted));

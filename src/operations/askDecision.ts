@@ -25,20 +25,18 @@ const OFFERS_ANOTHER_WAY = /\b(instead|but|rather)\b/i;
 
 /** The user can always refuse a permission, and can grant one that the agent advises against. */
 function bothWays(options: Option[]): Option[] {
-  const canAllow = options.some(
-    ({ label }: Option): boolean => !SAYS_NO.test(label) && !MAY_ADVISE_AGAINST.test(label),
-  );
+  const canAllow = options.some(({ label }) => !SAYS_NO.test(label) && !MAY_ADVISE_AGAINST.test(label));
   // The agent's prose is never trusted to be the refusal, however it starts.
   const canRefuse = options.some(
-    ({ key, label }: Option): boolean => key !== ACCEPT && SAYS_NO.test(label) && !OFFERS_ANOTHER_WAY.test(label),
+    ({ key, label }) => key !== ACCEPT && SAYS_NO.test(label) && !OFFERS_ANOTHER_WAY.test(label),
   );
-  const taken = options.map((option: Option): string => option.key);
+  const taken = options.map((option) => option.key);
   const added = [...(canAllow ? [] : [ALLOW]), ...(canRefuse ? [] : [REFUSE])];
-  return [...options, ...added.map(({ key, label }: Option): Option => ({ key: unusedKey(key, taken), label }))];
+  return [...options, ...added.map(({ key, label }) => ({ key: unusedKey(key, taken), label }))];
 }
 
 function questionOf(input: AskInput, { store, askedBy }: Caller): Question {
-  const labels = [...new Set(input.options?.map((label: string): string => label.trim()).filter(Boolean))];
+  const labels = [...new Set(input.options?.map((label) => label.trim()).filter(Boolean))];
   const offered = optionsFromLabels(labels, [ACCEPT]);
   const recommendation = recommendedKey(offered, input.recommendedOption, 'recommendedOption') ?? ACCEPT;
   if (recommendation === ACCEPT) offered.unshift({ key: ACCEPT, label: input.recommendation });
@@ -148,7 +146,7 @@ export const askDecision: Operation<AskInput, IdWithTask> = {
       );
     };
 
-    return store.write((transaction: Transaction): IdWithTask => {
+    return store.write((transaction) => {
       const packet = park(transaction);
       const task = taskId === undefined ? undefined : requireTask(transaction, taskId);
       if (task) renewClaim(transaction, task, store.clock());

@@ -30,5 +30,5 @@ export const CATALOGUE: readonly Operation[] = [
 
 /** The name of an operation's API method, and of its command after `decisionPanel.`. */
 export function methodName({ name }: Operation): string {
-  return name.replace(/_(.)/g, (_match: string, letter: string): string => letter.toUpperCase());
+  return name.replace(/_(.)/g, (_match, letter: string) => letter.toUpperCase());
 }

@@ -1,6 +1,5 @@
-import type { CollectInput, ListResult, Suggestion } from '../core/api';
+import type { CollectInput, ListResult } from '../core/api';
 import { onlyBlock, type ClarifyBlock } from '../core/clarify';
-import type { Option } from '../core/packet';
 import { record, text } from '../core/schema';
 import { optionsFromLabels } from './inputs';
 import { askList } from './lists/ask';
@@ -8,7 +7,7 @@ import { waitForList } from './lists/wait';
 import type { Caller, Operation } from './operation';
 
 function listOfBlock({ question, options, allowsTyping }: ClarifyBlock): CollectInput {
-  const suggestions = optionsFromLabels(options).map(({ key, label }: Option): Suggestion => ({ value: key, label }));
+  const suggestions = optionsFromLabels(options).map(({ key, label }) => ({ value: key, label }));
   return {
     decisions: [
       { id: 'clarify', problem: question, suggestions, allowCustom: allowsTyping, category: 'clarification' },

@@ -1,13 +1,11 @@
 import type { Advice, Task } from '../core/api';
 import { mintId, requireTaskId } from '../core/ids';
 import { compact } from '../core/json';
-import type { Packet } from '../core/packet';
 import { record, text } from '../core/schema';
 import { APPROVE, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
 import { oneLine } from '../core/text';
 import { opened, type Question } from '../core/transitions';
 import { releaseClaim, requireReadable, requireTask } from '../store/tasks';
-import type { Transaction } from '../store/transaction';
 import { blockedBy } from './askDecision';
 import type { Caller, Operation } from './operation';
 
@@ -37,7 +35,7 @@ function signOff(task: TaskState, summary: string, askedBy: string | undefined):
 
 /** The latest sign-off decides the status, so a clock that is behind must not date this one before another. */
 function signOffTime({ packets }: TaskState, now: number): string {
-  const previous = packets.findLast(({ kind }: Packet): boolean => kind === 'approval')?.createdAt;
+  const previous = packets.findLast(({ kind }) => kind === 'approval')?.createdAt;
   return new Date(previous === undefined ? now : Math.max(now, Date.parse(previous) + 1)).toISOString();
 }
 
@@ -54,7 +52,7 @@ export const completeTask: Operation<Input, Result> = {
   ),
   run(input: Input, { store, askedBy }: Caller): Promise<Result> {
     const id = requireTaskId(input.id, 'id');
-    return store.write((transaction: Transaction): Result => {
+    return store.write((transaction) => {
       const before = requireTask(transaction, id);
       if (!isClosedTask(before)) {
         requireReadable(before);

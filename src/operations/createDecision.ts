@@ -3,7 +3,7 @@ import { invalid } from '../core/errors';
 import { textOf } from '../core/fields';
 import { mintId, requirePacketId } from '../core/ids';
 import { LIMITS } from '../core/limits';
-import { needsHuman, type Option, type Packet } from '../core/packet';
+import { needsHuman } from '../core/packet';
 import { list, record, text } from '../core/schema';
 import { opened, type Question } from '../core/transitions';
 import { requirePacket } from '../store/packets';
@@ -58,15 +58,13 @@ export const createDecision: Operation<CreateInput, CreateResult> = {
       throw invalid('id is always minted, never supplied. Leave it out, and use the id that comes back.');
   },
   async run(input: CreateInput, { store, askedBy }: Caller): Promise<CreateResult> {
-    const options = input.options.map(
-      ({ option_key: key, label, description }: CreateInput['options'][number]): Option => ({
-        key,
-        label,
-        description,
-      }),
-    );
+    const options = input.options.map(({ option_key: key, label, description }) => ({
+      key,
+      label,
+      description,
+    }));
     refuseRepeats(
-      options.map(({ key }: Option): string => key),
+      options.map(({ key }) => key),
       'options',
       'option_key',
     );
@@ -80,7 +78,7 @@ export const createDecision: Operation<CreateInput, CreateResult> = {
       files: checkedFiles(store.root, input.files, 'files'),
       askedBy,
     };
-    const { id, file } = await store.write((transaction: Transaction): Packet =>
+    const { id, file } = await store.write((transaction) =>
       transaction.putPacket(
         opened(mintId('D'), { ...question, ...inherited(transaction, input.supersedes) }, store.now()),
         'pending',

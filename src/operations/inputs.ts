@@ -11,8 +11,8 @@ export const FILES: Schema = list(text(), 'Project-relative paths of the files t
 
 export function checkedFiles(root: string, files: string[] | undefined, field: string): string[] {
   const checked = (files ?? [])
-    .filter((file: string): boolean => file.trim() !== '')
-    .map((file: string): string => {
+    .filter((file) => file.trim() !== '')
+    .map((file) => {
       const path = projectPath(root, file);
       if (!path)
         throw invalid(
@@ -45,9 +45,9 @@ export function recommendedKey(options: Option[], named: string | undefined, fie
 /** Options from bare labels, with readable keys. */
 export function optionsFromLabels(labels: string[], reserved: string[] = []): Option[] {
   const taken = [...reserved];
-  return labels.map((label: string, index: number): Option => {
+  return labels.map((label, index) => {
     // A key that spelt another option's label would be taken for that option.
-    const others = labels.filter((other: string): boolean => other !== label);
+    const others = labels.filter((other) => other !== label);
     const key = unusedKey(slug(label) || `option-${index + 1}`, [...taken, ...others]);
     taken.push(key);
     return { key, label };

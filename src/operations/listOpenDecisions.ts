@@ -1,15 +1,14 @@
 import type { AnsweredDecision, OpenDecision, OpenDecisionsResult } from '../core/api';
 import { requireTaskId, sameTask } from '../core/ids';
 import { compact } from '../core/json';
-import { lastClosedFirst, type Packet, type Remark } from '../core/packet';
+import { lastClosedFirst, type Packet } from '../core/packet';
 import { record, text } from '../core/schema';
-import { isClaimed, type TaskState } from '../core/task';
+import { isClaimed } from '../core/task';
 import { latestAnswers, replacementOf } from '../store/closed';
 import type { Files } from '../store/files';
 import { findPacket, scanOpen, withWarning, type Scan } from '../store/packets';
 import type { Store } from '../store/store';
 import { findTask, renewClaim, requireTask } from '../store/tasks';
-import type { Transaction } from '../store/transaction';
 import type { Caller, Operation } from './operation';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -25,7 +24,7 @@ function openEntry({ id, title, task, kind, blocking, collection, discussion }: 
     kind,
     blocking: task === undefined ? undefined : blocking,
     listId: collection?.id,
-    notes: discussion.length > 0 ? discussion.map((remark: Remark): string => remark.text) : undefined,
+    notes: discussion.length > 0 ? discussion.map((remark) => remark.text) : undefined,
   });
 }
 
@@ -58,12 +57,12 @@ function taskAnswers(files: Files, id: string): Scan {
 }
 
 async function keepClaim(store: Store, id: string): Promise<void> {
-  const task = await store.read((files: Files): TaskState | undefined => findTask(files, id));
+  const task = await store.read((files) => findTask(files, id));
   if (!task || !isClaimed(task, store.clock())) return;
   await store
-    .write((transaction: Transaction): void => renewClaim(transaction, requireTask(transaction, id), store.clock()))
+    .write((transaction) => renewClaim(transaction, requireTask(transaction, id), store.clock()))
     // A full disk must not keep the answers from the agent.
-    .catch((): void => undefined);
+    .catch(() => undefined);
 }
 
 export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult> = {
@@ -78,9 +77,9 @@ export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult
   async run(input: { task?: string }, { store }: Caller): Promise<OpenDecisionsResult> {
     const task = input.task === undefined ? undefined : requireTaskId(input.task, 'task');
     if (task) await keepClaim(store, task);
-    return store.read((files: Files): OpenDecisionsResult => {
+    return store.read((files) => {
       const { packets, problems } = scanOpen(files);
-      const open = packets.filter((packet: Packet): boolean => !task || sameTask(packet.task, task));
+      const open = packets.filter((packet) => !task || sameTask(packet.task, task));
       const { packets: answered, problems: unread } = task
         ? taskAnswers(files, task)
         : recentAnswers(files, store.clock());
@@ -90,7 +89,7 @@ export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult
           : 'Follow the answers; one with supersedes replaces an earlier answer. Do not ask the open questions again, and do not assume their answers.';
       return {
         open: open.map(openEntry),
-        answered: answered.map((packet: Packet): AnsweredDecision => answeredEntry(files, packet)),
+        answered: answered.map((packet) => answeredEntry(files, packet)),
         next: withWarning(advice, [...problems, ...unread]),
       };
     });

@@ -4,7 +4,6 @@ import { CLAIM_LIFE_MS, isClaimed, publicTask, queueOf, type TaskState } from '.
 import { quote } from '../core/text';
 import { withWarning } from '../store/packets';
 import { claimTask, scanTasks } from '../store/tasks';
-import type { Transaction } from '../store/transaction';
 import type { Caller, Operation } from './operation';
 
 type Result = Advice & { task: Task | null };
@@ -13,7 +12,7 @@ type Result = Advice & { task: Task | null };
 function adviceWhenEmpty(claimed: TaskState[]): string {
   const stop = 'Sum up what is done and what waits for the user, and stop.';
   if (claimed.length === 0) return `No task is ready. ${stop}`;
-  const ids = claimed.slice(0, 10).map(({ id }: TaskState): string => quote(id));
+  const ids = claimed.slice(0, 10).map(({ id }) => quote(id));
   return `No task is free, and these are claimed: ${ids.join(', ')}. Finish any that you claimed yourself. ${stop}`;
 }
 
@@ -26,11 +25,11 @@ export const nextTask: Operation<object, Result> = {
   tool: true,
   schema: record({}),
   run(_input: object, { store }: Caller): Promise<Result> {
-    return store.write((transaction: Transaction): Result => {
+    return store.write((transaction) => {
       const { tasks, problems } = scanTasks(transaction);
       const [task] = queueOf(tasks, store.clock());
       if (!task) {
-        const claimed = tasks.filter((other: TaskState): boolean => isClaimed(other, store.clock()));
+        const claimed = tasks.filter((other) => isClaimed(other, store.clock()));
         return { task: null, next: withWarning(adviceWhenEmpty(claimed), problems) };
       }
       claimTask(transaction, task.id, store.clock());

@@ -9,8 +9,7 @@ import { list, record, text } from '../core/schema';
 import type { Choice } from '../core/transitions';
 import { findList } from '../store/lists';
 import { requirePacket } from '../store/packets';
-import type { Transaction } from '../store/transaction';
-import { answerOpen, type Answered } from './closing';
+import { answerOpen } from './closing';
 import { markEndedByAsker } from './lists/ending';
 import { isPerson, signatureOf, type Caller, type Operation } from './operation';
 
@@ -20,7 +19,7 @@ function choiceIn(packet: Packet, { chosen, selected = [], other }: ResolveInput
     chosen === undefined || (other !== undefined && APPENDED_KEY.test(chosen)) ? selected : [chosen, ...selected];
   if (named.length > 0 && other !== undefined && !packet.multiSelect && packet.state === 'open')
     throw invalid('chosen and other were both sent. Send chosen for an option, or other for a typed answer.');
-  return { picks: named.map((name: string): string => findOption(packet.options, name)?.key ?? name), text: other };
+  return { picks: named.map((name) => findOption(packet.options, name)?.key ?? name), text: other };
 }
 
 export const resolveDecision: Operation<ResolveInput, ResolveResult> = {
@@ -45,7 +44,7 @@ export const resolveDecision: Operation<ResolveInput, ResolveResult> = {
     if (input.chosen === undefined && input.other === undefined && !input.selected?.length)
       throw invalid('chosen is missing. Send the option_key that the user chose, or their own words as other.');
     const by = await signatureOf(caller);
-    const { packet, warning } = await caller.store.write((transaction: Transaction): Answered => {
+    const { packet, warning } = await caller.store.write((transaction) => {
       const open = requirePacket(transaction, id);
       const answered = answerOpen(transaction, open, choiceIn(open, input), input.rationale ?? '', by);
       // A dialog's asker is told to relay answers here, and then has no reason to fetch them.

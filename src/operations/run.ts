@@ -12,11 +12,11 @@ export function requestTooLarge(): DecisionError {
 }
 
 export function findOperation(name: string): Operation {
-  const operation = CATALOGUE.find((candidate: Operation): boolean => candidate.name === name);
+  const operation = CATALOGUE.find((candidate) => candidate.name === name);
   if (operation) return operation;
   throw new DecisionError(
     'not_found',
-    `There is no operation ${quote(name)}. Use one of: ${CATALOGUE.map((known: Operation): string => known.name).join(', ')}.`,
+    `There is no operation ${quote(name)}. Use one of: ${CATALOGUE.map((known) => known.name).join(', ')}.`,
   );
 }
 
@@ -43,14 +43,14 @@ export function readingInput<T>(step: () => T): T {
 
 /** Input as any door received it, within the limits, repaired and valid. A string is read as JSON text. */
 export function checkedInput(operation: Operation, input: unknown): unknown {
-  const text = typeof input === 'string' ? input : readingInput((): string => serialised(input));
+  const text = typeof input === 'string' ? input : readingInput(() => serialised(input));
   if (Buffer.byteLength(text) > LIMITS.requestBytes) throw requestTooLarge();
-  const sent = readingInput((): unknown => {
+  const sent = readingInput(() => {
     const parsed = text.trim() === '' ? {} : parseJson(text);
     return typeof parsed === 'string' ? parseJson(parsed) : parsed;
   });
   if (isObject(sent)) operation.screen?.(sent);
-  const repaired = readingInput((): unknown => repair(operation.schema, sent));
+  const repaired = readingInput(() => repair(operation.schema, sent));
   const violation = violationOf(operation.name, repaired);
   if (violation) throw violation;
   return repaired;

@@ -1,7 +1,6 @@
 import type { SearchHit, SearchInput } from '../core/api';
 import { compact } from '../core/json';
 import { record, text } from '../core/schema';
-import type { Match } from '../review/searchIndex';
 import { withWarning } from '../store/packets';
 import { checkedFiles } from './inputs';
 import type { Caller, Operation } from './operation';
@@ -42,7 +41,7 @@ export const searchDecisions: Operation<SearchInput, SearchResult> = {
         ? 'No earlier decision matches. Try other words, or ask the user.'
         : 'Follow an earlier answer where it settles the same question, and otherwise ask; it is no permission for a new action. One with superseded_by no longer stands: search for that id.';
     return {
-      results: matches.map(({ packet: { id, title, answer, closedAt } }: Match): SearchHit =>
+      results: matches.map(({ packet: { id, title, answer, closedAt } }) =>
         compact({
           id,
           title,

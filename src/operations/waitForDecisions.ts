@@ -2,7 +2,7 @@ import type { ListResult } from '../core/api';
 import { requireListOrPacketId } from '../core/ids';
 import { record, text } from '../core/schema';
 import { waitForList } from './lists/wait';
-import type { Caller, Operation } from './operation';
+import type { Operation } from './operation';
 
 export const waitForDecisions: Operation<{ id: string }, ListResult> = {
   name: 'wait_for_decisions',
@@ -13,6 +13,5 @@ export const waitForDecisions: Operation<{ id: string }, ListResult> = {
   tool: true,
   waits: true,
   schema: record({ id: text('A list\'s "L-…" id or a decision\'s "D-…" id.') }, ['id']),
-  run: ({ id }: { id: string }, caller: Caller): Promise<ListResult> =>
-    waitForList(requireListOrPacketId(id, 'id'), caller),
+  run: ({ id }, caller) => waitForList(requireListOrPacketId(id, 'id'), caller),
 };

@@ -2,7 +2,6 @@ import type { IdWithTask } from '../core/api';
 import { DecisionError } from '../core/errors';
 import { asListId, requireListOrPacketId } from '../core/ids';
 import { compact } from '../core/json';
-import type { TopicState } from '../core/list';
 import { SKIPPED } from '../core/packet';
 import { record, text } from '../core/schema';
 import type { Signature } from '../core/transitions';
@@ -23,9 +22,9 @@ function withdrawList(transaction: Transaction, id: string, reason: string | und
   const { topics } = requireList(transaction, id);
   // A file that cannot be read may hold an open question, which would be left behind.
   for (const { state, decisionId } of topics) if (state === 'unreadable') requirePacket(transaction, decisionId);
-  const open = topics.filter(({ state }: TopicState): boolean => state === 'open');
+  const open = topics.filter(({ state }) => state === 'open');
   if (open.length === 0) {
-    const status = topics.some(({ state }: TopicState): boolean => state === 'answered') ? 'resolved' : 'withdrawn';
+    const status = topics.some(({ state }) => state === 'answered') ? 'resolved' : 'withdrawn';
     throw new DecisionError('already_closed', `${id} has no open topic. Call wait_for_decisions to see what stands.`, {
       status,
     });
@@ -64,9 +63,7 @@ export const withdrawDecision: Operation<Input, IdWithTask> = {
     const reason = input.reason === SKIPPED ? `${SKIPPED} by the asker` : input.reason;
     const by = await signatureOf(caller);
     const withdraw = asListId(id) ? withdrawList : withdrawPacket;
-    const task = await caller.store.write((transaction: Transaction): IdWithTask['task'] =>
-      withdraw(transaction, id, reason, by),
-    );
+    const task = await caller.store.write((transaction) => withdraw(transaction, id, reason, by));
     return compact({
       id,
       task,

@@ -1,7 +1,7 @@
 // Decisions as architecture decision records, in the layout of MADR.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Option, Packet, Remark } from '../core/packet';
+import type { Option, Packet } from '../core/packet';
 import { oneLine, slug } from '../core/text';
 import { attribution, closedDay, outcomeText } from './facts';
 import type { History } from './history';
@@ -16,7 +16,7 @@ function fileNameOf({ id, title }: Packet): string {
 function yamlText(text: string): string {
   return JSON.stringify(oneLine(text)).replace(
     /[<>[\]`*&@:]/g,
-    (character: string): string => `\\x${character.charCodeAt(0).toString(16)}`,
+    (character) => `\\x${character.charCodeAt(0).toString(16)}`,
   );
 }
 
@@ -45,7 +45,7 @@ function detailsOf({ label, description, preview, tradeOff }: Option): string {
 function recordOf(history: History, packet: Packet, nameOf: (other: Packet) => string): string {
   const { id, title, context, options, answer, recommendation, recommendationReason, files, task, askedBy } = packet;
   const considered = options.map(
-    ({ key, label }: Option): string => `${inline(label)}${key === recommendation ? ' (recommended)' : ''}`,
+    ({ key, label }) => `${inline(label)}${key === recommendation ? ' (recommended)' : ''}`,
   );
   const facts = bullets([
     `Decision \`${id}\`, category ${inline(packet.category)}`,
@@ -55,7 +55,7 @@ function recordOf(history: History, packet: Packet, nameOf: (other: Packet) => s
     task && `Task: ${inline(task)}`,
     files.length > 0 && `Files: ${files.map(inline).join(', ')}`,
     ...lineageLines(history, packet, nameOf),
-    ...packet.discussion.map(({ by, text }: Remark): string => `Note by ${inline(by)}: ${inline(text)}`),
+    ...packet.discussion.map(({ by, text }) => `Note by ${inline(by)}: ${inline(text)}`),
   ]);
   return `${blocks(
     frontMatter(history, packet),
@@ -75,13 +75,13 @@ export function writeRecords(history: History, packets: Packet[], folder: string
   const pathOf = (packet: Packet): string => join(folder, fileNameOf(packet));
   const written = new Set(packets);
   for (const old of history.decisions) {
-    const outdated = history.replacementsOf(old.id).some((next: Packet): boolean => packets.includes(next));
+    const outdated = history.replacementsOf(old.id).some((next) => packets.includes(next));
     if (outdated && existsSync(pathOf(old))) written.add(old);
   }
   const nameOf = (other: Packet): string =>
     written.has(other) ? `[${inline(other.id)}](${encodeURI(fileNameOf(other))})` : `\`${other.id}\``;
   if (written.size > 0) mkdirSync(folder, { recursive: true });
-  return [...written].map((packet: Packet): string => {
+  return [...written].map((packet) => {
     // Removing first keeps a symbolic link of that name from being written through.
     rmSync(pathOf(packet), { force: true });
     writeFileSync(pathOf(packet), recordOf(history, packet, nameOf), { flag: 'wx' });

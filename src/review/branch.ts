@@ -5,7 +5,7 @@ import { quote } from '../core/text';
 import { DECISIONS } from '../store/layout';
 import { commitNamed, fieldsOf, git, gitLine } from './git';
 
-export const CLOSED_PATHS = CLOSED_FOLDERS.map((folder: string): string => `${DECISIONS}/${folder}`);
+export const CLOSED_PATHS = CLOSED_FOLDERS.map((folder) => `${DECISIONS}/${folder}`);
 const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];
 
 export type Selection = (packet: Packet) => boolean;
@@ -25,21 +25,21 @@ export function belowDecisions(path: string): string {
 /** The files in these folders that differ from the last commit, ignored ones included. */
 export async function statusOf(root: string, paths: string[]): Promise<FileStatus[]> {
   const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored'];
-  return fieldsOf(await git(root, ['status', ...flags, '--', ...paths])).map((entry: string): FileStatus => ({
+  return fieldsOf(await git(root, ['status', ...flags, '--', ...paths])).map((entry) => ({
     code: entry.slice(0, 2),
     file: belowDecisions(entry),
   }));
 }
 
 export async function uncommitted(root: string): Promise<Selection> {
-  const files = new Set((await statusOf(root, CLOSED_PATHS)).map(({ file }: FileStatus): string => file));
-  return ({ file }: Packet): boolean => files.has(file);
+  const files = new Set((await statusOf(root, CLOSED_PATHS)).map(({ file }) => file));
+  return ({ file }) => files.has(file);
 }
 
 /** The branch that a pull request would most likely go to. Undefined before the first commit. */
 export async function defaultBase(root: string): Promise<string | undefined> {
   const remoteDefault = await gitLine(root, ['symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD']);
-  const usual = USUAL_BASES.flatMap((name: string): string[] => [`origin/${name}`, name]);
+  const usual = USUAL_BASES.flatMap((name) => [`origin/${name}`, name]);
   for (const name of [remoteDefault ?? '', ...usual]) if (await commitNamed(root, name)) return name;
   if (!(await commitNamed(root, 'HEAD'))) return undefined;
   throw invalid(
@@ -60,5 +60,5 @@ export async function addedSince(root: string, ref: string): Promise<Selection> 
   for (const commit of new Set([base, fork ?? base]))
     for (const path of fieldsOf(await git(root, ['ls-tree', '-r', '-z', '--name-only', commit, '--', ...CLOSED_PATHS])))
       before.add(belowDecisions(path));
-  return ({ file }: Packet): boolean => !before.has(file);
+  return ({ file }) => !before.has(file);
 }

@@ -34,7 +34,7 @@ async function filesChangedBy(root: string, hash: string): Promise<ChangedFile[]
   const top = (await gitLine(root, ['rev-parse', '--show-cdup'])) || '.';
   // From a subfolder, diff-tree would list that folder alone.
   const fields = fieldsOf(await git(root, ['-C', top, ...DIFF_TREE, '--no-commit-id', hash, '--']));
-  return fields.flatMap((path: string, at: number): ChangedFile | [] =>
+  return fields.flatMap((path, at) =>
     at % 2 === 0 ? [] : { path: posix.relative(`/${prefix}`, `/${path}`), deleted: /^D+$/.test(fields[at - 1] ?? '') },
   );
 }
@@ -53,9 +53,7 @@ export async function originOf(root: string, { file }: Packet): Promise<Origin> 
   const [hash, author = '', at = '', subject = ''] = fieldsOf((await latest('--diff-filter=A')) || (await latest()));
   if (!hash) return { state: 'uncommitted' };
   if ((await cutOffCommits(root)).includes(hash)) return { state: 'beyond-clone' };
-  const files = (await filesChangedBy(root, hash)).filter(
-    (changed: ChangedFile): boolean => !changed.path.startsWith(`${DECISIONS}/`),
-  );
+  const files = (await filesChangedBy(root, hash)).filter((changed) => !changed.path.startsWith(`${DECISIONS}/`));
   return { state: 'committed', commit: { hash, subject }, author, at, files };
 }
 
@@ -91,7 +89,7 @@ async function lastCommitsOf(root: string, { file, lines, text }: Place): Promis
 }
 
 async function packetsAddedBy(root: string, commits: Commit[]): Promise<Map<string, string[]>> {
-  const input = commits.map(({ hash }: Commit): string => `${hash}\n`).join('');
+  const input = commits.map(({ hash }) => `${hash}\n`).join('');
   const fields = fieldsOf(await git(root, [...DIFF_TREE, '--stdin', '--', ...CLOSED_PATHS], input));
   const added = new Map<string, string[]>();
   let files: string[] = [];
@@ -105,14 +103,14 @@ async function packetsAddedBy(root: string, commits: Commit[]): Promise<Map<stri
 }
 
 export async function blame(root: string, place: Place): Promise<Blame> {
-  if ((await statusOf(root, [place.file])).some(({ code }: { code: string }): boolean => /^(\?\?|!!|A.)$/.test(code)))
+  if ((await statusOf(root, [place.file])).some(({ code }) => /^(\?\?|!!|A.)$/.test(code)))
     return { commits: [], uncommitted: true, beyondClone: false };
   const [last, cutOff] = await Promise.all([lastCommitsOf(root, place), cutOffCommits(root)]);
-  const committed = last.filter(({ hash }: Commit): boolean => !/^0+$/.test(hash));
-  const known = committed.filter(({ hash }: Commit): boolean => !cutOff.includes(hash));
+  const committed = last.filter(({ hash }) => !/^0+$/.test(hash));
+  const known = committed.filter(({ hash }) => !cutOff.includes(hash));
   const added = await packetsAddedBy(root, known);
   return {
-    commits: known.map((commit: Commit): Commit & { added: string[] } => ({
+    commits: known.map((commit) => ({
       ...commit,
       added: added.get(commit.hash) ?? [],
     })),

@@ -8,8 +8,8 @@ export abstract class DecisionSet {
   private readonly shadowed = new Set<Packet>();
   private readonly changes = new Map<string, Packet[]>();
   private readonly links: Links = {
-    find: (id: string): Packet | undefined => this.get(id),
-    changesOf: (id: string): Packet[] => this.changes.get(id) ?? [],
+    find: (id) => this.get(id),
+    changesOf: (id) => this.changes.get(id) ?? [],
   };
   private sorted: Packet[] = [];
   private unsorted: Packet[] = [];
@@ -68,9 +68,7 @@ export abstract class DecisionSet {
     const onlyGrew = this.sorted.length + this.unsorted.length === this.byId.size;
     if (onlyGrew && this.unsorted.length === 0) return;
     const all = this.unsorted.concat(this.sorted);
-    const listed = onlyGrew
-      ? all
-      : [...new Set(all)].filter((packet: Packet): boolean => this.get(packet.id) === packet);
+    const listed = onlyGrew ? all : [...new Set(all)].filter((packet) => this.get(packet.id) === packet);
     this.sorted = listed.sort(lastClosedFirst);
     this.unsorted = [];
   }
@@ -79,7 +77,7 @@ export abstract class DecisionSet {
     this.byId.delete(packet.id);
     this.removed(packet);
     if (!packet.supersedes) return;
-    const others = this.links.changesOf(packet.supersedes).filter((other: Packet): boolean => other !== packet);
+    const others = this.links.changesOf(packet.supersedes).filter((other) => other !== packet);
     if (others.length > 0) this.changes.set(packet.supersedes, others);
     else this.changes.delete(packet.supersedes);
   }

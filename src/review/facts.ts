@@ -14,7 +14,7 @@ export function isChosen({ answer }: Packet, { key }: Option): boolean {
 }
 
 export function recommendedOption({ options, recommendation }: Packet): Option | undefined {
-  return options.find(({ key }: Option): boolean => key === recommendation);
+  return options.find(({ key }) => key === recommendation);
 }
 
 export function wentAgainstRecommendation({ answer, recommendation }: Packet): boolean {

@@ -40,16 +40,15 @@ function failure({ code, killed, message }: ExecFileException, stderr: string): 
 }
 
 export function git(root: string, args: string[], input: string = ''): Promise<string> {
-  return new Promise((resolve: (output: string) => void, reject: (error: Error) => void): void => {
+  return new Promise((resolve, reject) => {
     const { stdin } = execFile(
       'git',
       ['-C', root, ...args],
       { env: { ...process.env, ...ENVIRONMENT }, timeout: TIMEOUT_MS, maxBuffer: 256 * MIB, windowsHide: true },
-      (error: ExecFileException | null, stdout: string, stderr: string): void =>
-        error ? reject(failure(error, stderr)) : resolve(stdout),
+      (error, stdout, stderr) => (error ? reject(failure(error, stderr)) : resolve(stdout)),
     );
     // Git may exit without reading. Its status then says why.
-    stdin?.on('error', (): void => undefined).end(input);
+    stdin?.on('error', () => undefined).end(input);
   });
 }
 

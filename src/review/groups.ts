@@ -30,11 +30,10 @@ function headingsByDate(now: Date): (packet: Packet) => Heading {
     return { key: from, label: `${MONTHS[date.getMonth()]} ${date.getFullYear()}`, from };
   };
   let current: (Heading & { from: string }) | undefined;
-  return (packet: Packet): Heading => {
+  return (packet) => {
     const at = closedOn(packet);
     if (at === undefined) return NO_DATE;
-    if (!current || at < current.from)
-      current = recent.find(({ from }: { from: string }): boolean => at >= from) ?? monthOf(new Date(at));
+    if (!current || at < current.from) current = recent.find(({ from }) => at >= from) ?? monthOf(new Date(at));
     return current;
   };
 }
@@ -58,7 +57,5 @@ export function groupsOf(packets: readonly Packet[], by: Grouping, now: Date = n
     else groups.set(key, { key, label, packets: [packet] });
   }
   const found = [...groups.values()];
-  return by === 'category'
-    ? found.sort((a: Group, b: Group): number => compareText(a.label.toLowerCase(), b.label.toLowerCase()))
-    : found;
+  return by === 'category' ? found.sort((a, b) => compareText(a.label.toLowerCase(), b.label.toLowerCase())) : found;
 }

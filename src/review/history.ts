@@ -17,7 +17,7 @@ import { SearchIndex } from './searchIndex';
 const TRUST_MS = 10_000;
 
 function folderTimes({ layout }: Files): number[] {
-  return CLOSED_FOLDERS.map((folder: Folder): number => statOf(layout.path(folder))?.ctimeMs ?? 0);
+  return CLOSED_FOLDERS.map((folder) => statOf(layout.path(folder))?.ctimeMs ?? 0);
 }
 
 export class History extends DecisionSet {
@@ -45,14 +45,12 @@ export class History extends DecisionSet {
 
   /** The files and folders that could not be read. */
   get problems(): Problem[] {
-    return this.flaws.filter(({ file }: Problem): boolean => !this.flawed.get(file)?.packet);
+    return this.flaws.filter(({ file }) => !this.flawed.get(file)?.packet);
   }
 
   /** Those, and what is unclear in the files that could. */
   get flaws(): Problem[] {
-    const inFiles = [...this.flawed].flatMap(([file, { causes = [] }]: [string, PacketFile]): Problem[] =>
-      causes.map((cause: string): Problem => ({ file, cause })),
-    );
+    const inFiles = [...this.flawed].flatMap(([file, { causes = [] }]) => causes.map((cause) => ({ file, cause })));
     return [...this.unlistable, ...inFiles];
   }
 
@@ -60,12 +58,12 @@ export class History extends DecisionSet {
   hint({ files, folders }: Change): void {
     this.watched = true;
     for (const file of files) if (/^(resolved|withdrawn)\/[^.]/.test(file)) this.hinted.add(file);
-    if (CLOSED_FOLDERS.some((folder: Folder): boolean => folders.has(folder))) this.seen = undefined;
+    if (CLOSED_FOLDERS.some((folder) => folders.has(folder))) this.seen = undefined;
   }
 
   /** Catches up with the disk. */
   refresh(): Promise<this> {
-    return this.reading(async (): Promise<this> => {
+    return this.reading(async () => {
       try {
         await this.catchUp();
         return this;
@@ -81,14 +79,14 @@ export class History extends DecisionSet {
   /** Catches up with the disk, and indexes what is new. */
   async searchable(): Promise<SearchIndex> {
     await this.refresh();
-    return this.indexing(async (): Promise<SearchIndex> => {
+    return this.indexing(async () => {
       if (!this.search || this.search.index.worn)
         this.search = { index: new SearchIndex(), lacks: new Set(this.all()) };
       const { index, lacks } = this.search;
       const add = (packet: Packet): void => {
         if (lacks.delete(packet)) index.add(packet);
       };
-      await inSlices(this.read, [...lacks], (): typeof add => add);
+      await inSlices(this.read, [...lacks], () => add);
       return index;
     });
   }
@@ -108,9 +106,7 @@ export class History extends DecisionSet {
     this.hinted.clear();
     const trusted = this.trusts(times, hinted.length > 0);
     for (const folder of CLOSED_FOLDERS) {
-      const names = hinted.flatMap((file: string): string | [] =>
-        folderOf(file) === folder ? file.slice(folder.length + 1) : [],
-      );
+      const names = hinted.flatMap((file) => (folderOf(file) === folder ? file.slice(folder.length + 1) : []));
       await this.visit(folder, names, 'changed');
     }
     if (!trusted) await this.lookOver();
@@ -133,14 +129,14 @@ export class History extends DecisionSet {
   private async lookOver(): Promise<void> {
     const problems: Problem[] = [];
     for (const folder of CLOSED_FOLDERS) {
-      const listed = await this.read((files: Files): string[] => listFolder(files, folder, problems));
+      const listed = await this.read((files) => listFolder(files, folder, problems));
       await this.visit(folder, listed, 'unsure');
       const known = this.known[folder];
       if (!known || known.size === listed.length) continue;
       const present = new Set(listed);
       await this.visit(
         folder,
-        [...known.keys()].filter((name: string): boolean => !present.has(name)),
+        [...known.keys()].filter((name) => !present.has(name)),
         'changed',
       );
     }
@@ -150,9 +146,9 @@ export class History extends DecisionSet {
   }
 
   private visit(folder: Folder, names: string[], state: 'changed' | 'unsure'): Promise<void> {
-    return inSlices(this.read, names, ({ layout }: Files): ((name: string) => void) => {
+    return inSlices(this.read, names, ({ layout }) => {
       const reader = FolderReader.open(layout, folder);
-      return (name: string): void => {
+      return (name) => {
         const before = this.known[folder]?.get(name);
         if (state === 'changed' || !before || !reader || reader.mayHaveChanged(name, before))
           this.update(folder, name, before, reader?.read(name));

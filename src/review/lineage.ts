@@ -27,8 +27,8 @@ function walk(from: Packet, step: (packet: Packet) => Packet | undefined): { las
 export function lineageOf(history: History, packet: Packet): Lineage {
   const { id, supersedes } = packet;
   const replacedBy = history.replacementsOf(id);
-  const back = walk(packet, (newer: Packet): Packet | undefined => history.get(newer.supersedes ?? ''));
-  const forth = walk(packet, (older: Packet): Packet | undefined => history.replacementsOf(older.id)[0]);
+  const back = walk(packet, (newer) => history.get(newer.supersedes ?? ''));
+  const forth = walk(packet, (older) => history.replacementsOf(older.id)[0]);
   const further = !forth.repeated && forth.last !== packet && !replacedBy.includes(forth.last);
   return {
     replaces: supersedes === undefined ? undefined : { id: supersedes, packet: history.get(supersedes) },

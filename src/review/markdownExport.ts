@@ -1,5 +1,5 @@
 // Decisions as Markdown. Every text from a packet goes through `inline` or `paragraphs`, and so stays text.
-import type { Option, Packet } from '../core/packet';
+import type { Packet } from '../core/packet';
 import { escapeMarkdown, inert, oneLine } from '../core/text';
 import { attribution, closedDay, isChosen, outcomeText, recommendedOption, wentAgainstRecommendation } from './facts';
 import { CYCLE_WARNING, lineageOf } from './lineage';
@@ -13,7 +13,7 @@ export function inline(text: string): string {
 export function paragraphs(text: string): string {
   const lines = inert(text)
     .split('\n')
-    .map((line: string): string => inline(line));
+    .map((line) => inline(line));
   return lines
     .join('\n')
     .trim()
@@ -26,7 +26,7 @@ export function blocks(...parts: (string | false | undefined)[]): string {
 }
 
 export function bullets(items: (string | false | undefined)[]): string {
-  return items.flatMap((item: string | false | undefined): string | [] => (item ? `- ${item}` : [])).join('\n');
+  return items.flatMap((item) => (item ? `- ${item}` : [])).join('\n');
 }
 
 /** What a decision replaces and what replaced it, one sentence each. */
@@ -37,7 +37,7 @@ export function lineageLines(history: History, packet: Packet, name: (other: Pac
     ...(replaces
       ? [`Replaces ${replaces.packet ? mention(replaces.packet) : `\`${replaces.id}\`, which is missing`}`]
       : []),
-    ...replacedBy.map((other: Packet): string => `Replaced by ${mention(other)}`),
+    ...replacedBy.map((other) => `Replaced by ${mention(other)}`),
     ...(inCycle ? [CYCLE_WARNING] : []),
   ];
 }
@@ -53,7 +53,7 @@ function withoutHostActions(markdown: string): string {
 export function decisionAsMarkdown(history: History, packet: Packet): string {
   const { id, title, answer, options, files } = packet;
   const recommended = wentAgainstRecommendation(packet) ? recommendedOption(packet) : undefined;
-  const others = options.filter((option: Option): boolean => !isChosen(packet, option) && option !== recommended);
+  const others = options.filter((option) => !isChosen(packet, option) && option !== recommended);
   const day = closedDay(packet);
   return withoutHostActions(
     blocks(
@@ -62,9 +62,9 @@ export function decisionAsMarkdown(history: History, packet: Packet): string {
       answer?.rationale && paragraphs(answer.rationale).replace(/^/gm, '> '),
       bullets([
         recommended && `Recommended, but not chosen: ${inline(recommended.label)}`,
-        ...others.map(({ label }: Option): string => `Not chosen: ${inline(label)}`),
+        ...others.map(({ label }) => `Not chosen: ${inline(label)}`),
         files.length > 0 && `Files: ${files.map(inline).join(', ')}`,
-        ...lineageLines(history, packet, (other: Packet): string => `\`${other.id}\``),
+        ...lineageLines(history, packet, (other) => `\`${other.id}\``),
         `${inline(attribution(packet))}${day ? `, ${day}` : ''} (\`${id}\`)`,
       ]),
     ),
@@ -73,11 +73,11 @@ export function decisionAsMarkdown(history: History, packet: Packet): string {
 
 /** A section for a pull request's description. */
 export function sectionAsMarkdown(history: History, packets: Packet[]): string {
-  const body = packets.map((packet: Packet): string => decisionAsMarkdown(history, packet)).join('\n\n');
+  const body = packets.map((packet) => decisionAsMarkdown(history, packet)).join('\n\n');
   return `## Decisions\n\n${body || 'No decisions were recorded.'}\n`;
 }
 
 /** The answered decisions that an export holds, oldest first. */
-export function exported(history: History, selected: (packet: Packet) => boolean = (): boolean => true): Packet[] {
-  return history.decisions.filter((packet: Packet): boolean => !!packet.answer && selected(packet)).reverse();
+export function exported(history: History, selected: (packet: Packet) => boolean = () => true): Packet[] {
+  return history.decisions.filter((packet) => !!packet.answer && selected(packet)).reverse();
 }

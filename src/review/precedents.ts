@@ -1,7 +1,7 @@
 // Search finds anything that shares a word. A precedent has to be about the same thing.
-import type { Option, Packet } from '../core/packet';
+import type { Packet } from '../core/packet';
 import type { History } from './history';
-import { bestFirst, type Match, type SearchIndex } from './searchIndex';
+import { bestFirst, type SearchIndex } from './searchIndex';
 import { stemOf, wordsOf } from './words';
 
 const CANDIDATES = 20;
@@ -26,7 +26,7 @@ export interface Precedent {
 type Profile = Map<string, number>;
 
 function labelsOf({ options, answer }: Packet): string {
-  return [...options.map(({ label }: Option): string => label), answer?.typed].join(' ').slice(0, 2000);
+  return [...options.map(({ label }) => label), answer?.typed].join(' ').slice(0, 2000);
 }
 
 function profileOf(index: SearchIndex, packet: Packet): Profile {
@@ -44,12 +44,9 @@ function profileOf(index: SearchIndex, packet: Packet): Profile {
 
 /** The cosine of two profiles. One shared word is chance, unless it is all that either says. */
 function closeness(a: Profile, b: Profile): number {
-  const shared = [...a].filter(([stem]: [string, number]): boolean => b.has(stem));
+  const shared = [...a].filter(([stem]) => b.has(stem));
   if (shared.length < Math.min(2, Math.max(a.size, b.size, 1))) return 0;
-  const product = shared.reduce(
-    (sum: number, [stem, weight]: [string, number]): number => sum + weight * (b.get(stem) ?? 0),
-    0,
-  );
+  const product = shared.reduce((sum, [stem, weight]) => sum + weight * (b.get(stem) ?? 0), 0);
   return product / (Math.hypot(...a.values()) * Math.hypot(...b.values()));
 }
 
@@ -63,16 +60,11 @@ export async function findPrecedents(history: History, asked: Packet): Promise<P
     packet.answer !== undefined && packet.id !== asked.id && packet.kind !== 'approval' && !isSibling(packet);
   const profile = profileOf(index, asked);
   return index
-    .search(
-      `${asked.title} ${labelsOf(asked)}`,
-      CANDIDATES,
-      (packet: Packet): number => Number(eligible(packet)),
-      false,
-    )
-    .map(({ packet }: Match): Match => ({ packet, score: closeness(profile, profileOf(index, packet)) }))
-    .filter(({ score }: Match): boolean => score >= LEAST_CLOSENESS)
+    .search(`${asked.title} ${labelsOf(asked)}`, CANDIDATES, (packet) => Number(eligible(packet)), false)
+    .map(({ packet }) => ({ packet, score: closeness(profile, profileOf(index, packet)) }))
+    .filter(({ score }) => score >= LEAST_CLOSENESS)
     .sort(bestFirst)
-    .map(({ packet }: Match): Precedent => ({ packet, replaced: history.isReplaced(packet) }))
-    .sort((a: Precedent, b: Precedent): number => Number(a.replaced) - Number(b.replaced))
+    .map(({ packet }) => ({ packet, replaced: history.isReplaced(packet) }))
+    .sort((a, b) => Number(a.replaced) - Number(b.replaced))
     .slice(0, SHOWN);
 }

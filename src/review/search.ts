@@ -1,5 +1,5 @@
 import { asPacketId } from '../core/ids';
-import type { Option, Packet } from '../core/packet';
+import type { Packet } from '../core/packet';
 import type { History } from './history';
 import type { Match } from './searchIndex';
 
@@ -19,9 +19,7 @@ export interface Query {
 
 /** The files that a decision names, those in paqad-ai's evidence included. */
 export function filesOf({ files, options }: Packet): string[] {
-  const evidence = options.flatMap(({ evidence }: Option): string | [] =>
-    typeof evidence?.file === 'string' ? evidence.file : [],
-  );
+  const evidence = options.flatMap(({ evidence }) => (typeof evidence?.file === 'string' ? evidence.file : []));
   return evidence.length > 0 ? [...new Set([...files, ...evidence])] : files;
 }
 
@@ -31,7 +29,7 @@ function bare(path: string): string {
 
 /** Whether a decision names this path, a folder above it, or a file below it. */
 export function isAbout(packet: Packet, path: string): boolean {
-  return filesOf(packet).some((file: string): boolean => {
+  return filesOf(packet).some((file) => {
     const [named, wanted] = [`${bare(file)}/`, `${bare(path)}/`];
     return wanted.startsWith(named) || named.startsWith(wanted);
   });
@@ -43,14 +41,14 @@ export async function search(history: History, { text = '', file, limit, withdra
     (withdrawn === true || packet.answer !== undefined) && (file === undefined || isAbout(packet, file));
   if (text.trim() === '') {
     const newest = (await history.refresh()).decisions.filter(wanted).slice(0, limit);
-    return newest.map((packet: Packet): Match => ({ packet, score: 0 }));
+    return newest.map((packet) => ({ packet, score: 0 }));
   }
   const index = await history.searchable();
   const named = history.get(asPacketId(text) ?? '');
   if (named && wanted(named)) return [{ packet: named, score: Infinity }];
-  const matches = index.search(text, limit, (packet: Packet): number => {
+  const matches = index.search(text, limit, (packet) => {
     if (!wanted(packet)) return 0;
     return packet.answer && !history.isReplaced(packet) ? 1 : OUTDATED_WEIGHT;
   });
-  return matches.filter(({ score }: Match): boolean => score >= (matches[0]?.score ?? 0) * WEAKEST_SHARE);
+  return matches.filter(({ score }) => score >= (matches[0]?.score ?? 0) * WEAKEST_SHARE);
 }

@@ -1,5 +1,5 @@
 // Ranks decisions by BM25. A posting is one small integer, which keeps 10,000 decisions in a few megabytes.
-import { lastClosedFirst, type Option, type Packet } from '../core/packet';
+import { lastClosedFirst, type Packet } from '../core/packet';
 import { Vocabulary, type Leeway, type Term } from './vocabulary';
 import { chunksOf, isUnspaced, wordsOf } from './words';
 
@@ -25,7 +25,7 @@ export function bestFirst(a: Match, b: Match): number {
 
 function fieldsOf(packet: Packet): [text: string, weight: number][] {
   const { title, answer, options, context, category, collection, task, files, recommendationReason } = packet;
-  const offered = options.flatMap(({ label, description, preview, tradeOff }: Option): unknown[] => [
+  const offered = options.flatMap(({ label, description, preview, tradeOff }) => [
     label,
     description,
     preview,
@@ -109,7 +109,7 @@ export class SearchIndex {
   private best(scores: Float32Array, limit: number): Match[] {
     const least = Math.max(scores.toSorted().at(-limit) ?? 0, Number.MIN_VALUE);
     const matches: Match[] = [];
-    this.packets.forEach((packet: Packet | undefined, slot: number): void => {
+    this.packets.forEach((packet, slot) => {
       const score = scores[slot] ?? 0;
       if (packet && score >= least) matches.push({ packet, score });
     });

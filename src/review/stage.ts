@@ -9,7 +9,7 @@ import { git, GitError } from './git';
 import type { History } from './history';
 
 const LOCK_RETRIES = 5;
-const PATHS = [...CLOSED_FOLDERS, ...OPEN_FOLDERS, TASKS].map((folder: string): string => `${DECISIONS}/${folder}`);
+const PATHS = [...CLOSED_FOLDERS, ...OPEN_FOLDERS, TASKS].map((folder) => `${DECISIONS}/${folder}`);
 /** New or edited. Staging a conflict would mark it settled, and a deleted record is for the user to stage. */
 const WRITTEN = /^(\?\?|[ MA]M| A)$/;
 const DELETED = /^[ MA]D$/;
@@ -30,8 +30,7 @@ function plan(history: History, statuses: FileStatus[], only: Selection | undefi
     const packet = history.get(idOfFileName(nameOf(file)) ?? '');
     if (!packet || folderOf(file) === TASKS || (only && !only(packet))) continue;
     if (packet.file !== file) {
-      if (DELETED.test(code) && OPEN_FOLDERS.some((open: string): boolean => open === folderOf(file)))
-        staged.files.push(file);
+      if (DELETED.test(code) && OPEN_FOLDERS.some((open) => open === folderOf(file))) staged.files.push(file);
     } else if (code === '!!') {
       staged.ignored++;
     } else if (WRITTEN.test(code)) {
@@ -53,7 +52,7 @@ export async function stageDecisions(history: History, only?: Selection): Promis
   for (let attempt = 0; ; attempt++) {
     const statuses = await statusOf(root, PATHS);
     const staged = plan(await history.refresh(), statuses, only);
-    const paths = staged.files.map((file: string): string => `${DECISIONS}/${file}\0`).join('');
+    const paths = staged.files.map((file) => `${DECISIONS}/${file}\0`).join('');
     try {
       if (paths) await git(root, ['update-index', '--add', '--remove', '-z', '--stdin'], paths);
       return staged;

@@ -23,7 +23,7 @@ const LONGEST_KEPT_CHUNK = 24;
 function swapsOf(word: string): string[] {
   return Array.from(
     { length: word.length - 1 },
-    (_: unknown, at: number): string => `${word.slice(0, at)}${word[at + 1]}${word[at]}${word.slice(at + 2)}`,
+    (_, at) => `${word.slice(0, at)}${word[at + 1]}${word[at]}${word.slice(at + 2)}`,
   );
 }
 
@@ -36,7 +36,7 @@ export class Vocabulary {
   learn(chunk: string): Term[] {
     let terms = this.byChunk.get(chunk);
     if (terms) return terms;
-    terms = wordsOf(chunk).map((word: string): Term => {
+    terms = wordsOf(chunk).map((word) => {
       const stem = stemOf(word);
       const term = this.byStem.get(stem) ?? { postings: [] };
       this.byStem.set(stem, term);

@@ -24,7 +24,7 @@ async function reasonsFromGit(root: string, answered: Packet[], place: Place): P
   for (const { hash, subject, added } of blamed.commits)
     for (const file of added) commitOf.set(file, { hash, subject });
   const isNew = blamed.uncommitted ? await uncommitted(root) : (): boolean => false;
-  const reasons = answered.flatMap((packet: Packet): Reason | [] => {
+  const reasons = answered.flatMap<Reason>((packet) => {
     const commit = commitOf.get(packet.file);
     if (commit) return { packet, link: 'commit', commit };
     return isNew(packet) ? { packet, link: 'uncommitted' } : [];
@@ -37,15 +37,15 @@ async function reasonsFromGit(root: string, answered: Packet[], place: Place): P
 
 /** The decisions behind a file or some of its lines, the surest first. */
 export async function explain(history: History, place: Place, useGit: boolean): Promise<Explanation> {
-  const answered = (await history.refresh()).decisions.filter(({ answer }: Packet): boolean => answer !== undefined);
+  const answered = (await history.refresh()).decisions.filter(({ answer }) => answer !== undefined);
   const { reasons: blamed, gap } = useGit
-    ? await reasonsFromGit(history.store.root, answered, place).catch((error: unknown): Explanation => ({
+    ? await reasonsFromGit(history.store.root, answered, place).catch((error: unknown) => ({
         reasons: [],
         gap: messageOf(error),
       }))
     : { reasons: [], gap: undefined };
 
-  const reasons = new Map(blamed.map((reason: Reason): [string, Reason] => [reason.packet.id, reason]));
+  const reasons = new Map(blamed.map((reason) => [reason.packet.id, reason]));
   const add = (packet: Packet, link: Reason['link']): void => {
     if (!reasons.has(packet.id)) reasons.set(packet.id, { packet, link });
   };

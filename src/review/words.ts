@@ -29,7 +29,7 @@ function withoutAccents(text: string): string {
 /** Each character and each pair of neighbours, which finds a word without knowing where words end. */
 function characterPairs(run: string): string[] {
   const characters = [...run];
-  return characters.flatMap((character: string, at: number): string[] =>
+  return characters.flatMap((character, at) =>
     at === 0 ? [character] : [`${characters[at - 1]}${character}`, character],
   );
 }
@@ -37,11 +37,11 @@ function characterPairs(run: string): string[] {
 /** `cartStore` is found by `cartstore`, `cart` and `store`. */
 function withParts(word: string): string[] {
   const parts = word.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u);
-  return (parts.length > 1 ? [word, ...parts] : parts).map((part: string): string =>
+  return (parts.length > 1 ? [word, ...parts] : parts).map((part) =>
     part
       .slice(0, LONGEST_WORD)
       .toLowerCase()
-      .replace(/[ßæœøłđıς]/g, (letter: string): string => PLAIN_LETTERS[letter] ?? letter),
+      .replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter),
   );
 }
 
@@ -52,13 +52,11 @@ export function isUnspaced(word: string): boolean {
 /** Lower-case words without accents, the commonest English ones left out. */
 export function wordsOf(text: string): string[] {
   const runs = NOT_ASCII.test(text)
-    ? (withoutAccents(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).flatMap(
-        (run: string): string[] => run.match(SCRIPT_RUNS) ?? [],
-      )
+    ? (withoutAccents(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).flatMap((run) => run.match(SCRIPT_RUNS) ?? [])
     : chunksOf(text);
   return runs
-    .flatMap((run: string): string[] => (isUnspaced(run) ? characterPairs(run) : withParts(run)))
-    .filter((word: string): boolean => !STOP_WORDS.has(word));
+    .flatMap((run) => (isUnspaced(run) ? characterPairs(run) : withParts(run)))
+    .filter((word) => !STOP_WORDS.has(word));
 }
 
 /** Applied in order, each where it leaves at least three letters. */
@@ -75,7 +73,7 @@ const ENDINGS: [RegExp, string][] = [
 /** An English word without its ending: `store`, `stores`, `stored` and `storing` are one. */
 export function stemOf(word: string): string {
   if (!/^[a-z]{4,}$/.test(word)) return word;
-  return ENDINGS.reduce((stem: string, [ending, replacement]: [RegExp, string]): string => {
+  return ENDINGS.reduce((stem, [ending, replacement]) => {
     const shorter = stem.replace(ending, replacement);
     return shorter.length < 3 ? stem : shorter;
   }, word);

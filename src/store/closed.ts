@@ -43,24 +43,23 @@ export function closedByTask(files: Files): (task: string) => Scan {
     if (value?.task) note(taskKey(value.task), id);
     else if (!value && problem) for (const key of idsNamedIn(files, problem.file, 'task')) note(key, id);
   }
-  return (task: string): Scan => {
+  return (task) => {
     const { packets, problems } = scanClosed(files, ids.get(taskKey(task)) ?? []);
     return {
-      packets: packets.filter((packet: Packet): boolean => sameTask(packet.task, task)),
+      packets: packets.filter((packet) => sameTask(packet.task, task)),
       problems,
     };
   };
 }
 
 function idsOfChanges(files: Files, id: string): string[] {
-  return indexOf(files).successors.flatMap(([old, next]: [string, string]): string | [] => (old === id ? next : []));
+  return indexOf(files).successors.flatMap(([old, next]) => (old === id ? next : []));
 }
 
 function linksIn(files: Files): Links {
   return {
-    find: (id: string): Packet | undefined => findPacket(files, id)?.value,
-    changesOf: (id: string): Packet[] =>
-      scanClosed(files, idsOfChanges(files, id)).packets.filter(({ supersedes }: Packet): boolean => supersedes === id),
+    find: (id) => findPacket(files, id)?.value,
+    changesOf: (id) => scanClosed(files, idsOfChanges(files, id)).packets.filter(({ supersedes }) => supersedes === id),
   };
 }
 
@@ -90,14 +89,10 @@ export function unreadableChangeOf(files: Files, id: string): Problem | undefine
 /** The latest answers and every changed one, newest first, and the files that may hold such an answer but cannot be read. */
 export function latestAnswers(files: Files): Scan {
   const { recent, successors, unreadable = [] } = indexOf(files);
-  const ids = [
-    ...recent.map(([id]: [string, string]): string => id),
-    ...successors.map(([, id]: [string, string]): string => id),
-    ...unreadable,
-  ];
+  const ids = [...recent.map(([id]) => id), ...successors.map(([, id]) => id), ...unreadable];
   const { packets, problems } = scanClosed(files, ids);
   return {
-    packets: packets.filter(({ answer }: Packet): boolean => answer !== undefined).sort(lastClosedFirst),
+    packets: packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst),
     problems,
   };
 }

@@ -2,7 +2,7 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { sep } from 'node:path';
 import { parseJson } from '../core/json';
-import type { Folder, Packet, Problem } from '../core/packet';
+import type { Folder, Packet } from '../core/packet';
 import { readPacket } from '../core/readPacket';
 import { statOf, TIMESTAMP_GRAIN_MS } from './disk';
 import { Files } from './files';
@@ -50,7 +50,7 @@ export class FolderReader {
     const packet = this.readSound(name);
     if (packet) return { readAt: this.openedAt, packet };
     const loaded = loadPacket(new Files(this.layout, new Map()), this.folder, name);
-    const causes = loaded?.problems.map(({ cause }: Problem): string => cause);
+    const causes = loaded?.problems.map(({ cause }) => cause);
     return loaded && { readAt: this.openedAt, packet: loaded.value, causes: causes?.length ? causes : undefined };
   }
 

@@ -62,7 +62,7 @@ function isPairs(value: unknown): value is Pair[] {
   const isPair = (pair: unknown): boolean =>
     Array.isArray(pair) &&
     pair.length === 2 &&
-    pair.every((part: unknown): boolean => typeof part === 'string' && !/[/\\]/.test(part));
+    pair.every((part: unknown) => typeof part === 'string' && !/[/\\]/.test(part));
   return Array.isArray(value) && value.every(isPair);
 }
 
@@ -76,7 +76,7 @@ function asIndexData(json: unknown): IndexData | undefined {
 }
 
 export function stampOf(layout: Layout): string {
-  return CLOSED_FOLDERS.map((folder: Folder): string => {
+  return CLOSED_FOLDERS.map((folder) => {
     const stats = statOf(layout.path(folder));
     return `${stats?.ino}:${stats?.ctimeMs}`;
   }).join('/');
@@ -87,21 +87,21 @@ export function storedIndex(files: Files): IndexData | undefined {
 }
 
 function unique(pairs: Pair[]): Pair[] {
-  return [...new Map(pairs.map((pair: Pair): [string, Pair] => [pair.join('/'), pair])).values()];
+  return [...new Map(pairs.map((pair) => [pair.join('/'), pair])).values()];
 }
 
 export function withPackets(index: IndexData, packets: Brief[]): IndexData {
   const { tasks, successors } = { tasks: [...index.tasks], successors: [...index.successors] };
   const recent = new Map(index.recent);
   // Sorting bare times is far quicker than sorting a whole history's pairs.
-  const times = packets.map(({ answer, closedAt = '' }: Brief): string => (answer ? closedAt : ''));
+  const times = packets.map(({ answer, closedAt = '' }) => (answer ? closedAt : ''));
   const oldestRecent = times.sort().at(-RECENT_COUNT) ?? '';
   for (const { id, task, supersedes, answer, closedAt } of packets) {
     if (task) tasks.push([taskKey(task), id]);
     if (supersedes) successors.push([supersedes, id]);
     if (answer && closedAt && closedAt >= oldestRecent) recent.set(id, closedAt);
   }
-  const latest = [...recent].sort((a: Pair, b: Pair): number => compareText(b[1], a[1]) || compareText(b[0], a[0]));
+  const latest = [...recent].sort((a, b) => compareText(b[1], a[1]) || compareText(b[0], a[0]));
   return { ...index, tasks: unique(tasks), successors: unique(successors), recent: latest.slice(0, RECENT_COUNT) };
 }
 
@@ -122,18 +122,16 @@ export function currentIndex(files: Files): IndexUpdate {
     return { index: stored, checked: false };
   }
 
-  const listed = stored && files.load(SEEN_FILE, (json: unknown): unknown => json, MAX_BYTES)?.value;
+  const listed = stored && files.load(SEEN_FILE, (json) => json, MAX_BYTES)?.value;
   const before = new Set<unknown>(Array.isArray(listed) ? listed : []);
-  const present = CLOSED_FOLDERS.flatMap((folder: Folder): string[] =>
-    files.names(folder).map((name: string): string => `${folder}/${name}`),
-  );
-  const kept = present.filter((file: string): boolean => before.has(file));
+  const present = CLOSED_FOLDERS.flatMap((folder) => files.names(folder).map((name) => `${folder}/${name}`));
+  const kept = present.filter((file) => before.has(file));
   // After a removal, answers that had dropped out of the latest ones may be back among them.
   const base = stored && kept.length === before.size ? stored : undefined;
 
   const seen = base ? kept : [];
-  const fresh = base ? present.filter((name: string): boolean => !before.has(name)) : present;
-  const unindexed = fresh.filter((file: string): boolean => files.briefs?.has(file) === false);
+  const fresh = base ? present.filter((name) => !before.has(name)) : present;
+  const unindexed = fresh.filter((file) => files.briefs?.has(file) === false);
   if (unindexed.length > FILES_AT_ONCE) throw new Backlog(unindexed);
   const added: Brief[] = [];
   const unreadable: string[] = [];

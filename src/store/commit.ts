@@ -35,23 +35,21 @@ class Staging {
 
   async commit(writes: Write[]): Promise<void> {
     const grown = this.makeFolders(writes);
-    const earlier = writes.map(({ file }: Write): Buffer | undefined => contentOf(this.layout, file));
-    const steps = writes.map(({ file, replaces, text }: Write, index: number): Step => ({
+    const earlier = writes.map(({ file }) => contentOf(this.layout, file));
+    const steps = writes.map(({ file, replaces, text }, index) => ({
       file,
       replaces,
       digest: digestOf(text),
       before: earlier[index] && digestOf(earlier[index]),
     }));
-    const durable = writes.filter((write: Write): boolean => write.durable);
+    const durable = writes.filter((write) => write.durable);
     let published = 0;
     try {
       await all([
-        ...writes.map((write: Write, index: number): Promise<void> => this.create(index, write.text, write.durable)),
-        ...earlier.flatMap((content: Buffer | undefined, index: number): Promise<void> | [] =>
-          content ? this.create(`${index}.before`, content, false) : [],
-        ),
+        ...writes.map((write, index) => this.create(index, write.text, write.durable)),
+        ...earlier.flatMap((content, index) => (content ? this.create(`${index}.before`, content, false) : [])),
         this.create(PLAN, JSON.stringify(steps), durable.length > 0),
-        ...grown.map((path: string): Promise<void> => this.disk.flushFolder(path)),
+        ...grown.map((path) => this.disk.flushFolder(path)),
       ]);
       for (const { file } of steps) {
         await this.move(this.own(published), file);
@@ -63,8 +61,7 @@ class Staging {
     }
     // The change stands by now. If tidying up fails, the plan stays and the next writer tries again.
     try {
-      for (const old of steps.flatMap(({ replaces }: Step): string[] => replaces))
-        await patiently((): void => this.discard(old));
+      for (const old of steps.flatMap(({ replaces }) => replaces)) await patiently(() => this.discard(old));
       await this.remove(this.own(PLAN));
     } catch {
       return;
@@ -77,10 +74,10 @@ class Staging {
     const isWhole = (step: Step, index: number): boolean =>
       (digestAt(this.layout, this.own(index)) ?? digestAt(this.layout, step.file)) === step.digest;
     if (steps.every(isWhole)) await this.redo(steps);
-    const done = steps.filter((step: Step): boolean => isInPlace(this.layout, step));
+    const done = steps.filter((step) => isInPlace(this.layout, step));
     await this.flush(done);
     try {
-      for (const old of done.flatMap(({ replaces }: Step): string[] => replaces)) this.discard(old);
+      for (const old of done.flatMap(({ replaces }) => replaces)) this.discard(old);
     } catch {
       // A leftover open copy loses to the closed one, so it need not hold up this write.
       return;
@@ -90,8 +87,8 @@ class Staging {
 
   /** Returns the real paths of the folders that gained an entry. */
   private makeFolders(writes: Write[]): string[] {
-    const folders = writes.flatMap(({ file, replaces }: Write): string[] => [file, ...replaces].map(folderOf));
-    return [...new Set(folders)].flatMap((folder: string): string[] => {
+    const folders = writes.flatMap(({ file, replaces }) => [file, ...replaces].map(folderOf));
+    return [...new Set(folders)].flatMap((folder) => {
       const grown = this.layout.makeFolder(folder, this.disk);
       this.disk.requireWritable(this.layout.path(folder));
       return grown;
@@ -154,16 +151,16 @@ class Staging {
   }
 
   private move(from: string, to: string): Promise<void> {
-    return patiently((): void => this.disk.rename(this.layout.path(from), this.layout.path(to)));
+    return patiently(() => this.disk.rename(this.layout.path(from), this.layout.path(to)));
   }
 
   private remove(file: string): Promise<void> {
-    return patiently((): void => this.disk.remove(this.layout.path(file)));
+    return patiently(() => this.disk.remove(this.layout.path(file)));
   }
 
   private flush(changed: Pick<Step, 'file'>[]): Promise<void> {
-    const folders = new Set(changed.map(({ file }: Pick<Step, 'file'>): string => folderOf(file)));
-    return all([...folders].map((folder: string): Promise<void> => this.disk.flushFolder(this.layout.path(folder))));
+    const folders = new Set(changed.map(({ file }) => folderOf(file)));
+    return all([...folders].map((folder) => this.disk.flushFolder(this.layout.path(folder))));
   }
 }
 

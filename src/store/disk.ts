@@ -19,8 +19,8 @@ export interface Disk {
 }
 
 function flush(descriptor: number): Promise<void> {
-  return new Promise((resolve: () => void, reject: (error: Error) => void): void => {
-    fs.fsync(descriptor, (error: Error | null): void => (error ? reject(error) : resolve()));
+  return new Promise((resolve, reject) => {
+    fs.fsync(descriptor, (error) => (error ? reject(error) : resolve()));
   });
 }
 

@@ -51,9 +51,7 @@ export class Files {
   /** The names of a folder's JSON files. */
   names(folder: string): string[] {
     if (!this.layout.hasFolder(folder)) return [];
-    return namesIn(this.layout.path(folder)).filter(
-      (name: string): boolean => !name.startsWith('.') && /\.json$/i.test(name),
-    );
+    return namesIn(this.layout.path(folder)).filter((name) => !name.startsWith('.') && /\.json$/i.test(name));
   }
 
   /** Undefined if there is no such file. */
@@ -65,7 +63,7 @@ export class Files {
     if (cached) this.cache.delete(file);
     if (!stats) return undefined;
     try {
-      const loaded = interpreted(file, (): unknown => readJson(path, stats, maxBytes), interpret);
+      const loaded = interpreted(file, () => readJson(path, stats, maxBytes), interpret);
       // A fresher file can change again without its timestamps changing.
       if (loaded.value && Date.now() - stats.ctimeMs > TIMESTAMP_GRAIN_MS) this.cache.set(file, { stats, loaded });
       return loaded;

@@ -41,14 +41,14 @@ export class Layout {
 
   /** Whether the folder exists. Throws if it, or one above it, is a link or a file. */
   hasFolder(folder: string): boolean {
-    return this.checked.has(folder) || this.descend(folder, (): boolean => false);
+    return this.checked.has(folder) || this.descend(folder, () => false);
   }
 
   /** Makes the folder and those above it. Returns the real paths of the folders that gained an entry. */
   makeFolder(folder: string, disk: Disk): string[] {
     const changed: string[] = [];
     if (this.checked.has(folder)) return changed;
-    this.descend(folder, (path: string): boolean => {
+    this.descend(folder, (path) => {
       try {
         disk.makeFolder(path);
       } catch (error) {
@@ -86,10 +86,10 @@ export async function makeLocalFolder(layout: Layout, folder: string, disk: Disk
   const stats = statOf(ignore);
   if (!stats?.size) {
     if (stats) disk.remove(ignore);
-    await disk.create(ignore, '*\n', true).catch((error: unknown): void => {
+    await disk.create(ignore, '*\n', true).catch((error: unknown) => {
       if (errnoOf(error) !== 'EEXIST') throw error;
     });
   }
   layout.makeFolder(folder, disk);
-  await Promise.all(changed.map((path: string): Promise<void> => disk.flushFolder(path)));
+  await Promise.all(changed.map((path) => disk.flushFolder(path)));
 }

@@ -2,15 +2,8 @@ import { DecisionError } from '../core/errors';
 import { asListId, asPacketId, mintedAt } from '../core/ids';
 import { compact, isObject } from '../core/json';
 import { MIB } from '../core/limits';
-import {
-  shapeOf,
-  stateOfPacket,
-  type ListRecord,
-  type ListState,
-  type TopicRecord,
-  type TopicState,
-} from '../core/list';
-import { CLOSED_FOLDERS, oldestFirst, wordingOf, type Folder, type Packet } from '../core/packet';
+import { shapeOf, stateOfPacket, type ListRecord, type ListState, type TopicRecord } from '../core/list';
+import { CLOSED_FOLDERS, oldestFirst, wordingOf, type Packet } from '../core/packet';
 import { idOfFileName } from '../core/readPacket';
 import { violationOf } from '../core/validate';
 import { latestVersion } from './closed';
@@ -39,12 +32,12 @@ function topicOf(packet: Packet): TopicRecord {
 
 function closedMembers(files: Files, id: string): Packet[] {
   const earliest = (mintedAt(id) ?? 0) - CLOCK_SKEW_MS;
-  return CLOSED_FOLDERS.flatMap((folder: Folder): Packet[] =>
+  return CLOSED_FOLDERS.flatMap((folder) =>
     files
       .names(folder)
-      .filter((name: string): boolean => (mintedAt(idOfFileName(name) ?? '') ?? Infinity) >= earliest)
-      .flatMap((name: string): Packet | [] => loadPacket(files, folder, name)?.value ?? [])
-      .filter((packet: Packet): boolean => packet.collection?.id === id),
+      .filter((name) => (mintedAt(idOfFileName(name) ?? '') ?? Infinity) >= earliest)
+      .flatMap((name) => loadPacket(files, folder, name)?.value ?? [])
+      .filter((packet) => packet.collection?.id === id),
   );
 }
 
@@ -52,11 +45,9 @@ function closedMembers(files: Files, id: string): Packet[] {
 function rebuild(id: string, members: Packet[]): ListRecord | undefined {
   const [first] = members.sort(oldestFirst);
   if (!first) return undefined;
-  const latest = new Map(members.map((packet: Packet): [string, Packet] => [topicOf(packet).id, packet]));
-  const packets = [...latest.values()].sort(
-    (a: Packet, b: Packet): number => (a.collection?.position ?? 0) - (b.collection?.position ?? 0),
-  );
-  const closed = packets.filter(({ state }: Packet): boolean => state !== 'open');
+  const latest = new Map(members.map((packet) => [topicOf(packet).id, packet]));
+  const packets = [...latest.values()].sort((a, b) => (a.collection?.position ?? 0) - (b.collection?.position ?? 0));
+  const closed = packets.filter(({ state }) => state !== 'open');
   return compact({
     id,
     title: first.collection?.title,
@@ -64,7 +55,7 @@ function rebuild(id: string, members: Packet[]): ListRecord | undefined {
     askedAt: first.createdAt ?? new Date(0).toISOString(),
     topics: packets.map(topicOf),
     // Nobody knows whether these were delivered. Taking it that they were keeps their files as they are.
-    delivered: closed.map((packet: Packet): string => packet.id),
+    delivered: closed.map((packet) => packet.id),
     finished: closed.length === packets.length || undefined,
     notes: [],
     offers: [],
@@ -72,7 +63,7 @@ function rebuild(id: string, members: Packet[]): ListRecord | undefined {
 }
 
 export function stateOf(files: Files, record: ListRecord): ListState {
-  const topics = record.topics.map((topic: TopicRecord): TopicState => {
+  const topics = record.topics.map((topic) => {
     const loaded = findPacket(files, topic.decisionId);
     const packet = loaded?.value;
     return { ...topic, packet, state: packet ? stateOfPacket(packet) : loaded ? 'unreadable' : 'missing' };
@@ -92,17 +83,15 @@ export function findList(files: Files, named: string, open?: Packet[]): ListStat
     return record && stateOf(files, record);
   }
 
-  const members = (open ?? scanOpen(files).packets).filter((member: Packet): boolean => member.collection?.id === id);
+  const members = (open ?? scanOpen(files).packets).filter((member) => member.collection?.id === id);
   const record = stored ?? rebuild(id, [...closedMembers(files, id), ...members]);
   if (!record) return undefined;
   // Git can bring open packets that this machine's record has never heard of.
-  const known = new Set(record.topics.map(({ decisionId }: TopicRecord): string => decisionId));
+  const known = new Set(record.topics.map(({ decisionId }) => decisionId));
   const topics = [...record.topics];
-  for (const member of members.filter((packet: Packet): boolean => !known.has(packet.id))) {
+  for (const member of members.filter((packet) => !known.has(packet.id))) {
     const topic = topicOf(member);
-    topics.push(
-      topics.some((other: TopicRecord): boolean => other.id === topic.id) ? { ...topic, id: member.id } : topic,
-    );
+    topics.push(topics.some((other) => other.id === topic.id) ? { ...topic, id: member.id } : topic);
   }
   return stateOf(files, { ...record, topics });
 }
@@ -120,14 +109,12 @@ export function requireList(files: Files, id: string): ListState {
 
 /** The list with each answer that has since been changed replaced by the one that stands. */
 export function withLatestAnswers(files: Files, list: ListState): ListState {
-  const topics = list.topics.map(({ id, decisionId, wording, packet }: TopicState): TopicRecord => ({
+  const topics = list.topics.map(({ id, decisionId, wording, packet }) => ({
     id,
     decisionId: packet && packet.state !== 'open' ? latestVersion(files, packet).id : decisionId,
     wording,
   }));
-  const changed = topics.some(
-    ({ decisionId }: TopicRecord, index: number): boolean => decisionId !== list.topics[index]?.decisionId,
-  );
+  const changed = topics.some(({ decisionId }, index) => decisionId !== list.topics[index]?.decisionId);
   return changed ? stateOf(files, { ...list.record, topics }) : list;
 }
 
@@ -135,28 +122,22 @@ export function withLatestAnswers(files: Files, list: ListState): ListState {
 export function reviveList(transaction: Transaction, packet: Packet): void {
   const record = loadRecord(transaction, FINISHED, listIdOf(packet));
   if (!record) return;
-  const delivered = record.delivered.filter((id: string): boolean => id !== packet.id);
+  const delivered = record.delivered.filter((id) => id !== packet.id);
   saveList(transaction, compact({ ...record, delivered, finished: undefined }));
 }
 
 /** Every list that is open, or whose result or offers are still to be dealt with. Oldest first. */
 export function activeLists(files: Files, open: Packet[] = scanOpen(files).packets): ListState[] {
-  const recorded = files.names(LISTS).map((name: string): string => name.slice(0, -'.json'.length));
-  const ids = new Set([
-    ...open.map(listIdOf),
-    ...recorded.filter((id: string): boolean => loadRecord(files, LISTS, id) !== undefined),
-  ]);
+  const recorded = files.names(LISTS).map((name) => name.slice(0, -'.json'.length));
+  const ids = new Set([...open.map(listIdOf), ...recorded.filter((id) => loadRecord(files, LISTS, id) !== undefined)]);
   return [...ids]
-    .flatMap((id: string): ListState | [] => findList(files, id, open) ?? [])
-    .sort(
-      (a: ListState, b: ListState): number =>
-        a.record.askedAt.localeCompare(b.record.askedAt) || a.record.id.localeCompare(b.record.id),
-    );
+    .flatMap((id) => findList(files, id, open) ?? [])
+    .sort((a, b) => a.record.askedAt.localeCompare(b.record.askedAt) || a.record.id.localeCompare(b.record.id));
 }
 
 /** The most recently finished list with this title and these topic ids. */
 export function lastFinished(files: Files, shape: string): ListState | undefined {
-  const id = files.load(`${FINISHED}/${shape}.json`, (json: unknown): unknown => isObject(json) && json.id)?.value;
+  const id = files.load(`${FINISHED}/${shape}.json`, (json) => isObject(json) && json.id)?.value;
   const record =
     typeof id === 'string' && /^[\w-]+$/.test(id)
       ? (loadRecord(files, LISTS, id) ?? loadRecord(files, FINISHED, id))

@@ -35,23 +35,21 @@ export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
   const deadline = Date.now() + PATIENCE_MS;
   try {
     for (let round = 0; Date.now() < deadline; round++) {
-      if (!statOf(layout.path(ticket))) await patiently((): void => disk.makeFolder(layout.path(ticket)));
+      if (!statOf(layout.path(ticket))) await patiently(() => disk.makeFolder(layout.path(ticket)));
       const names = namesIn(layout.path(WRITES));
-      const rivals = names.filter((name: string): boolean => name !== own && !name.startsWith(ABANDONED));
+      const rivals = names.filter((name) => name !== own && !name.startsWith(ABANDONED));
       if (rivals.length === 0 && names.includes(own))
         return {
           ticket,
-          abandoned: names
-            .filter((name: string): boolean => name !== own)
-            .map((name: string): string => `${WRITES}/${name}`),
+          abandoned: names.filter((name) => name !== own).map((name) => `${WRITES}/${name}`),
         };
 
-      const stale = rivals.filter((name: string): boolean => isStale(layout, name));
+      const stale = rivals.filter((name) => isStale(layout, name));
       for (const name of stale) await abandon(layout, disk, `${WRITES}/${name}`);
       if (stale.length === rivals.length) continue;
       // The oldest ticket stays and the others step back, so somebody always gets through.
-      if (rivals.some((name: string): boolean => name < own) || round % 100 === 99)
-        await patiently((): void => disk.remove(layout.path(ticket)));
+      if (rivals.some((name) => name < own) || round % 100 === 99)
+        await patiently(() => disk.remove(layout.path(ticket)));
       await sleep(1 + Math.random() * Math.min(round, 10));
     }
     throw new DecisionError('storage', 'Another process kept .paqad/decisions busy for 30 seconds. Try again.');
@@ -63,7 +61,7 @@ export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
 
 async function abandon(layout: Layout, disk: Disk, ticket: string): Promise<void> {
   try {
-    await patiently((): void => disk.rename(layout.path(ticket), layout.path(`${WRITES}/${ABANDONED}${ownedName()}`)));
+    await patiently(() => disk.rename(layout.path(ticket), layout.path(`${WRITES}/${ABANDONED}${ownedName()}`)));
   } catch (error) {
     if (!isAbsent(error)) throw error;
   }
@@ -73,9 +71,9 @@ async function abandon(layout: Layout, disk: Disk, ticket: string): Promise<void
 export async function releaseLock(layout: Layout, disk: Disk, ticket: string): Promise<void> {
   try {
     if (isUnfinished(layout, ticket)) await abandon(layout, disk, ticket);
-    else await patiently((): void => disk.remove(layout.path(ticket)));
+    else await patiently(() => disk.remove(layout.path(ticket)));
   } catch {
     // Failing this too, it goes stale by itself.
-    await abandon(layout, disk, ticket).catch((): void => undefined);
+    await abandon(layout, disk, ticket).catch(() => undefined);
   }
 }

@@ -19,9 +19,7 @@ export interface Scan {
 }
 
 export function loadPacket(files: Files, folder: Folder, name: string): Loaded<Packet> | undefined {
-  return files.load(`${folder}/${name}`, (json: unknown, causes: string[]): Packet =>
-    readPacket(json, folder, name, causes),
-  );
+  return files.load(`${folder}/${name}`, (json, causes) => readPacket(json, folder, name, causes));
 }
 
 function loadFirst(files: Files, folders: readonly Folder[], names: string[]): Loaded<Packet> | undefined {
@@ -46,9 +44,7 @@ export function findPacket(files: Files, named: string): Loaded<Packet> | undefi
   const open = loadFirst(files, OPEN_FOLDERS, usualNames(id));
   const found = loadFirst(files, CLOSED_FOLDERS, usualNames(id)) ?? open;
   if (found) return found;
-  const spellings = FOLDERS.flatMap((folder: Folder): string[] => files.names(folder)).filter(
-    (name: string): boolean => idOfFileName(name) === id,
-  );
+  const spellings = FOLDERS.flatMap((folder) => files.names(folder)).filter((name) => idOfFileName(name) === id);
   return loadFirst(files, FOLDERS, spellings);
 }
 
@@ -122,5 +118,5 @@ export function scanAll(files: Files): Scan {
       byId.set(loaded.value?.id ?? idOfFileName(name) ?? name, loaded);
     }
   }
-  return { packets: [...byId.values()].flatMap(({ value }: Loaded<Packet>): Packet | [] => value ?? []), problems };
+  return { packets: [...byId.values()].flatMap(({ value }) => value ?? []), problems };
 }

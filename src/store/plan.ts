@@ -46,13 +46,13 @@ export function isInPlace(layout: Layout, { file, digest }: Step): boolean {
 
 /** Whether a ticket holds a change that is neither finished nor taken back. */
 export function isUnfinished(layout: Layout, ticket: string): boolean {
-  return [PLAN, UNDO].some((name: string): boolean => statOf(layout.path(`${ticket}/${name}`)) !== undefined);
+  return [PLAN, UNDO].some((name) => statOf(layout.path(`${ticket}/${name}`)) !== undefined);
 }
 
 function isStep(value: unknown): value is Step {
   if (!isObject(value) || !Array.isArray(value.replaces) || typeof value.digest !== 'string') return false;
   return [value.file, ...(value.replaces as unknown[])].every(
-    (file: unknown): boolean => typeof file === 'string' && STORE_FILE.test(file),
+    (file) => typeof file === 'string' && STORE_FILE.test(file),
   );
 }
 

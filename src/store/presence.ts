@@ -45,7 +45,7 @@ function tryToRemove(store: Store, file: string): void {
 /** A presence file that stays fresh, and comes back if its folder is deleted and made again. */
 export class Beacon {
   private readonly name = `${ownedName()}.json`;
-  private readonly heartbeat = setInterval((): void => void this.refresh(), HEARTBEAT_MS).unref();
+  private readonly heartbeat = setInterval(() => void this.refresh(), HEARTBEAT_MS).unref();
   private writing: Promise<void> = Promise.resolve();
   private stopped = false;
 
@@ -57,7 +57,7 @@ export class Beacon {
 
   /** An editor announces nothing in a project where the product has not been used. */
   refresh(): Promise<void> {
-    return (this.writing = this.writing.then((): Promise<void> => this.touch()).catch((): void => undefined));
+    return (this.writing = this.writing.then(() => this.touch()).catch(() => undefined));
   }
 
   private async touch(): Promise<void> {
@@ -93,7 +93,7 @@ function asWaiter(json: unknown): Waiter | undefined {
 }
 
 function entries(files: Files, folder: string): Entry[] {
-  return files.names(folder).map((name: string): Entry => {
+  return files.names(folder).map((name) => {
     const file = `${folder}/${name}`;
     const waiter = folder === WAITERS ? files.load(file, asWaiter)?.value : undefined;
     if (waiter?.until !== undefined) return { file, waiter, live: waiter.until > Date.now() };
@@ -103,14 +103,14 @@ function entries(files: Files, folder: string): Entry[] {
 }
 
 export function waitersOf(files: Files): Waiter[] {
-  return entries(files, WAITERS).flatMap(({ live, waiter }: Entry): Waiter | [] => (live && waiter) || []);
+  return entries(files, WAITERS).flatMap(({ live, waiter }) => (live && waiter) || []);
 }
 
 /** Says whether an asker whose wait has ended is expected back. */
 export async function markBetweenWaits(store: Store, waiter: Waiter, expectedBack: boolean): Promise<void> {
   try {
     const earlier = entries(store.peek(), WAITERS).filter(
-      (entry: Entry): boolean => entry.waiter?.list === waiter.list && entry.waiter.until !== undefined,
+      (entry) => entry.waiter?.list === waiter.list && entry.waiter.until !== undefined,
     );
     if (expectedBack)
       await tryToWrite(store, WAITERS, `${ownedName()}.json`, { ...waiter, until: Date.now() + BETWEEN_WAITS_MS });
@@ -130,7 +130,7 @@ export async function editorIsOpen(store: Store): Promise<boolean> {
   const firstUse = statOf(layout.path(`${LOCAL}/.gitignore`))?.mtimeMs ?? 0;
   const deadline = Math.min(firstUse, Date.now()) + HANDSHAKE_MS;
   for (;;) {
-    if (entries(store.peek(), EDITORS).some(({ live }: Entry): boolean => live)) return true;
+    if (entries(store.peek(), EDITORS).some(({ live }) => live)) return true;
     if (Date.now() >= deadline) return false;
     await sleep(10);
   }

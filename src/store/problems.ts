@@ -16,7 +16,7 @@ function rivalChanges(packets: readonly Packet[]): Problem[] {
     successors.get(packet.supersedes)?.push(packet);
   }
   const reached = new Set<string>();
-  return [...successors].flatMap(([id, rivals]: [string, Packet[]]): Problem[] => {
+  return [...successors].flatMap(([id, rivals]) => {
     if (rivals.length < 2 || reached.has(id)) return [];
     // A set visits what is added while it is walked, and each packet once, so a cycle ends the walk.
     const descendants = new Set(rivals);
@@ -24,11 +24,11 @@ function rivalChanges(packets: readonly Packet[]): Problem[] {
       reached.add(packet.id);
       for (const next of successors.get(packet.id) ?? []) descendants.add(next);
     }
-    const standing = [...descendants].filter((packet: Packet): boolean => !successors.has(packet.id));
-    const [first] = standing.sort((a: Packet, b: Packet): number => compareText(a.id, b.id));
+    const standing = [...descendants].filter((packet) => !successors.has(packet.id));
+    const [first] = standing.sort((a, b) => compareText(a.id, b.id));
     return standing
-      .filter(({ answer }: Packet): boolean => answer?.label !== first?.answer?.label)
-      .map(({ file, answer }: Packet): Problem => ({
+      .filter(({ answer }) => answer?.label !== first?.answer?.label)
+      .map(({ file, answer }) => ({
         file,
         cause:
           `changes ${id} to ${quote(answer?.label ?? '')}, but ${first?.id} changes it to ${quote(first?.answer?.label ?? '')}. ` +
@@ -57,5 +57,5 @@ export function allProblems(
     ...rivalChanges(packets),
     ...scanTaskFiles(files).problems,
     ...paqadIndexProblems(files),
-  ].sort((a: Problem, b: Problem): number => compareText(a.file, b.file));
+  ].sort((a, b) => compareText(a.file, b.file));
 }

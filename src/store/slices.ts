@@ -15,7 +15,7 @@ export async function inSlices<T>(
 ): Promise<void> {
   for (let next = 0; next < items.length;) {
     if (next > 0 || items.length > FEW) await nextTurn();
-    await read((files: Files): void => {
+    await read((files) => {
       const visit = begin(files);
       const end = performance.now() + SLICE_MS;
       do visit(items[next++] as T);

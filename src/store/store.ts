@@ -19,7 +19,7 @@ import { Files, type FileCache } from './files';
 import { keepParkedFolder } from './keepParked';
 import { INDEX, Layout, LOCAL, WRITES } from './layout';
 import { acquireLock, isStale, releaseLock } from './lock';
-import { isInPlace, isUnfinished, type Step } from './plan';
+import { isInPlace, isUnfinished } from './plan';
 import { inSlices, type Read } from './slices';
 import { Transaction } from './transaction';
 import { Watcher } from './watcher';
@@ -79,13 +79,12 @@ export class Store {
 
   /** Reads between changes, after finishing any that a crash interrupted. */
   read<T>(reader: (files: Files) => T, savesIndex: boolean = true): Promise<T> {
-    return this.pastBacklog(async (): Promise<T> => {
+    return this.pastBacklog(async () => {
       if (this.mayRepair()) await this.settle();
       const files = new Files(new Layout(this.root), this.cache, this.briefs);
       const result = reader(files);
       // The index is only a cache, so a folder that cannot be written to can still be read.
-      if (savesIndex && files.indexUpdate?.checked && this.mayRepair())
-        await this.saveIndex().catch((): void => undefined);
+      if (savesIndex && files.indexUpdate?.checked && this.mayRepair()) await this.saveIndex().catch(() => undefined);
       return result;
     });
   }
@@ -97,7 +96,7 @@ export class Store {
   readAhead<T>(reader: (files: Files) => T): Promise<T> {
     const { asking } = this;
     // It runs on every change, also while the folder is being deleted, and must not put files back then.
-    return asking ? this.pastBacklog((): T => reader(asking)) : this.read(reader, false);
+    return asking ? this.pastBacklog(() => reader(asking)) : this.read(reader, false);
   }
 
   /**
@@ -105,7 +104,7 @@ export class Store {
    * `change` may run more than once, so it must do nothing but read and stage.
    */
   write<T>(change: (transaction: Transaction) => T): Promise<T> {
-    return this.pastBacklog((): Promise<T> => this.writeInTurn(change));
+    return this.pastBacklog(() => this.writeInTurn(change));
   }
 
   /** Where `work` needs an index that is far behind, reads the files for it without holding up the process, and tries again. */
@@ -115,7 +114,7 @@ export class Store {
         return await work();
       } catch (error) {
         if (!isBacklog(error)) throw asStorageError(error);
-        await (this.briefing ??= this.readBriefs(error.unindexed).finally((): void => (this.briefing = undefined)));
+        await (this.briefing ??= this.readBriefs(error.unindexed).finally(() => (this.briefing = undefined)));
         await this.indexing(nextTurn);
       }
     }
@@ -123,17 +122,11 @@ export class Store {
 
   private readBriefs(unindexed: string[]): Promise<void> {
     const read: Read = <R>(reader: (files: Files) => R): Promise<R> => Promise.resolve(reader(this.peek()));
-    return inSlices(
-      read,
-      unindexed,
-      (files: Files): ((file: string) => void) =>
-        (file: string): void =>
-          void this.briefs.set(file, briefOf(files, file)),
-    );
+    return inSlices(read, unindexed, (files) => (file) => void this.briefs.set(file, briefOf(files, file)));
   }
 
   private writeInTurn<T>(change: (transaction: Transaction) => T): Promise<T> {
-    return this.inTurn(async (): Promise<T> => {
+    return this.inTurn(async () => {
       const layout = new Layout(this.root);
       if (!layout.hasFolder(LOCAL)) {
         // The lock needs a folder, and a refusal must not leave one behind.
@@ -142,10 +135,10 @@ export class Store {
         if (trial.writes.length === 0 && !new Layout(this.root).hasFolder(LOCAL)) return result;
       }
       const { result, writes } = await this.apply(layout, change);
-      const changed = writes.flatMap(({ file, replaces }: Write): string[] => [file, ...replaces]);
+      const changed = writes.flatMap(({ file, replaces }) => [file, ...replaces]);
       this.watcher.announce(changed);
-      if (changed.some((file: string): boolean => file.startsWith('parked/')))
-        await keepParkedFolder(layout, this.disk).catch((): void => undefined);
+      if (changed.some((file) => file.startsWith('parked/')))
+        await keepParkedFolder(layout, this.disk).catch(() => undefined);
       return result;
     });
   }
@@ -153,12 +146,12 @@ export class Store {
   private async apply<T>(layout: Layout, change: (transaction: Transaction) => T): Promise<Applied<T>> {
     let applied: Applied<T> | undefined;
     try {
-      return await this.locked(layout, async (ticket: string): Promise<Applied<T>> => {
+      return await this.locked(layout, async (ticket) => {
         const transaction = new Transaction(layout, this.cache, this.briefs);
         const stamp = stampOf(layout);
         applied = { result: change(transaction), writes: transaction.writes };
         if (applied.writes.length > 0) await this.commit(transaction, ticket);
-        await this.keepIndex(transaction, ticket, stamp).catch((): void => this.dropIndex(layout));
+        await this.keepIndex(transaction, ticket, stamp).catch(() => this.dropIndex(layout));
         return applied;
       });
     } catch (error) {
@@ -169,9 +162,8 @@ export class Store {
 
   private async commit(transaction: Transaction, ticket: string): Promise<void> {
     const { layout, writes, closed } = transaction;
-    const files = writes.map(({ file }: Write): string => file);
-    const questions =
-      closed.length > 0 ? [] : files.filter((file: string): boolean => /^(pending|parked)\//.test(file));
+    const files = writes.map(({ file }) => file);
+    const questions = closed.length > 0 ? [] : files.filter((file) => /^(pending|parked)\//.test(file));
     this.asking = questions.length > 0 ? transaction : undefined;
     try {
       if (this.asking) await this.watcher.announceNow(questions);
@@ -185,7 +177,7 @@ export class Store {
 
   private wasCarriedOut({ steps }: Overtaken): Promise<boolean> {
     const layout = new Layout(this.root);
-    return this.locked(layout, (): boolean => steps.every((step: Step): boolean => isInPlace(layout, step)));
+    return this.locked(layout, () => steps.every((step) => isInPlace(layout, step)));
   }
 
   private async locked<T>(layout: Layout, work: (ticket: string) => T | Promise<T>): Promise<T> {
@@ -199,14 +191,13 @@ export class Store {
   }
 
   private async settle(): Promise<void> {
-    await this.inTurn((): Promise<void> => Promise.resolve());
+    await this.inTurn(() => Promise.resolve());
     try {
       for (const deadline = Date.now() + READ_PATIENCE_MS; Date.now() < deadline; await sleep(1)) {
         const layout = new Layout(this.root);
         const tickets = layout.hasFolder(WRITES) ? namesIn(layout.path(WRITES)) : [];
-        if (tickets.some((name: string): boolean => isStale(layout, name)))
-          return await this.write((): void => undefined);
-        if (!tickets.some((name: string): boolean => isUnfinished(layout, `${WRITES}/${name}`))) return;
+        if (tickets.some((name) => isStale(layout, name))) return await this.write(() => undefined);
+        if (!tickets.some((name) => isUnfinished(layout, `${WRITES}/${name}`))) return;
       }
     } catch {
       // Reading goes on where recovery cannot write: a closed packet wins over a leftover open copy.

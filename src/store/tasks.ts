@@ -2,7 +2,7 @@ import { basename } from 'node:path/posix';
 import { DecisionError } from '../core/errors';
 import { sameTask, taskKey } from '../core/ids';
 import { isObject } from '../core/json';
-import type { Packet, Problem } from '../core/packet';
+import type { Problem } from '../core/packet';
 import { idOfFileName } from '../core/readPacket';
 import {
   CLAIM_LIFE_MS,
@@ -22,7 +22,7 @@ import type { Transaction } from './transaction';
 import { idsNamedIn } from './unreadable';
 
 function loadTask(files: Files, name: string): Loaded<TaskFile> | undefined {
-  return files.load(`${TASKS}/${name}`, (json: unknown, causes: string[]): TaskFile => readTask(json, name, causes));
+  return files.load(`${TASKS}/${name}`, (json, causes) => readTask(json, name, causes));
 }
 
 function claimFile(id: string): string {
@@ -32,21 +32,16 @@ function claimFile(id: string): string {
 function deriveAll(files: Files, taskFiles: TaskFile[]): { tasks: TaskState[]; problems: Problem[] } {
   if (taskFiles.length === 0) return { tasks: [], problems: [] };
   const { packets, problems } = scanOpen(files);
-  const open = packets.filter(({ task }: Packet): boolean => task !== undefined);
-  const broken = problems.filter(
-    ({ file }: Problem): boolean => !findPacket(files, idOfFileName(basename(file)) ?? '')?.value,
-  );
+  const open = packets.filter(({ task }) => task !== undefined);
+  const broken = problems.filter(({ file }) => !findPacket(files, idOfFileName(basename(file)) ?? '')?.value);
   const brokenByTask = new Map<string, Problem>();
   for (const problem of broken)
     for (const key of idsNamedIn(files, problem.file, 'task')) brokenByTask.set(key, problem);
   const closedOf = closedByTask(files);
-  const tasks = taskFiles.map((file: TaskFile): TaskState => {
-    const own = open.filter(({ task }: Packet): boolean => sameTask(task, file.id));
+  const tasks = taskFiles.map((file) => {
+    const own = open.filter(({ task }) => sameTask(task, file.id));
     const closed = closedOf(file.id);
-    const until = files.load(
-      claimFile(file.id),
-      (json: unknown): number => (isObject(json) && Number(json.until)) || 0,
-    )?.value;
+    const until = files.load(claimFile(file.id), (json) => (isObject(json) && Number(json.until)) || 0)?.value;
     return deriveTask(
       file,
       [...closed.packets, ...own],
@@ -55,19 +50,17 @@ function deriveAll(files: Files, taskFiles: TaskFile[]): { tasks: TaskState[]; p
     );
   });
   // A parked question that has lost its task's id may still be holding one up.
-  const parked = broken.filter(({ file }: Problem): boolean => folderOf(file) === 'parked');
+  const parked = broken.filter(({ file }) => folderOf(file) === 'parked');
   return {
     tasks,
-    problems: [
-      ...new Set([...tasks.flatMap(({ unreadable }: TaskState): Problem | [] => unreadable ?? []), ...parked]),
-    ],
+    problems: [...new Set([...tasks.flatMap(({ unreadable }) => unreadable ?? []), ...parked])],
   };
 }
 
 /** The tasks' files, oldest first, without their state. */
 export function scanTaskFiles(files: Files): { tasks: TaskFile[]; problems: Problem[] } {
   const problems: Problem[] = [];
-  const tasks = listFolder(files, TASKS, problems).flatMap((name: string): TaskFile | [] => {
+  const tasks = listFolder(files, TASKS, problems).flatMap((name) => {
     const loaded = loadTask(files, name);
     problems.push(...(loaded?.problems ?? []));
     return loaded?.value ?? [];
@@ -82,7 +75,7 @@ export function scanTasks(files: Files): { tasks: TaskState[]; problems: Problem
 }
 
 export function findTaskFile(files: Files, id: string): Loaded<TaskFile> | undefined {
-  const name = files.names(TASKS).find((candidate: string): boolean => taskKey(candidate) === taskKey(`${id}.json`));
+  const name = files.names(TASKS).find((candidate) => taskKey(candidate) === taskKey(`${id}.json`));
   return name === undefined ? undefined : loadTask(files, name);
 }
 

@@ -27,21 +27,18 @@ export class Transaction extends Files {
   /** Packets and tasks come first, so a list's record never points at a file that is not there yet. */
   get writes(): Write[] {
     const isLocal = ({ file }: Write): number => Number(file.startsWith(LOCAL));
-    return [...this.staged.values()].sort((a: Write, b: Write): number => isLocal(a) - isLocal(b));
+    return [...this.staged.values()].sort((a, b) => isLocal(a) - isLocal(b));
   }
 
   override names(folder: string): string[] {
-    const added = [...this.staged.keys()].filter((file: string): boolean => folderOf(file) === folder);
-    const names = new Set([
-      ...super.names(folder),
-      ...added.map((file: string): string => file.slice(folder.length + 1)),
-    ]);
-    return [...names].filter((name: string): boolean => !this.removed.has(`${folder}/${name}`));
+    const added = [...this.staged.keys()].filter((file) => folderOf(file) === folder);
+    const names = new Set([...super.names(folder), ...added.map((file) => file.slice(folder.length + 1))]);
+    return [...names].filter((name) => !this.removed.has(`${folder}/${name}`));
   }
 
   override load<T>(file: string, interpret: Interpret<T>, maxBytes?: number): Loaded<T> | undefined {
     const write = this.staged.get(file);
-    if (write) return interpreted(file, (): unknown => parseJson(write.text), interpret);
+    if (write) return interpreted(file, () => parseJson(write.text), interpret);
     return this.removed.has(file) ? undefined : super.load(file, interpret, maxBytes);
   }
 
@@ -59,7 +56,7 @@ export class Transaction extends Files {
     const earlier = this.staged.get(file);
     // A file that was only ever staged needs no removing.
     const onDisk = replaces.filter(
-      (old: string): boolean => this.layout.hasFolder(folderOf(old)) && statOf(this.layout.path(old)) !== undefined,
+      (old) => this.layout.hasFolder(folderOf(old)) && statOf(this.layout.path(old)) !== undefined,
     );
     for (const old of replaces) {
       this.staged.delete(old);
@@ -78,7 +75,7 @@ export class Transaction extends Files {
   putPacket(raw: JsonObject, folder: Folder, before?: Packet): Packet {
     const name = before ? before.file.slice(before.folder.length + 1) : `${String(raw.id)}.json`;
     const packet = readPacket(raw, folder, name, []);
-    const replaces = packet.state === 'open' ? [] : OPEN_FOLDERS.map((open: Folder): string => `${open}/${name}`);
+    const replaces = packet.state === 'open' ? [] : OPEN_FOLDERS.map((open) => `${open}/${name}`);
     this.put(packet.file, raw, { replaces });
     if (packet.state !== 'open') this.closed.push(packet);
     return packet;

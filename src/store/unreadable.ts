@@ -8,7 +8,7 @@ export function idsNamedIn({ layout }: Files, file: string, field: 'task' | 'sup
     // Ids are ASCII, so this finds them in UTF-16 too.
     const text = contentOf(layout, file, LIMITS.fileBytes)?.toString('latin1').replaceAll('\0', '') ?? '';
     const pattern = new RegExp(`"${field}"\\s*:\\s*"([\\w.#-]+)"`, 'g');
-    return [...text.matchAll(pattern)].map(([, id = '']: RegExpExecArray): string => id.toLowerCase());
+    return [...text.matchAll(pattern)].map(([, id = '']) => id.toLowerCase());
   } catch {
     return [];
   }

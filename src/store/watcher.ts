@@ -18,7 +18,7 @@ const WATCHED = [
   '',
   '.paqad',
   DECISIONS,
-  ...[...FOLDERS, TASKS, LOCAL, LISTS, WAITERS, CLAIMS].map((folder: string): string => `${DECISIONS}/${folder}`),
+  ...[...FOLDERS, TASKS, LOCAL, LISTS, WAITERS, CLAIMS].map((folder) => `${DECISIONS}/${folder}`),
 ];
 /** These hold other things too, which are none of our business. */
 const ON_THE_WAY = new Set(['', '.paqad', DECISIONS, `${DECISIONS}/${LOCAL}`]);
@@ -58,10 +58,10 @@ export class Watcher {
   subscribe(listener: Listener): () => void {
     if (this.listeners.size === 0) {
       this.check();
-      this.poll = setInterval((): void => this.check(), POLL_MS);
+      this.poll = setInterval(() => this.check(), POLL_MS);
     }
     this.listeners.add(listener);
-    return (): void => {
+    return () => {
       if (!this.listeners.delete(listener) || this.listeners.size > 0) return;
       clearInterval(this.poll);
       this.disarm('');
@@ -82,7 +82,7 @@ export class Watcher {
   private gather(): Change | undefined {
     if (this.listeners.size === 0 || this.gathered) return this.gathered;
     const change: Change = { files: new Set(), folders: new Set() };
-    setImmediate((): void => {
+    setImmediate(() => {
       this.gathered = undefined;
       for (const listener of [...this.listeners]) listener(change);
     });
@@ -107,9 +107,7 @@ export class Watcher {
     for (const folder of WATCHED) {
       if (folder !== '' && !this.watches.has(folderOf(folder))) continue;
       // The root itself may be reached through a link.
-      const stats = quietly((): Stats | undefined =>
-        statOf(folder === '' ? `${this.root}/.` : join(this.root, folder)),
-      );
+      const stats = quietly(() => statOf(folder === '' ? `${this.root}/.` : join(this.root, folder)));
       const identity = `${stats?.ino}:${stats?.birthtimeMs}`;
       if (this.watches.has(folder) && this.watches.get(folder)?.identity !== identity) this.disarm(folder);
       if (!stats?.isDirectory()) continue;
@@ -125,24 +123,19 @@ export class Watcher {
   /** Open packets count one by one, so that an edit in place is seen even where events never come. */
   private versionOf(folder: string, stats: Stats): string {
     if (ON_THE_WAY.has(folder)) return 'present';
-    const holdsOpen = OPEN_FOLDERS.some((open: string): boolean => folder === `${DECISIONS}/${open}`);
-    const names = holdsOpen ? (quietly((): string[] => namesIn(join(this.root, folder))) ?? []) : [];
-    const times = names.map((name: string): unknown =>
-      quietly((): unknown => statOf(join(this.root, folder, name))?.ctimeMs),
-    );
+    const holdsOpen = OPEN_FOLDERS.some((open) => folder === `${DECISIONS}/${open}`);
+    const names = holdsOpen ? (quietly(() => namesIn(join(this.root, folder))) ?? []) : [];
+    const times = names.map((name) => quietly(() => statOf(join(this.root, folder, name))?.ctimeMs));
     return [stats.ctimeMs, ...times].join();
   }
 
   /** Undefined where the system has no watch to give. The poll then does the work. */
   private arm(folder: string, entry: Watch): FSWatcher | undefined {
-    return quietly((): FSWatcher =>
-      watch(join(this.root, folder), (_event: string, name: string | null): void => this.onEvent(folder, name)).on(
-        'error',
-        (): void => {
-          entry.handle?.close();
-          entry.handle = undefined;
-        },
-      ),
+    return quietly(() =>
+      watch(join(this.root, folder), (_event, name) => this.onEvent(folder, name)).on('error', () => {
+        entry.handle?.close();
+        entry.handle = undefined;
+      }),
     );
   }
 

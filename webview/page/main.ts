@@ -30,18 +30,18 @@ function save(): void {
 
 /** Replaces only the parts that differ, so that focus, selection and open folds stay. */
 function update(before: string, after: string): void {
-  const [old, fresh] = [before, after].map((body: string): Element[] => {
+  const [old, fresh] = [before, after].map((body) => {
     const template = document.createElement('template');
     template.innerHTML = body;
     return [...template.content.children];
   }) as [Element[], Element[]];
   if (old.length !== fresh.length) return main.replaceChildren(...fresh);
-  fresh.forEach((part: Element, at: number): void => {
+  fresh.forEach((part, at) => {
     if (!part.isEqualNode(old[at] ?? null)) main.children[at]?.replaceWith(part);
   });
 }
 
-window.addEventListener('message', ({ data }: MessageEvent<Shown | undefined>): void => {
+window.addEventListener('message', ({ data }: MessageEvent<Shown | undefined>) => {
   if (typeof data?.body !== 'string') return;
   const saved = vscode.getState();
   const same = shown?.ref.id === data.ref.id;
@@ -55,7 +55,7 @@ window.addEventListener('message', ({ data }: MessageEvent<Shown | undefined>): 
   save();
 });
 
-main.addEventListener('click', (event: MouseEvent): void => {
+main.addEventListener('click', (event) => {
   const control = (event.target as Element).closest<HTMLElement>('[data-file], [data-decision], [data-action]');
   if (!control) return;
   // The editor's own handler would take the link for a jump to the top.

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Draft, ListView, OptionView, TopicView } from '../../src/protocol';
+import type { Draft, ListView, TopicView } from '../../src/protocol';
 import { answerOf, isPicked, ownDigit, withPick } from './draft';
 import { Footer, SelectionReminder } from './Footer';
 import { isBusy, request, requestOnce, saveDraft } from './host';
@@ -25,7 +25,7 @@ function menuItems({ list, topic, onAcceptAll }: Props): MenuItem[] {
     ...(count > 1 || (count === 1 && list.recommendations[0]?.id !== topic.decisionId)
       ? [{ label: `Accept the remaining recommendations (${count})…`, run: onAcceptAll }]
       : []),
-    { label: 'Set aside', run: (): void => requestOnce({ type: 'setAside', list: list.key, id: topic.decisionId }) },
+    { label: 'Set aside', run: () => requestOnce({ type: 'setAside', list: list.key, id: topic.decisionId }) },
   ];
 }
 
@@ -35,14 +35,12 @@ export function AnswerForm(props: Props): VNode {
   const { decisionId: id, wording, closedAt } = topic;
   const [draft, setDraft] = useState(topic.draft);
   // The page that is being typed in is ahead of the host. Any other follows it.
-  useLayoutEffect((): void => void (document.hasFocus() || setDraft(topic.draft)), [topic.draft]);
-  useLayoutEffect((): void => void (draft.discussing && focusOn('#note')), [draft.discussing]);
+  useLayoutEffect(() => void (document.hasFocus() || setDraft(topic.draft)), [topic.draft]);
+  useLayoutEffect(() => void (draft.discussing && focusOn('#note')), [draft.discussing]);
 
   const change = (next: Draft): void => {
     setDraft(next);
-    const labels = topic.options.flatMap(({ key, label }: OptionView): string | [] =>
-      next.picks.includes(key) ? label : [],
-    );
+    const labels = topic.options.flatMap(({ key, label }) => (next.picks.includes(key) ? label : []));
     saveDraft(list.key, id, { ...next, labels });
     explain('');
   };
@@ -92,7 +90,7 @@ export function AnswerForm(props: Props): VNode {
     else if (inText) focusOn(target.id === 'own' ? '#own-choice' : 'input:checked, input');
     else if (topic.status !== 'open') stopChanging();
   };
-  useKeys((key: Key): boolean => {
+  useKeys((key) => {
     if (!trusted) return false;
     const { name, digit, inText, onControl, target } = key;
     if (name === 'Escape') onEscape(key);
@@ -104,7 +102,7 @@ export function AnswerForm(props: Props): VNode {
     return true;
   });
 
-  const picked = topic.options.find(({ key }: OptionView): boolean => isPicked(draft, topic, key));
+  const picked = topic.options.find(({ key }) => isPicked(draft, topic, key));
   const isApproval = topic.kind === 'approval';
   return (
     <>
@@ -123,7 +121,7 @@ export function AnswerForm(props: Props): VNode {
         placeholder={isApproval ? 'Note for the agent (optional)' : 'Rationale (optional)'}
         value={draft.rationale}
         disabled={!trusted}
-        onInput={(rationale: string): void => change({ ...draft, rationale })}
+        onInput={(rationale) => change({ ...draft, rationale })}
       />
       <Precedents list={list.key} topic={topic} />
       {trusted && (
@@ -135,7 +133,7 @@ export function AnswerForm(props: Props): VNode {
               name="Note to discuss"
               placeholder="What do you want to talk over? This is not an answer."
               value={draft.note}
-              onInput={(note: string): void => change({ ...draft, note })}
+              onInput={(note) => change({ ...draft, note })}
             />
           )}
           {draft.discussing ? (
@@ -152,9 +150,9 @@ export function AnswerForm(props: Props): VNode {
               </Button>
               {topic.status === 'open' ? (
                 <>
-                  <Button onClick={(): void => change({ ...draft, discussing: true })}>Discuss</Button>
+                  <Button onClick={() => change({ ...draft, discussing: true })}>Discuss</Button>
                   {list.canPause && (
-                    <Button onClick={(): void => requestOnce({ type: 'pause', list: list.key })}>Pause</Button>
+                    <Button onClick={() => requestOnce({ type: 'pause', list: list.key })}>Pause</Button>
                   )}
                   <MoreMenu items={menuItems(props)} />
                 </>

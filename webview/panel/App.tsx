@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { ListView, Notice, PanelState, Recommendation, TopicSummary } from '../../src/protocol';
+import type { ListView, Notice, PanelState, Recommendation } from '../../src/protocol';
 import { AnswerForm } from './AnswerForm';
 import { Empty, ListBanners, Notices, Problems, Untrusted } from './Banners';
 import { Header } from './Header';
 import { request } from './host';
-import { focusLead, useKeys, type Key } from './keys';
+import { focusLead, useKeys } from './keys';
 import { Outcome } from './Outcome';
 import { Question } from './Question';
 import { AcceptAll, Summary } from './Summary';
@@ -24,7 +24,7 @@ function announcement(list: ListView | undefined): string {
   if (!list) return 'No question is open.';
   const { topic, topics, paused } = list;
   if (!topic) return 'The list is finished. This is its summary.';
-  const position = topics.findIndex(({ id }: TopicSummary): boolean => id === topic.id) + 1;
+  const position = topics.findIndex(({ id }) => id === topic.id) + 1;
   const place = topics.length > 1 ? `Topic ${position} out of ${topics.length}` : 'One question';
   return `${paused ? 'Paused. ' : ''}${place}, ${topic.status}.`;
 }
@@ -39,22 +39,22 @@ export function App({ state, hint, explain, turn }: Props): VNode {
   const view = [list?.key, form, accepting !== undefined].join();
   const notice: Notice | undefined = hint ? { tone: 'info', text: hint } : state.notice;
 
-  useLayoutEffect((): void => {
+  useLayoutEffect(() => {
     // Scrolling now would lay the page out once more before it is painted.
-    requestAnimationFrame((): void => window.scrollTo(0, 0));
+    requestAnimationFrame(() => window.scrollTo(0, 0));
     focusLead();
   }, [view]);
-  useLayoutEffect((): void => {
+  useLayoutEffect(() => {
     if (document.activeElement?.localName !== 'vscode-text-area') focusLead(list?.paused);
   }, [list?.paused]);
-  useKeys(({ name, inText }: Key): boolean => {
+  useKeys(({ name, inText }) => {
     const by = inText || accepting ? undefined : { ArrowLeft: -1, ArrowRight: 1 }[name];
     if (by !== undefined) request({ type: 'step', by });
     return by !== undefined;
   });
 
   const body = (shown: ListView): VNode => {
-    if (accepting) return <AcceptAll list={shown} shown={accepting} onClose={(): void => setPreview(undefined)} />;
+    if (accepting) return <AcceptAll list={shown} shown={accepting} onClose={() => setPreview(undefined)} />;
     if (!topic) return <Summary list={shown} queue={queue} trusted={trusted} />;
     const acceptAll = (): void => setPreview({ turn, list: shown.key, shown: shown.recommendations });
     return (

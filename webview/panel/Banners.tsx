@@ -9,7 +9,7 @@ export function Problems({ problems }: { problems: ProblemView[] }): VNode {
   const row = ({ key, file, cause, conflict }: ProblemView): VNode => (
     <li key={key + cause}>
       <span class="path">{file}</span> {conflict ? `${cause}: two branches differ on it.` : `${cause}.`}{' '}
-      <LinkButton onClick={(): void => request({ type: 'openProblem', key })}>
+      <LinkButton onClick={() => request({ type: 'openProblem', key })}>
         {conflict ? 'Open in the merge editor' : 'Open the file'}
       </LinkButton>
     </li>
@@ -29,7 +29,7 @@ export function Untrusted(): VNode {
   return (
     <Callout icon="workspace-untrusted" tone="warning">
       This workspace is not trusted, so decisions can only be browsed.{' '}
-      <LinkButton onClick={(): void => request({ type: 'command', command: 'trust' })}>Manage trust</LinkButton>
+      <LinkButton onClick={() => request({ type: 'command', command: 'trust' })}>Manage trust</LinkButton>
     </Callout>
   );
 }
@@ -42,7 +42,7 @@ export function ListBanners({ list }: { list: ListView }): VNode {
         <Callout icon="debug-pause">
           <p>Paused. Your answers are kept, and the rest stay open.</p>
           <div class="actions">
-            <Button primary lead onClick={(): void => requestOnce({ type: 'continue', list: list.key })}>
+            <Button primary lead onClick={() => requestOnce({ type: 'continue', list: list.key })}>
               Continue
             </Button>
           </div>
@@ -55,16 +55,14 @@ export function ListBanners({ list }: { list: ListView }): VNode {
             {list.handOver}
           </p>
           <p class="links">
-            <LinkButton onClick={(): void => request({ type: 'command', command: 'copyHandOver' })}>Copy</LinkButton>
-            <LinkButton onClick={(): void => request({ type: 'command', command: 'chatHandOver' })}>
-              Put in chat
-            </LinkButton>
+            <LinkButton onClick={() => request({ type: 'command', command: 'copyHandOver' })}>Copy</LinkButton>
+            <LinkButton onClick={() => request({ type: 'command', command: 'chatHandOver' })}>Put in chat</LinkButton>
           </p>
         </Callout>
       )}
       {list.canHandBack && (
         <p class="small">
-          <LinkButton onClick={(): void => requestOnce({ type: 'handBack', list: list.key })}>
+          <LinkButton onClick={() => requestOnce({ type: 'handBack', list: list.key })}>
             <Icon name="terminal" />
             Answer in the terminal instead
           </LinkButton>
@@ -79,8 +77,7 @@ function NoticeLine({ notice: { tone, text, list } }: { notice: Notice }): VNode
     <p class={`notice small ${tone}`}>
       <Icon name={{ error: 'error', info: 'info', done: 'check' }[tone]} />
       <span>
-        {text}{' '}
-        {list !== undefined && <LinkButton onClick={(): void => request({ type: 'show', list })}>Review</LinkButton>}
+        {text} {list !== undefined && <LinkButton onClick={() => request({ type: 'show', list })}>Review</LinkButton>}
       </span>
     </p>
   );
@@ -89,12 +86,12 @@ function NoticeLine({ notice: { tone, text, list } }: { notice: Notice }): VNode
 /** Pinned below the footer, which makes room for it. */
 export function Notices({ notice }: { notice: Notice | undefined }): VNode {
   const box = useRef<HTMLDivElement>(null);
-  useLayoutEffect((): (() => void) => {
-    const observer = new ResizeObserver((): void =>
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() =>
       document.body.style.setProperty('--notice-height', `${box.current?.offsetHeight ?? 0}px`),
     );
     if (box.current) observer.observe(box.current);
-    return (): void => observer.disconnect();
+    return () => observer.disconnect();
   }, []);
   return (
     <div class="notices" role="status" ref={box}>
@@ -111,10 +108,10 @@ export function Empty({ trusted }: { trusted: boolean }): VNode {
       <p class="muted">Each answer is saved in .paqad/decisions, so that reviewers can see why the code is as it is.</p>
       {trusted && (
         <div class="actions">
-          <Button primary onClick={(): void => requestOnce({ type: 'command', command: 'sample' })}>
+          <Button primary onClick={() => requestOnce({ type: 'command', command: 'sample' })}>
             Try a sample list
           </Button>
-          <Button onClick={(): void => request({ type: 'command', command: 'connectAgent' })}>Connect an agent</Button>
+          <Button onClick={() => request({ type: 'command', command: 'connectAgent' })}>Connect an agent</Button>
         </div>
       )}
     </div>

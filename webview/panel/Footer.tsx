@@ -13,17 +13,14 @@ export function Footer({ children }: { children: ComponentChildren }): VNode {
 /** Names the selected option while it is scrolled out of sight, so that Confirm never takes something unseen. */
 export function SelectionReminder({ label, optionId }: { label: string; optionId: string }): VNode | null {
   const [unseen, setUnseen] = useState(false);
-  useLayoutEffect((): (() => void) => {
-    const observer = new IntersectionObserver(
-      (entries: IntersectionObserverEntry[]): void => setUnseen(entries.at(-1)?.isIntersecting === false),
-      {
-        root: document,
-        rootMargin: '0px 0px -48px 0px',
-      },
-    );
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver((entries) => setUnseen(entries.at(-1)?.isIntersecting === false), {
+      root: document,
+      rootMargin: '0px 0px -48px 0px',
+    });
     const option = document.getElementById(optionId);
     if (option) observer.observe(option);
-    return (): void => observer.disconnect();
+    return () => observer.disconnect();
   }, [optionId]);
   return unseen ? (
     <p class="reminder muted small" aria-hidden="true">

@@ -2,15 +2,15 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ListView, QueueItem, TopicSummary } from '../../src/protocol';
 import { request } from './host';
-import { useKeys, type Key } from './keys';
+import { useKeys } from './keys';
 import { Icon, STATUS_ICONS } from './parts';
 import { Badge } from './toolkit';
 
 function Topics({ list }: { list: ListView }): VNode {
   const strip = useRef<HTMLOListElement>(null);
   const current = list.topic?.id;
-  useLayoutEffect((): void => {
-    requestAnimationFrame((): void => {
+  useLayoutEffect(() => {
+    requestAnimationFrame(() => {
       const chip = strip.current?.querySelector<HTMLElement>('[aria-current]');
       if (chip && strip.current)
         strip.current.scrollTop = chip.offsetTop - (strip.current.clientHeight - chip.offsetHeight) / 2;
@@ -27,7 +27,7 @@ function Topics({ list }: { list: ListView }): VNode {
         title={outcome === undefined ? question : `${question}\n${outcome}`}
         // Left and Right reach the others, so the strip is one tab stop.
         tabIndex={id === current ? 0 : -1}
-        onClick={(): void => request({ type: 'show', list: list.key, topic: id })}
+        onClick={() => request({ type: 'show', list: list.key, topic: id })}
       >
         <Icon name={id === current && status === 'open' ? 'circle-large-filled' : STATUS_ICONS[status]} />
         <bdi class="chip-label">{label}</bdi> {status === 'answered' && <bdi class="chip-answer">{outcome}</bdi>}
@@ -45,7 +45,7 @@ function Topics({ list }: { list: ListView }): VNode {
 
 function Queue({ items }: { items: QueueItem[] }): VNode {
   const [open, setOpen] = useState(false);
-  useKeys(({ name }: Key): boolean => {
+  useKeys(({ name }) => {
     if (name === 'Escape') setOpen(false);
     return false;
   });
@@ -54,7 +54,7 @@ function Queue({ items }: { items: QueueItem[] }): VNode {
       <button
         type="button"
         class="row"
-        onClick={(): void => {
+        onClick={() => {
           setOpen(false);
           request({ type: 'show', list: key });
         }}
@@ -63,10 +63,10 @@ function Queue({ items }: { items: QueueItem[] }): VNode {
       </button>
     </li>
   );
-  const heldUp = items.some(({ waiting }: QueueItem): boolean => waiting);
+  const heldUp = items.some(({ waiting }) => waiting);
   return (
     <nav class="queue" aria-label="Other open questions">
-      <button type="button" class="queue-toggle" aria-expanded={open} onClick={(): void => setOpen(!open)}>
+      <button type="button" class="queue-toggle" aria-expanded={open} onClick={() => setOpen(!open)}>
         <Icon name={open ? 'chevron-down' : 'chevron-right'} />
         <span>Also open{heldUp && ', with an agent waiting'}</span> <Badge>{items.length}</Badge>
       </button>
@@ -77,7 +77,7 @@ function Queue({ items }: { items: QueueItem[] }): VNode {
 
 export function Header({ list, queue }: { list: ListView; queue: QueueItem[] }): VNode {
   const { topics, topic } = list;
-  const position = topics.findIndex(({ id }: TopicSummary): boolean => id === topic?.id) + 1;
+  const position = topics.findIndex(({ id }) => id === topic?.id) + 1;
   return (
     <header>
       {queue.length > 0 && <Queue items={queue} />}

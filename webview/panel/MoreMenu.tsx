@@ -10,7 +10,7 @@ export interface MenuItem {
 
 export function MoreMenu({ items }: { items: MenuItem[] }): VNode {
   const [open, setOpen] = useState(false);
-  useLayoutEffect((): void => void (open && focusOn('[role=menuitem]')), [open]);
+  useLayoutEffect(() => void (open && focusOn('[role=menuitem]')), [open]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (!open || !/^(Arrow|Escape$)/.test(event.key)) return;
@@ -32,7 +32,7 @@ export function MoreMenu({ items }: { items: MenuItem[] }): VNode {
       type="button"
       role="menuitem"
       tabIndex={-1}
-      onClick={(): void => {
+      onClick={() => {
         setOpen(false);
         run();
       }}
@@ -50,7 +50,7 @@ export function MoreMenu({ items }: { items: MenuItem[] }): VNode {
         title="More actions"
         aria-haspopup="menu"
         aria-expanded={open}
-        onClick={(): void => setOpen(!open)}
+        onClick={() => setOpen(!open)}
       >
         <Icon name="ellipsis" />
       </button>

@@ -18,7 +18,7 @@ export function Options({ list, topic, draft, disabled, onChange }: Props): VNod
   const type = multiSelect ? 'checkbox' : 'radio';
   const leadIndex = Math.max(
     0,
-    options.findIndex(({ key }: OptionView): boolean => isPicked(draft, topic, key)),
+    options.findIndex(({ key }) => isPicked(draft, topic, key)),
   );
 
   const row = ({ key, label, recommended, details, file }: OptionView, index: number): VNode => {
@@ -36,7 +36,7 @@ export function Options({ list, topic, draft, disabled, onChange }: Props): VNod
             data-lead={(index === leadIndex && !draft.typing) || undefined}
             aria-labelledby={`${id}-label`}
             aria-describedby={`${id}-details`}
-            onChange={(): void => onChange(withPick(draft, topic, key))}
+            onChange={() => onChange(withPick(draft, topic, key))}
           />
           <span class="digit" aria-hidden="true">
             {index < 9 && index + 1}
@@ -46,7 +46,7 @@ export function Options({ list, topic, draft, disabled, onChange }: Props): VNod
               <span dir="auto">{label}</span> {recommended && <span class="recommended">Recommended</span>}
             </span>
             <span id={`${id}-details`} class="details">
-              {details.map((detail: string, line: number): VNode => (
+              {details.map((detail, line) => (
                 <span key={line} dir="auto">
                   {detail}{' '}
                 </span>
@@ -76,7 +76,7 @@ export function Options({ list, topic, draft, disabled, onChange }: Props): VNod
       value={draft.text}
       disabled={disabled}
       lead={draft.typing}
-      onInput={(text: string): void => onChange({ ...draft, text, typing: true })}
+      onInput={(text) => onChange({ ...draft, text, typing: true })}
     />
   );
   if (options.length === 0) return ownBox;
@@ -88,7 +88,7 @@ export function Options({ list, topic, draft, disabled, onChange }: Props): VNod
       {topic.allowCustom && (
         <div
           class={`option own ${draft.typing ? 'checked' : ''}`}
-          onClick={(event: MouseEvent): void => {
+          onClick={(event) => {
             // A click in the box means the typed answer, so that Enter there never confirms another option.
             if (!disabled && !draft.typing && !(event.target instanceof HTMLInputElement))
               onChange({ ...draft, typing: true });
@@ -101,7 +101,7 @@ export function Options({ list, topic, draft, disabled, onChange }: Props): VNod
             name="answer"
             checked={draft.typing}
             aria-label="Your own answer"
-            onChange={(): void => onChange({ ...draft, typing: !draft.typing })}
+            onChange={() => onChange({ ...draft, typing: !draft.typing })}
           />
           <span class="digit" aria-hidden="true">
             {ownDigit(topic)}

@@ -10,9 +10,7 @@ export function Outcome({ list, topic, trusted }: { list: ListView; topic: Topic
     requestOnce({ type: 'offer', list: list.key, topic: topic.id, shown: topic.offer ?? '', accept });
   const { text, rationale, note } = topic.draft;
   const onRecord = `${topic.outcome} ${topic.rationale}`;
-  const unsent = [text, rationale, note]
-    .filter((typed: string): boolean => !onRecord.includes(typed.trim()))
-    .join('\n');
+  const unsent = [text, rationale, note].filter((typed) => !onRecord.includes(typed.trim())).join('\n');
   return (
     <>
       <div class={`outcome ${topic.status}`}>
@@ -36,21 +34,21 @@ export function Outcome({ list, topic, trusted }: { list: ListView; topic: Topic
             The agent reports a different answer: <bdi class="answer">{topic.offer}</bdi>
           </p>
           <div class="actions">
-            <Button primary lead onClick={(): void => settle(false)}>
+            <Button primary lead onClick={() => settle(false)}>
               Keep my answer
             </Button>
-            <Button decides onClick={(): void => settle(true)}>
+            <Button decides onClick={() => settle(true)}>
               Change to it
             </Button>
           </div>
         </Callout>
       ) : (
         <div class="actions">
-          <Button primary lead onClick={(): void => request({ type: 'show', list: list.key })}>
+          <Button primary lead onClick={() => request({ type: 'show', list: list.key })}>
             {list.complete ? 'Summary' : 'Next open topic'}
           </Button>
           {topic.canChange && trusted && (
-            <Button onClick={(): void => request({ type: 'show', list: list.key, topic: topic.id, changing: true })}>
+            <Button onClick={() => request({ type: 'show', list: list.key, topic: topic.id, changing: true })}>
               {topic.status === 'answered' ? 'Change answer' : 'Answer after all'}
             </Button>
           )}

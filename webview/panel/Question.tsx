@@ -19,11 +19,11 @@ function Context({ list, topic }: { list: string; topic: TopicView }): VNode {
         class={`context ${topic.longContext && !unfolded ? 'folded' : ''}`}
         onClick={openLink}
         // Tabbing to a link below the fold would focus something unseen.
-        onFocusIn={(): void => setUnfolded(true)}
+        onFocusIn={() => setUnfolded(true)}
         dangerouslySetInnerHTML={{ __html: topic.contextHtml }}
       />
       {topic.longContext && (
-        <LinkButton onClick={(): void => setUnfolded(!unfolded)}>{unfolded ? 'Show less' : 'Show more'}</LinkButton>
+        <LinkButton onClick={() => setUnfolded(!unfolded)}>{unfolded ? 'Show less' : 'Show more'}</LinkButton>
       )}
     </>
   );
@@ -47,12 +47,12 @@ export function Question({ list, topic }: { list: string; topic: TopicView }): V
       {topic.contextHtml && <Context key={topic.decisionId} list={list} topic={topic} />}
       {topic.files.length > 0 && (
         <p class="files small">
-          {topic.files.map((file: string): VNode => (
+          {topic.files.map((file) => (
             <FileLink key={file} list={list} file={file} />
           ))}
         </p>
       )}
-      {topic.notes.map((note: string, index: number): VNode => (
+      {topic.notes.map((note, index) => (
         <p key={index} class="muted with-icon note">
           <Icon name="comment" />
           <span class="unseen">Note: </span>
@@ -72,7 +72,7 @@ export function Precedents({ list, topic }: { list: string; topic: TopicView }):
   if (topic.precedents.length === 0) return null;
   const row = ({ id, title, answer, replaced }: TopicView['precedents'][number]): VNode => (
     <li key={id}>
-      <LinkButton onClick={(): void => request({ type: 'openDecision', list, id })}>
+      <LinkButton onClick={() => request({ type: 'openDecision', list, id })}>
         <bdi>{title}</bdi>
       </LinkButton>{' '}
       → <bdi>{answer}</bdi>

@@ -2,26 +2,26 @@ import type { VNode } from 'preact';
 import type { ListView, PanelCommand, QueueItem, Recommendation, TopicSummary } from '../../src/protocol';
 import { Footer } from './Footer';
 import { request, requestOnce } from './host';
-import { useKeys, type Key } from './keys';
+import { useKeys } from './keys';
 import { Icon, STATUS_ICONS } from './parts';
 import { Button } from './toolkit';
 
 function summaryTitle({ topics }: ListView): string {
-  const answered = topics.filter(({ status }: TopicSummary): boolean => status === 'answered').length;
+  const answered = topics.filter(({ status }) => status === 'answered').length;
   if (topics.length === 1) return answered === 1 ? 'Decided' : 'Not decided';
   return answered === topics.length ? `All ${answered} decided` : `${answered} of ${topics.length} decided`;
 }
 
 export function Summary({ list, queue, trusted }: { list: ListView; queue: QueueItem[]; trusted: boolean }): VNode {
   const run = (command: PanelCommand) => (): void => request({ type: 'command', command });
-  const hasRecord = list.topics.some(({ status }: TopicSummary): boolean => status === 'answered');
+  const hasRecord = list.topics.some(({ status }) => status === 'answered');
   const row = ({ id, question, status, outcome }: TopicSummary): VNode => (
     <li key={id}>
       <button
         type="button"
         class={`row recap ${status}`}
         title="Review or change"
-        onClick={(): void => request({ type: 'show', list: list.key, topic: id })}
+        onClick={() => request({ type: 'show', list: list.key, topic: id })}
       >
         <Icon name={STATUS_ICONS[status]} />
         <span class="muted" dir="auto">
@@ -46,7 +46,7 @@ export function Summary({ list, queue, trusted }: { list: ListView; queue: Queue
       )}
       <Footer>
         <div class="actions">
-          <Button primary lead onClick={(): void => requestOnce({ type: 'next' })}>
+          <Button primary lead onClick={() => requestOnce({ type: 'next' })}>
             {queue.length > 0 ? 'Next' : 'Done'}
           </Button>
           {hasRecord && trusted && !list.sample && <Button onClick={run('stage')}>Stage decisions</Button>}
@@ -68,16 +68,16 @@ export function AcceptAll({
   shown: Recommendation[];
   onClose: () => void;
 }): VNode {
-  useKeys(({ name }: Key): boolean => {
+  useKeys(({ name }) => {
     if (name === 'Escape') onClose();
     return name === 'Escape';
   });
-  const left = list.topics.filter(({ status }: TopicSummary): boolean => status === 'open').length - shown.length;
+  const left = list.topics.filter(({ status }) => status === 'open').length - shown.length;
   const accept = (): void =>
     requestOnce({
       type: 'acceptAll',
       list: list.key,
-      shown: shown.map(({ id, wording }: Recommendation): { id: string; wording: string } => ({ id, wording })),
+      shown: shown.map(({ id, wording }) => ({ id, wording })),
     });
   const row = ({ id, question, answer }: Recommendation): VNode => (
     <li key={id} class="recap">

@@ -3,7 +3,7 @@ import type { Draft, TopicView } from '../../src/protocol';
 
 export function withPick(draft: Draft, { multiSelect }: TopicView, key: string): Draft {
   if (!multiSelect) return { ...draft, picks: [key], typing: false };
-  const others = draft.picks.filter((pick: string): boolean => pick !== key);
+  const others = draft.picks.filter((pick) => pick !== key);
   return { ...draft, picks: others.length < draft.picks.length ? others : [...others, key] };
 }
 
@@ -13,8 +13,8 @@ export function isPicked({ picks, typing }: Draft, { multiSelect }: TopicView, k
 
 /** The answer that a draft amounts to, or what it still lacks. */
 export function answerOf(draft: Draft, topic: TopicView): { picks: string[]; text?: string } | string {
-  const offered = topic.options.map(({ key }: { key: string }): string => key);
-  const picks = offered.filter((key: string): boolean => isPicked(draft, topic, key));
+  const offered = topic.options.map(({ key }) => key);
+  const picks = offered.filter((key) => isPicked(draft, topic, key));
   const text = draft.typing && topic.allowCustom ? draft.text.trim() : '';
   if (picks.length > 0 || text !== '') return { picks, text: text || undefined };
   return draft.typing ? 'Type your answer first.' : 'Choose an option first.';

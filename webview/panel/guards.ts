@@ -36,16 +36,14 @@ export function noteState(state: PanelState, before: PanelState | undefined, pro
   clicksWaitUntil = unasked ? now + QUIET_MS : 0;
   // A click is in doubt only where it may have been meant for a button that was there a moment ago.
   formerButtons = unasked
-    ? [...document.querySelectorAll('vscode-button')].map((button: Element): DOMRect => button.getBoundingClientRect())
+    ? [...document.querySelectorAll('vscode-button')].map((button) => button.getBoundingClientRect())
     : [];
 }
 
 function landsOnFormerButton({ clientX: x, clientY: y }: MouseEvent): boolean {
   return (
     performance.now() < clicksWaitUntil &&
-    formerButtons.some(
-      ({ left, right, top, bottom }: DOMRect): boolean => x >= left && x <= right && y >= top && y <= bottom,
-    )
+    formerButtons.some(({ left, right, top, bottom }) => x >= left && x <= right && y >= top && y <= bottom)
   );
 }
 

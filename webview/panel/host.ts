@@ -27,7 +27,7 @@ export function saveDraft(list: string, id: string, draft: Draft): void {
 
 /** `prompted` says that the state is the outcome of what the user just did here. */
 export function connect(onState: (state: PanelState, prompted: boolean) => void): void {
-  window.addEventListener('message', ({ data }: MessageEvent<HostMessage | undefined>): void => {
+  window.addEventListener('message', ({ data }: MessageEvent<HostMessage | undefined>) => {
     if (data?.type !== 'state') return;
     const prompted = data.handled > handled;
     handled = data.handled;

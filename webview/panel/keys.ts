@@ -12,7 +12,7 @@ export interface Key {
 
 /** Listens for plain keys while a view is shown. The handler returns true for a key that it used. */
 export function useKeys(handler: (key: Key) => boolean): void {
-  useLayoutEffect((): (() => void) => {
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => {
       const { key: name, target } = event;
       if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element))
@@ -25,7 +25,7 @@ export function useKeys(handler: (key: Key) => boolean): void {
         event.preventDefault();
     };
     document.addEventListener('keydown', listener);
-    return (): void => document.removeEventListener('keydown', listener);
+    return () => document.removeEventListener('keydown', listener);
   });
 }
 
@@ -37,7 +37,7 @@ export function focusOn(selector: string, scroll: boolean = true): void {
     (element.shadowRoot?.querySelector<HTMLElement>('.control') ?? element).focus({ preventScroll: !scroll });
   focus();
   // A toolkit element may not have drawn its control yet.
-  if (document.activeElement !== element) requestAnimationFrame((): void => void (document.hasFocus() && focus()));
+  if (document.activeElement !== element) requestAnimationFrame(() => void (document.hasFocus() && focus()));
 }
 
 export function focusLead(scroll: boolean = false): void {

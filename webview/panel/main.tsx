@@ -21,11 +21,11 @@ function explain(reason: string): void {
 }
 
 installGuards(explain);
-connect((next: PanelState, prompted: boolean): void => {
+connect((next, prompted) => {
   noteState(next, state, prompted);
   if (prompted) turn++;
   if (prompted || next.list?.topic?.decisionId !== state?.list?.topic?.decisionId) hint = '';
   state = next;
   draw();
 });
-window.addEventListener('focus', (): void => void (document.activeElement === document.body && focusLead()));
+window.addEventListener('focus', () => void (document.activeElement === document.body && focusLead()));

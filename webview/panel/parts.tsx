@@ -24,7 +24,7 @@ export function LinkButton({
 
 export function FileLink({ list, file }: { list: string; file: string }): VNode {
   return (
-    <LinkButton onClick={(): void => request({ type: 'openFile', list, link: file })}>
+    <LinkButton onClick={() => request({ type: 'openFile', list, link: file })}>
       <Icon name="file" />
       {file}
     </LinkButton>

@@ -1,5 +1,5 @@
 // Claude Code's Stop hook: a clarify block at the end of a turn is answered in the panel, and the turn goes on.
-import { parseClarify, type Segment } from '../../core/clarify';
+import { parseClarify } from '../../core/clarify';
 import type { JsonObject } from '../../core/json';
 import { askClarification } from '../../operations/clarify';
 import type { Caller } from '../../operations/operation';
@@ -21,7 +21,7 @@ function nextMessage({ answers: [answer], feedback }: Outcome): string | undefin
 /** Whatever is not answered here stays on screen as text, and the user replies in the terminal. */
 export async function answerBlock(call: HookCall, caller: Caller): Promise<JsonObject | undefined> {
   const [found, ...others] = parseClarify(String(call.event.last_assistant_message)).filter(
-    ({ kind }: Segment): boolean => kind !== 'text',
+    ({ kind }) => kind !== 'text',
   );
   if (found?.kind !== 'block' || others.length > 0) return undefined;
   const open = (): Promise<string> => askClarification(found.block, caller);

@@ -3,7 +3,6 @@ import type { ListAnswer } from '../../core/api';
 import { mintId } from '../../core/ids';
 import { isRecordedChoice } from '../../core/initialAnswers';
 import { compact, type JsonObject } from '../../core/json';
-import type { TopicState } from '../../core/list';
 import { opened } from '../../core/transitions';
 import { answerOpen } from '../../operations/closing';
 import { askList } from '../../operations/lists/ask';
@@ -11,16 +10,15 @@ import { sentTopics } from '../../operations/lists/topics';
 import { signatureOf, type Caller } from '../../operations/operation';
 import { latestVersion } from '../../store/closed';
 import { findList } from '../../store/lists';
-import type { Transaction } from '../../store/transaction';
 import { QUESTION_TOOL } from '../hosts/claude';
 import { toolDenial } from '../hosts/host';
 import type { HookCall } from './hook';
-import { entriesOf, INTERRUPTED, note, release, type Entry } from './ledger';
+import { entriesOf, INTERRUPTED, note, release } from './ledger';
 import { callOf, waitInPanel, type Outcome } from './panelWait';
 import { answerText, listOfQuestions, readDialogAnswer, readQuestions, type DialogQuestion } from './questions';
 
 function answerTo({ topic }: DialogQuestion, { answers }: Outcome): ListAnswer | undefined {
-  return answers.find(({ id }: ListAnswer): boolean => id === topic.id);
+  return answers.find(({ id }) => id === topic.id);
 }
 
 function answered(toolInput: unknown, questions: DialogQuestion[], outcome: Outcome): JsonObject {
@@ -49,19 +47,17 @@ function answered(toolInput: unknown, questions: DialogQuestion[], outcome: Outc
 }
 
 function remarksOf(questions: DialogQuestion[], { earlierFeedback = [], feedback }: Outcome): string[] {
-  return [...earlierFeedback, ...(feedback ? [feedback] : [])].map(
-    ({ topic, text }: { topic: string; text: string }): string => {
-      const about = questions.find((question: DialogQuestion): boolean => question.topic.id === topic)?.text;
-      return `The user's note on ${JSON.stringify(about ?? topic)}, which is not an answer: ${JSON.stringify(text)}`;
-    },
-  );
+  return [...earlierFeedback, ...(feedback ? [feedback] : [])].map(({ topic, text }) => {
+    const about = questions.find((question) => question.topic.id === topic)?.text;
+    return `The user's note on ${JSON.stringify(about ?? topic)}, which is not an answer: ${JSON.stringify(text)}`;
+  });
 }
 
 /** The tool's own result would tell the model to go ahead, so anything short of a full answer goes back as a refusal. */
 function partlyAnswered(questions: DialogQuestion[], outcome: Outcome): JsonObject {
   const standing = (question: DialogQuestion): string => {
     const answer = answerTo(question, outcome);
-    const open = outcome.pending.find(({ id }: { id: string }): boolean => id === question.topic.id);
+    const open = outcome.pending.find(({ id }) => id === question.topic.id);
     const reason = answer?.rationale ? `, because ${JSON.stringify(answer.rationale)}` : '';
     const state = open ? `still open (${open.decisionId})` : 'closed without an answer, which is not consent';
     return `- ${JSON.stringify(question.text)}: ${answer ? JSON.stringify(answerText(question, answer)) + reason : state}`;
@@ -84,7 +80,7 @@ export async function askInPanel(call: HookCall, caller: Caller): Promise<JsonOb
   const open = async (): Promise<string> => (await askList(list, caller, 'dialog')).id;
   const outcome = await waitInPanel(call, caller, { open, resumable: true });
   if (!outcome) return undefined;
-  return questions.every((question: DialogQuestion): boolean => answerTo(question, outcome) !== undefined)
+  return questions.every((question) => answerTo(question, outcome) !== undefined)
     ? answered(call.event.tool_input, questions, outcome)
     : partlyAnswered(questions, outcome);
 }
@@ -96,15 +92,13 @@ export async function askInPanel(call: HookCall, caller: Caller): Promise<JsonOb
 export async function recordDialog(call: HookCall, caller: Caller): Promise<undefined> {
   const { store, askedBy } = caller;
   const questions = readQuestions(call.event.tool_input);
-  const answers = questions.map((question: DialogQuestion): ReturnType<typeof readDialogAnswer> =>
-    readDialogAnswer(question, call.event.tool_response),
-  );
+  const answers = questions.map((question) => readDialogAnswer(question, call.event.tool_response));
   if (!answers.some(Boolean)) return undefined;
   const topics = sentTopics(store.root, listOfQuestions(questions));
   const by = await signatureOf({ ...caller, via: 'host' });
   const key = callOf(call);
-  await store.write((transaction: Transaction): void => {
-    const entry = entriesOf(transaction).find((candidate: Entry): boolean => candidate.call === key);
+  await store.write((transaction) => {
+    const entry = entriesOf(transaction).find((candidate) => candidate.call === key);
     if (entry?.state === 'settled') return;
     if (entry?.state === 'waiting') release(transaction, entry, INTERRUPTED, by.at);
     note(transaction, { call: key, state: 'settled' });
@@ -112,9 +106,7 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
     const listId = mintId('L');
     for (const [index, { id, label, question }] of topics.entries()) {
       const answer = answers[index];
-      const shown = inPanel?.topics.find(
-        (topic: TopicState): boolean => topic.id === id && topic.packet?.title === question.title,
-      )?.packet;
+      const shown = inPanel?.topics.find((topic) => topic.id === id && topic.packet?.title === question.title)?.packet;
       const earlier = shown && shown.state !== 'open' ? latestVersion(transaction, shown) : undefined;
       if (!answer || (earlier && isRecordedChoice(earlier, answer.choice))) continue;
       const collection = { id: listId, topic: id, label, position: index + 1, size: topics.length };

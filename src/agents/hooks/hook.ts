@@ -52,7 +52,7 @@ function readEvent(): JsonObject {
   // Past the limit it reads on and keeps nothing, because a host may take a closed pipe for a failure.
   for (let count = -1; count !== 0; size += count) {
     const offset = size < buffer.length ? size : 0;
-    count = whenReady((): number => readSync(0, buffer, offset, buffer.length - offset, null));
+    count = whenReady(() => readSync(0, buffer, offset, buffer.length - offset, null));
   }
   if (size > LIMITS.requestBytes) throw new Error('The input is larger than the limit of 4 MiB.');
   // Trimming also drops the byte-order mark that PowerShell adds.
@@ -63,12 +63,12 @@ function readEvent(): JsonObject {
 function print(descriptor: number, value: unknown): void {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const bytes = Buffer.from(`${JSON.stringify(value).replace(/[^ -~]/g, escape)}\n`);
-  for (let sent = 0; sent < bytes.length;) sent += whenReady((): number => writeSync(descriptor, bytes, sent));
+  for (let sent = 0; sent < bytes.length;) sent += whenReady(() => writeSync(descriptor, bytes, sent));
 }
 
 function rootOf({ cwd, workspace_roots: roots }: JsonObject): string {
   const named = [cwd, Array.isArray(roots) && (roots[0] as unknown)].find(
-    (path: unknown): path is string => typeof path === 'string' && path !== '',
+    (path): path is string => typeof path === 'string' && path !== '',
   );
   // Cursor writes a Windows path as /c:/folder.
   const folder = named?.replace(/^\/(?=[a-z]:)/i, '') ?? process.cwd();
@@ -80,7 +80,7 @@ function rootOf({ cwd, workspace_roots: roots }: JsonObject): string {
 function holdsPackets(path: string): boolean {
   return (
     statSync(path, { throwIfNoEntry: false })?.isDirectory() === true &&
-    readdirSync(path).some((name: string): boolean => /\.json$/i.test(name))
+    readdirSync(path).some((name) => /\.json$/i.test(name))
   );
 }
 

@@ -29,7 +29,7 @@ export interface Entry {
 function isEntry(value: unknown): value is Entry {
   if (!isObject(value) || typeof value.call !== 'string') return false;
   return [value.list, value.owner].every(
-    (name: unknown): boolean => name === undefined || (typeof name === 'string' && /^[\w-]+$/.test(name)),
+    (name) => name === undefined || (typeof name === 'string' && /^[\w-]+$/.test(name)),
   );
 }
 
@@ -42,7 +42,7 @@ export function entriesOf(files: Files): Entry[] {
 }
 
 export function note(transaction: Transaction, entry: Entry): void {
-  const others = entriesOf(transaction).filter(({ call }: Entry): boolean => call !== entry.call);
+  const others = entriesOf(transaction).filter(({ call }) => call !== entry.call);
   transaction.put(FILE, [...others, entry].slice(-MOST_ENTRIES), { durable: false });
 }
 
@@ -58,7 +58,7 @@ export function release(transaction: Transaction, entry: Entry, reason: string, 
   note(transaction, { ...entry, state: 'released' });
   const list = entry.list === undefined ? undefined : findList(transaction, entry.list);
   const shared = entriesOf(transaction).some(
-    (other: Entry): boolean => other.list === entry.list && other.state === 'waiting' && !isAbandoned(other),
+    (other) => other.list === entry.list && other.state === 'waiting' && !isAbandoned(other),
   );
   if (!list || shared || statusOf(list) === 'complete') return;
   for (const { packet } of list.topics)
@@ -70,9 +70,9 @@ export function release(transaction: Transaction, entry: Entry, reason: string, 
 export async function withdrawAbandoned({ store }: Caller): Promise<void> {
   if (!entriesOf(store.peek()).some(isAbandoned)) return;
   await store
-    .write((transaction: Transaction): void => {
+    .write((transaction) => {
       for (const entry of entriesOf(transaction).filter(isAbandoned))
         release(transaction, entry, INTERRUPTED, store.now());
     })
-    .catch((): void => undefined);
+    .catch(() => undefined);
 }

@@ -1,7 +1,6 @@
 // What an agent is told when it starts, and when it would edit too early.
 import type { AnsweredDecision, OpenDecision } from '../../core/api';
 import type { JsonObject } from '../../core/json';
-import type { Packet } from '../../core/packet';
 import { oneLine } from '../../core/text';
 import { listOpenDecisions } from '../../operations/listOpenDecisions';
 import type { Caller } from '../../operations/operation';
@@ -31,7 +30,7 @@ function answeredLine(entry: AnsweredDecision): string {
 function section(heading: string, lines: string[]): string[] {
   if (lines.length === 0) return [];
   const rest = lines.length > MOST_LINES ? [`${lines.length - MOST_LINES} more: call list_open_decisions.`] : [];
-  return [heading, ...[...lines.slice(0, MOST_LINES), ...rest].map((line: string): string => `- ${line}`)];
+  return [heading, ...[...lines.slice(0, MOST_LINES), ...rest].map((line) => `- ${line}`)];
 }
 
 export async function bringNews({ host }: HookCall, caller: Caller): Promise<JsonObject | undefined> {
@@ -50,8 +49,8 @@ export async function guardEdits({ host }: HookCall, caller: Caller): Promise<Js
   await withdrawAbandoned(caller);
   const { packets } = await caller.store.read(scanOpen);
   const pending = packets
-    .filter(({ folder }: Packet): boolean => folder === 'pending')
-    .map(({ id, title }: Packet): string => openLine({ id, question: title }));
+    .filter(({ folder }) => folder === 'pending')
+    .map(({ id, title }) => openLine({ id, question: title }));
   if (pending.length === 0) return undefined;
   const lines = [
     ...section('This project allows no edits while a decision is pending:', pending),

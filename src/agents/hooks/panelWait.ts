@@ -45,17 +45,17 @@ function watchBothSides(store: Store, parent: number): { signal: AbortSignal; st
   let editorSeenAt = Date.now();
   const check = async (): Promise<void> => {
     if (hasEnded(parent)) interrupt();
-    else if (await editorIsOpen(store).catch((): boolean => false)) editorSeenAt = Date.now();
+    else if (await editorIsOpen(store).catch(() => false)) editorSeenAt = Date.now();
     else if (Date.now() - editorSeenAt > EDITOR_GRACE_MS) controller.abort(TO_TERMINAL);
   };
-  const timer = setInterval((): void => void check(), CHECK_MS).unref();
+  const timer = setInterval(() => void check(), CHECK_MS).unref();
   // The handlers stay, so that a second signal cannot cut the withdrawal short.
   for (const name of SIGNALS) process.on(name, interrupt);
-  return { signal: controller.signal, stop: (): void => clearInterval(timer) };
+  return { signal: controller.signal, stop: () => clearInterval(timer) };
 }
 
 function pausedIn(files: Files, { session }: Entry): Entry[] {
-  return entriesOf(files).filter((entry: Entry): boolean => entry.state === 'paused' && entry.session === session);
+  return entriesOf(files).filter((entry) => entry.state === 'paused' && entry.session === session);
 }
 
 /** A session that asks again has moved on from its pauses, unless it now waits for the very same list. */
@@ -76,9 +76,7 @@ interface Wait {
 function conclude(transaction: Transaction, entry: Entry, waited: Outcome): Outcome | undefined {
   const latest = findList(transaction, waited.id);
   // The same hook may be configured twice, and the other has given up already.
-  const released = entriesOf(transaction).some(
-    ({ call, state }: Entry): boolean => call === entry.call && state === 'released',
-  );
+  const released = entriesOf(transaction).some(({ call, state }) => call === entry.call && state === 'released');
   if (!latest || released) return undefined;
   if (waited.status === 'complete') return waited;
   if (statusOf(latest) !== 'complete') return waited.paused && !latest.record.handedBack ? waited : undefined;
@@ -93,14 +91,14 @@ export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): P
   const unasked: Entry = { call: callOf(call), session: digest([call.event.session_id]), state: 'released' };
   if (!(await editorIsOpen(store))) {
     if (pausedIn(store.peek(), unasked).length > 0)
-      await store.write((transaction: Transaction): void => takeUp(transaction, unasked, store.now()));
+      await store.write((transaction) => takeUp(transaction, unasked, store.now()));
     await withdrawAbandoned(caller);
     return undefined;
   }
   const watch = watchBothSides(store, parent);
   const list = await wait.open();
   const entry: Entry = { ...unasked, list, state: 'waiting', owner: ownedName() };
-  await store.write((transaction: Transaction): void => takeUp(transaction, entry, store.now()));
+  await store.write((transaction) => takeUp(transaction, entry, store.now()));
   await withdrawAbandoned(caller);
 
   const until = ({ record }: ListState): boolean => record.handedBack === true;
@@ -109,7 +107,7 @@ export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): P
   await markBetweenWaits(store, { list }, false);
   const interrupted = watch.signal.reason === INTERRUPTED;
 
-  return store.write((transaction: Transaction): Outcome | undefined => {
+  return store.write((transaction) => {
     const outcome = interrupted ? undefined : conclude(transaction, entry, waited);
     if (outcome && (wait.resumable || !outcome.paused))
       note(transaction, { ...entry, state: outcome.paused ? 'paused' : 'settled' });

@@ -1,5 +1,5 @@
 // Translates between Claude Code's AskUserQuestion and our topics and answers.
-import type { CollectInput, ListAnswer, Suggestion, Topic } from '../../core/api';
+import type { CollectInput, ListAnswer, Topic } from '../../core/api';
 import { invalid } from '../../core/errors';
 import { flagOf, listOf, textOf } from '../../core/fields';
 import { isObject, type JsonObject } from '../../core/json';
@@ -32,24 +32,24 @@ function previewOf({ label, preview }: JsonObject): string | [] {
 function questionOf(fields: unknown, takenIds: string[]): DialogQuestion {
   if (!isObject(fields) || typeof fields.question !== 'string') throw invalid('A question has no text.');
   const listed = listOf(fields.options).filter(isObject);
-  const labels = listed.map(({ label }: JsonObject): string => textOf(label) ?? '');
-  const plain = optionsFromLabels(labels.map((label: string): string => label.replace(RECOMMENDED, '').trim()));
+  const labels = listed.map(({ label }) => textOf(label) ?? '');
+  const plain = optionsFromLabels(labels.map((label) => label.replace(RECOMMENDED, '').trim()));
   const header = textOf(fields.header);
   const id = unusedKey(slug(header ?? fields.question) || 'question', takenIds);
   takenIds.push(id);
   return {
     text: fields.question,
-    options: plain.map(({ key }: Option, index: number): Option => ({ key, label: labels[index] ?? '' })),
+    options: plain.map(({ key }, index) => ({ key, label: labels[index] ?? '' })),
     topic: {
       id,
       label: header,
       problem: fields.question,
-      suggestions: plain.map(({ key, label }: Option, index: number): Suggestion => ({
+      suggestions: plain.map(({ key, label }, index) => ({
         value: key,
         label,
         description: textOf(listed[index]?.description),
       })),
-      recommendation: plain[labels.findIndex((label: string): boolean => RECOMMENDED.test(label))]?.key,
+      recommendation: plain[labels.findIndex((label) => RECOMMENDED.test(label))]?.key,
       multiSelect: flagOf(fields.multiSelect),
       context: listed.flatMap(previewOf).join('\n\n'),
     },
@@ -58,24 +58,20 @@ function questionOf(fields: unknown, takenIds: string[]): DialogQuestion {
 
 export function readQuestions(toolInput: unknown): DialogQuestion[] {
   const takenIds: string[] = [];
-  return listOf(isObject(toolInput) ? toolInput.questions : undefined).map((fields: unknown): DialogQuestion =>
-    questionOf(fields, takenIds),
-  );
+  return listOf(isObject(toolInput) ? toolInput.questions : undefined).map((fields) => questionOf(fields, takenIds));
 }
 
 /** The questions as a list, within the limits that hold for any other. */
 export function listOfQuestions(questions: DialogQuestion[]): CollectInput {
-  const decisions = questions.map(({ topic }: DialogQuestion): Topic => topic);
+  const decisions = questions.map(({ topic }) => topic);
   return checkedInput(collectDecisions, { decisions }) as CollectInput;
 }
 
 /** An answer as Claude's own dialog would have given it. */
 export function answerText({ topic, options }: DialogQuestion, answer: ListAnswer): string {
   const picks = answer.values ?? (answer.wasCustom ? [] : [answer.value]);
-  const labels = options.flatMap(({ key, label }: Option): string | [] => (picks.includes(key) ? label : []));
-  const shown = topic.suggestions.flatMap(({ value, label }: Suggestion): string | [] =>
-    picks.includes(value) ? label + PICK_SEPARATOR : [],
-  );
+  const labels = options.flatMap(({ key, label }) => (picks.includes(key) ? label : []));
+  const shown = topic.suggestions.flatMap(({ value, label }) => (picks.includes(value) ? label + PICK_SEPARATOR : []));
   const typed = answer.wasCustom ? [answer.label.slice(shown.join('').length)] : [];
   return [...labels, ...typed].join(SEPARATOR);
 }
@@ -83,14 +79,14 @@ export function answerText({ topic, options }: DialogQuestion, answer: ListAnswe
 /** Several picks arrive joined by commas, which a label or the typed text after them may also hold. */
 function splitPicks(options: Option[], text: string): Choice {
   const spellings = options
-    .flatMap(({ key, label }: Option): Option[] => [
+    .flatMap(({ key, label }) => [
       { key, label },
       { key, label: JSON.stringify(label) },
     ])
-    .sort((a: Option, b: Option): number => b.label.length - a.label.length);
+    .sort((a, b) => b.label.length - a.label.length);
   const picks: string[] = [];
   for (let rest = text; ;) {
-    const next = spellings.find(({ label }: Option): boolean => (rest + SEPARATOR).startsWith(label + SEPARATOR));
+    const next = spellings.find(({ label }) => (rest + SEPARATOR).startsWith(label + SEPARATOR));
     if (!next || rest === '') return { picks, text: rest || undefined };
     picks.push(next.key);
     rest = rest.slice(next.label.length + SEPARATOR.length);
@@ -114,7 +110,7 @@ export function readDialogAnswer(
   const given = response.answers[text];
   const answer = textOf(Array.isArray(given) ? given.join(SEPARATOR) : given);
   if (answer === undefined || unanswered !== undefined || NO_ANSWER.test(answer)) return undefined;
-  const picked = options.find(({ label }: Option): boolean => label === answer);
+  const picked = options.find(({ label }) => label === answer);
   const typed = topic.multiSelect ? splitPicks(options, answer) : { picks: [], text: answer };
   return { choice: picked ? { picks: [picked.key] } : typed, notes: textOf(notes) ?? '' };
 }

@@ -6,8 +6,8 @@ import { gemini } from './gemini';
 import type { Host } from './host';
 
 export const HOSTS: readonly Host[] = [claude, codex, gemini, copilot, cursor];
-export const HOST_IDS: string = HOSTS.map(({ id }: Host): string => id).join(', ');
+export const HOST_IDS: string = HOSTS.map(({ id }) => id).join(', ');
 
 export function findHost(id: string | undefined): Host | undefined {
-  return HOSTS.find((host: Host): boolean => host.id === id?.toLowerCase());
+  return HOSTS.find((host) => host.id === id?.toLowerCase());
 }

@@ -40,7 +40,7 @@ export const claude: Host = {
   firstRun: 'Restart it, and approve the "decisions" server when it asks.',
   skills: '.claude/skills',
   parsesBlocks: true,
-  mcp: { file: '.mcp.json', entry: (launch: Launch): JsonObject => ({ type: 'stdio', ...launch.direct('mcp') }) },
+  mcp: { file: '.mcp.json', entry: (launch) => ({ type: 'stdio', ...launch.direct('mcp') }) },
   // Started in a subfolder, it reads only the personal file. A hook that is in both runs once.
   hooks: { file: '.claude/settings.json', personalFile: '.claude/settings.local.json', entries },
   replies: { news: sessionContext, refusal: toolDenial },

@@ -21,7 +21,7 @@ export const copilot: Host = {
   mcp: claude.mcp,
   hooks: { file: '.github/hooks/decision-panel.json', preamble: { version: 1 }, entries },
   replies: {
-    news: (additionalContext: string): JsonObject => ({ additionalContext }),
-    refusal: (reason: string): JsonObject => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),
+    news: (additionalContext) => ({ additionalContext }),
+    refusal: (reason) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),
   },
 };

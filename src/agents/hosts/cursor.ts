@@ -29,8 +29,8 @@ export const cursor: Host = {
   mcp: { file: '.cursor/mcp.json', entry },
   hooks: { file: '.cursor/hooks.json', preamble: { version: 1 }, entries },
   replies: {
-    news: (text: string): JsonObject => ({ additional_context: text }),
-    refusal: (reason: string): JsonObject => ({ permission: 'deny', user_message: reason, agent_message: reason }),
+    news: (text) => ({ additional_context: text }),
+    refusal: (reason) => ({ permission: 'deny', user_message: reason, agent_message: reason }),
     noObjection: { permission: 'allow' },
   },
 };

@@ -40,5 +40,5 @@ export const gemini: Host = {
   skills: SHARED_SKILLS,
   mcp: { file: SETTINGS, entry },
   hooks: { file: SETTINGS, entries },
-  replies: { news: sessionContext, refusal: (reason: string): JsonObject => ({ decision: 'deny', reason }) },
+  replies: { news: sessionContext, refusal: (reason) => ({ decision: 'deny', reason }) },
 };

@@ -19,9 +19,9 @@ export function launchOf(program: string, windows: boolean): Launch {
     line,
     harmlessLine,
     // Only cmd starts a .cmd file. After `call`, it leaves the quotes around the path alone.
-    direct: (...words: string[]): ReturnType<Launch['direct']> =>
+    direct: (...words) =>
       windows ? { command: 'cmd', args: ['/d', '/c', 'call', program, ...words] } : { command: program, args: words },
-    lineForAnyShell: (...words: string[]): string =>
+    lineForAnyShell: (...words) =>
       windows ? [`cmd /d /c call "${program}"`, ...words].join(' ') : harmlessLine(...words),
   };
 }

@@ -102,8 +102,8 @@ export class Launcher {
     await replaceFile(this.path, this.text, 0o755);
     const madeAt = (name: string): number => statSync(join(this.folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const others = this.copies()
-      .filter((name: string): boolean => name !== this.copy)
-      .sort((a: string, b: string): number => madeAt(b) - madeAt(a));
+      .filter((name) => name !== this.copy)
+      .sort((a, b) => madeAt(b) - madeAt(a));
     for (const name of others.slice(COPIES_KEPT - 1)) rmSync(join(this.folder, name), { recursive: true, force: true });
   }
 
@@ -112,7 +112,7 @@ export class Launcher {
   }
 
   private copies(): string[] {
-    return namesIn(this.folder).filter((name: string): boolean => COPY_NAME.test(name));
+    return namesIn(this.folder).filter((name) => COPY_NAME.test(name));
   }
 
   private async makeCopy(): Promise<void> {
@@ -122,7 +122,7 @@ export class Launcher {
         mkdirSync(dirname(join(staged, file)), { recursive: true });
         writeFileSync(join(staged, file), text);
       }
-      await patiently((): void => renameSync(staged, join(this.folder, this.copy)));
+      await patiently(() => renameSync(staged, join(this.folder, this.copy)));
     } catch (error) {
       // Another window may have made the same copy meanwhile.
       if (!this.hasCopy) throw error;

@@ -18,7 +18,7 @@ export function thisMachine(packageRoot: string): Machine {
   return {
     windows: process.platform === 'win32',
     home: homedir(),
-    path: (process.env.PATH ?? '').split(delimiter).filter((folder: string): boolean => isAbsolute(folder)),
+    path: (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder)),
     runtime: process.execPath,
     packageRoot,
   };
@@ -26,7 +26,7 @@ export function thisMachine(packageRoot: string): Machine {
 
 export function hasProgram({ windows, path }: Pick<Machine, 'windows' | 'path'>, name: string): boolean {
   const names = windows ? [`${name}.exe`, `${name}.cmd`] : [name];
-  return path.some((folder: string): boolean => names.some((file: string): boolean => existsSync(join(folder, file))));
+  return path.some((folder) => names.some((file) => existsSync(join(folder, file))));
 }
 
 /** A path that outlasts every update of the extension, the editor and Node. */

@@ -53,8 +53,7 @@ function tomlServer(file: string, entry: JsonObject): Part {
       requireFreeName(readTable(text, path));
       return withTable(text, path, entry);
     },
-    remove: (text: string): string | undefined =>
-      isOurServer(readTable(text, path)) ? withoutTable(text, path) || undefined : text,
+    remove: (text) => (isOurServer(readTable(text, path)) ? withoutTable(text, path) || undefined : text),
   };
 }
 
@@ -101,26 +100,22 @@ function ourHooks(json: JsonText, host: Host): OurHook[] {
   const isOurs = (handler: unknown): boolean =>
     isObject(handler) && pattern.test([handler.command, handler.bash, handler.powershell].join(' '));
   const events = json.get(['hooks']);
-  return Object.entries(isObject(events) ? events : {}).flatMap(([event, entries]: [string, unknown]): OurHook[] =>
-    listOf(entries).flatMap((entry: unknown, index: number): OurHook[] => {
+  return Object.entries(isObject(events) ? events : {}).flatMap(([event, entries]) =>
+    listOf(entries).flatMap((entry, index) => {
       const path = ['hooks', event, index];
       const handlers = isObject(entry) ? listOf(entry.hooks) : [];
       if (isOurs(entry) || (handlers.length > 0 && handlers.every(isOurs))) return [{ event, path, value: entry }];
-      return handlers.flatMap((value: unknown, at: number): OurHook | [] =>
-        isOurs(value) ? { event, path: [...path, 'hooks', at], value } : [],
-      );
+      return handlers.flatMap((value, at) => (isOurs(value) ? { event, path: [...path, 'hooks', at], value } : []));
     }),
   );
 }
 
 /** Leaves exactly the wanted hooks of ours in the file. One that is already right stays where it is. */
 function setHooks(json: JsonText, host: Host, wanted: Record<string, JsonObject[]>): void {
-  const missing = Object.entries(wanted).flatMap(([event, values]: [string, JsonObject[]]): [string, unknown][] =>
-    values.map((value: JsonObject): [string, unknown] => [event, value]),
-  );
+  const missing = Object.entries(wanted).flatMap(([event, values]) => values.map((value) => [event, value] as const));
   const found = ourHooks(json, host).reverse();
   for (const { event, path, value } of found) {
-    const at = missing.findIndex((candidate: unknown): boolean => isDeepStrictEqual(candidate, [event, value]));
+    const at = missing.findIndex((candidate) => isDeepStrictEqual(candidate, [event, value]));
     if (at === -1) json.remove(path);
     else missing.splice(at, 1);
   }
@@ -134,7 +129,7 @@ export function hookFiles({ hooks: { file, personalFile } }: Host): string[] {
 
 export function hookParts(host: Host, launch: Launch, blockEdits: boolean): Part[] {
   const { preamble = {} } = host.hooks;
-  return hookFiles(host).map((file: string): Part => ({
+  return hookFiles(host).map((file) => ({
     file,
     kind: 'hooks',
     add(text: string | undefined): string {
@@ -165,10 +160,10 @@ export function connectionIn(hooksFile: string | undefined, host: Host): Connect
 
 export function skillParts(host: Host, packageRoot: string): Part[] {
   const names = readdirSync(join(packageRoot, SKILLS)).filter(
-    (name: string): boolean => !name.startsWith('.') && (name !== CLARIFY_SKILL || host.parsesBlocks === true),
+    (name) => !name.startsWith('.') && (name !== CLARIFY_SKILL || host.parsesBlocks === true),
   );
   const plain = (text: string): string => text.replaceAll('\r\n', '\n');
-  return names.sort().map((name: string): Part => ({
+  return names.sort().map((name) => ({
     file: `${host.skills}/${name}/SKILL.md`,
     kind: 'skill',
     add(text: string | undefined): string {
@@ -176,6 +171,6 @@ export function skillParts(host: Host, packageRoot: string): Part[] {
       // Git may have checked it out with other line ends.
       return text !== undefined && (!text.includes(SKILL_MARK) || plain(text) === skill) ? text : skill;
     },
-    remove: (text: string): string | undefined => (text.includes(SKILL_MARK) ? undefined : text),
+    remove: (text) => (text.includes(SKILL_MARK) ? undefined : text),
   }));
 }

@@ -64,14 +64,14 @@ function connectionOf(root: string, host: Host): Connection {
 }
 
 export function survey(root: string, machine: Machine): HostStatus[] {
-  return HOSTS.map((host: Host): HostStatus => {
+  return HOSTS.map((host) => {
     const { programs, project, home } = host.signs;
     const connection = connectionOf(realpathSync(root), host);
     const detected =
       connection.connected ||
-      programs.some((name: string): boolean => hasProgram(machine, name)) ||
-      project.some((name: string): boolean => existsSync(join(root, name))) ||
-      home.some((name: string): boolean => existsSync(join(machine.home, name)));
+      programs.some((name) => hasProgram(machine, name)) ||
+      project.some((name) => existsSync(join(root, name))) ||
+      home.some((name) => existsSync(join(machine.home, name)));
     return { host, detected, ...connection };
   });
 }
@@ -79,7 +79,7 @@ export function survey(root: string, machine: Machine): HostStatus[] {
 /** Whether a bare `decision-panel` will run. npx and npm scripts put it on PATH only for a moment. */
 function isInstalled(machine: Machine): boolean {
   const path = machine.path.filter(
-    (folder: string): boolean => !folder.includes('node_modules') && folder !== dirname(launcherPath(machine)),
+    (folder) => !folder.includes('node_modules') && folder !== dirname(launcherPath(machine)),
   );
   // On Windows the entries need cmd and PowerShell, so they could not be shared anyway.
   return !machine.windows && hasProgram({ ...machine, path }, PROGRAM);
@@ -115,8 +115,8 @@ function changesOf(root: string, parts: Part[], remove: boolean): Pick<Plan, 'ch
     }
   }
   return {
-    changes: [...changes.values()].filter(({ file }: FileChange): boolean => !causes.has(file)),
-    leftAlone: [...causes].map(([file, cause]: [string, string]): LeftAlone => ({ file, cause })),
+    changes: [...changes.values()].filter(({ file }) => !causes.has(file)),
+    leftAlone: [...causes].map(([file, cause]) => ({ file, cause })),
   };
 }
 
@@ -132,12 +132,10 @@ export function planSetup(request: Request, machine: Machine): Plan {
   ];
 
   if (remove) {
-    const leaving = hosts.map(({ id }: Host): string => id);
-    const staying = HOSTS.filter(
-      (host: Host): boolean => !leaving.includes(host.id) && connectionOf(root, host).connected,
-    );
-    const needed = new Set(staying.flatMap(partsOf).map(({ file }: Part): string => placeOf(root, file)));
-    const parts = hosts.flatMap(partsOf).filter(({ file }: Part): boolean => !needed.has(placeOf(root, file)));
+    const leaving = hosts.map(({ id }) => id);
+    const staying = HOSTS.filter((host) => !leaving.includes(host.id) && connectionOf(root, host).connected);
+    const needed = new Set(staying.flatMap(partsOf).map(({ file }) => placeOf(root, file)));
+    const parts = hosts.flatMap(partsOf).filter(({ file }) => !needed.has(placeOf(root, file)));
     return { ...request, root, ...changesOf(root, parts, true), local: [] };
   }
 

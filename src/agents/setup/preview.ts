@@ -7,7 +7,7 @@ const CONTEXT_LINES = 2;
 const MOST_CELLS = 4_000_000;
 
 export function namesOf(hosts: readonly Host[]): string {
-  return new Intl.ListFormat('en-GB').format(hosts.map(({ name }: Host): string => name));
+  return new Intl.ListFormat('en-GB').format(hosts.map(({ name }) => name));
 }
 
 export function describeLeftAlone({ file, cause }: LeftAlone): string {
@@ -43,14 +43,12 @@ function signedLines(before: string[], after: string[]): string[] {
 }
 
 function diffOf({ file, before, after }: FileChange, _index: number, all: FileChange[]): string {
-  const first = all.find((other: FileChange): boolean => other.before === before && other.after === after);
+  const first = all.find((other) => other.before === before && other.after === after);
   if (first && first.file !== file) return `=== ${file}\n The same as ${first.file}.`;
   const lines = signedLines(linesOf(before), linesOf(after));
   const isShown = (index: number): boolean =>
-    lines
-      .slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1)
-      .some((line: string): boolean => !line.startsWith(' '));
-  const shown = lines.flatMap((line: string, index: number): string | [] => {
+    lines.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1).some((line) => !line.startsWith(' '));
+  const shown = lines.flatMap((line, index) => {
     if (isShown(index)) return line;
     return index === 0 || isShown(index - 1) ? ' …' : [];
   });
@@ -58,7 +56,7 @@ function diffOf({ file, before, after }: FileChange, _index: number, all: FileCh
 }
 
 function summaryOf({ hosts, remove, changes, launcher }: Plan): string {
-  const rows = changes.map(({ file, kinds, before, after }: FileChange): string => {
+  const rows = changes.map(({ file, kinds, before, after }) => {
     const verb = before === undefined ? 'create' : after === undefined ? 'delete' : 'change';
     return `  ${verb}  ${file} (${kinds.join(', ')})`;
   });
@@ -72,12 +70,12 @@ export function localWarning({ local }: Plan): string | undefined {
 }
 
 export function previewOf(plan: Plan): string {
-  const diffs = plan.changes.filter(({ kinds }: FileChange): boolean => !kinds.includes('skill')).map(diffOf);
+  const diffs = plan.changes.filter(({ kinds }) => !kinds.includes('skill')).map(diffOf);
   return [summaryOf(plan), plan.leftAlone.map(describeLeftAlone).join('\n'), localWarning(plan), ...diffs]
     .filter(Boolean)
     .join('\n\n');
 }
 
 export function nextSteps({ hosts, remove }: Plan): string[] {
-  return remove ? [] : hosts.map(({ name, firstRun }: Host): string => `${name}: ${firstRun}`);
+  return remove ? [] : hosts.map(({ name, firstRun }) => `${name}: ${firstRun}`);
 }

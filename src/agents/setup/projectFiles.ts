@@ -46,7 +46,7 @@ export async function replaceFile(path: string, text: string, mode?: number): Pr
   try {
     fs.writeFileSync(staged, text, { flag: 'wx', mode: wanted });
     if (wanted !== undefined) fs.chmodSync(staged, wanted);
-    await patiently((): void => fs.renameSync(staged, path));
+    await patiently(() => fs.renameSync(staged, path));
   } finally {
     fs.rmSync(staged, { force: true });
   }

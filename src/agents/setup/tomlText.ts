@@ -27,7 +27,7 @@ function tryToParse(text: string): JsonObject | undefined {
 }
 
 function valueAt(root: unknown, path: string[]): unknown {
-  return path.reduce((value: unknown, key: string): unknown => (isObject(value) ? value[key] : undefined), root);
+  return path.reduce((value, key) => (isObject(value) ? value[key] : undefined), root);
 }
 
 export function readTable(text: string, path: string[]): unknown {
@@ -60,7 +60,7 @@ function statementsOf(source: string, path: string[]): Statement[] {
 }
 
 function joined(statements: Statement[]): string {
-  return statements.map(({ text }: Statement): string => text).join('');
+  return statements.map(({ text }) => text).join('');
 }
 
 function newlineOf(text: string): string {
@@ -77,21 +77,21 @@ export function withTable(source: string, path: string[], fields: JsonObject): s
   const lineOf = (key: string): string => stringify({ [key]: fields[key] }).trimEnd() + newline;
   const isSet = (table: unknown, key: string): boolean => isDeepStrictEqual(valueAt(table, [key]), fields[key]);
   const current = readTable(source, path);
-  const stale = Object.keys(fields).filter((key: string): boolean => !isSet(current, key));
+  const stale = Object.keys(fields).filter((key) => !isSet(current, key));
   if (stale.length === 0) return source;
 
   const whole = source === '' || source.endsWith('\n') ? source : source + newline;
   const gap = whole === '' ? '' : newline;
   const statements = statementsOf(current ? whole : `${whole}${gap}[${path.join('.')}]${newline}`, path);
-  const header = statements.find(({ kind, within }: Statement): boolean => kind === 'header' && within);
+  const header = statements.find(({ kind, within }) => kind === 'header' && within);
   for (const key of stale) {
-    const existing = statements.find((statement: Statement): boolean => statement.key === key);
+    const existing = statements.find((statement) => statement.key === key);
     if (existing) existing.text = lineOf(key);
     else if (header) header.text += lineOf(key);
   }
   const result = joined(statements);
   const table = valueAt(tryToParse(result), path);
-  if (!stale.every((key: string): boolean => isSet(table, key))) throw inlineForm(path);
+  if (!stale.every((key) => isSet(table, key))) throw inlineForm(path);
   return result;
 }
 
@@ -102,9 +102,7 @@ export function withoutTable(source: string, path: string[]): string {
   const [first, last] = [statements.findIndex(isOurs), statements.findLastIndex(isOurs)];
   const isGap = ({ text, within }: Statement, index: number): boolean =>
     text.trim() === '' && (index === first - 1 || (within && index < last));
-  const result = joined(
-    statements.filter((statement: Statement, index: number): boolean => !isOurs(statement) && !isGap(statement, index)),
-  );
+  const result = joined(statements.filter((statement, index) => !isOurs(statement) && !isGap(statement, index)));
   if (readTable(result, path) !== undefined) throw inlineForm(path);
   return result;
 }

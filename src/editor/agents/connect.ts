@@ -18,7 +18,7 @@ async function pickHosts(
   title: string,
   remove: boolean,
 ): Promise<Pick<Request, 'hosts' | 'blockEdits'> | undefined> {
-  const items = statuses.map(({ host, connected, detected }: HostStatus): Item => ({
+  const items = statuses.map(({ host, connected, detected }) => ({
     host,
     label: host.name,
     description: connected ? 'connected' : detected && !remove ? 'detected' : undefined,
@@ -26,13 +26,13 @@ async function pickHosts(
   }));
   const guard: Item = {
     label: 'Refuse edits while a decision is pending',
-    picked: statuses.some(({ blocksEdits }: HostStatus): boolean => blocksEdits),
+    picked: statuses.some(({ blocksEdits }) => blocksEdits),
   };
   const options: Item[] = remove ? [] : [{ label: 'optional', kind: vscode.QuickPickItemKind.Separator }, guard];
   const placeHolder = 'Choose the agents. You will see the changes before they are made.';
   const picked = await vscode.window.showQuickPick([...items, ...options], { title, placeHolder, canPickMany: true });
   if (!picked) return undefined;
-  const hosts = picked.flatMap(({ host }: Item): Host | [] => host ?? []);
+  const hosts = picked.flatMap(({ host }) => host ?? []);
   return { hosts, blockEdits: picked.includes(guard) };
 }
 
@@ -41,7 +41,7 @@ async function confirm(title: string, preview: string, action: string): Promise<
   const scheme = `decision-panel-setup-${++previews}`;
   const provider = vscode.workspace.registerTextDocumentContentProvider(scheme, {
     // The blank lines keep the text clear of the picker.
-    provideTextDocumentContent: (): string => `\n\n\n${preview}\n`,
+    provideTextDocumentContent: () => `\n\n\n${preview}\n`,
   });
   try {
     await vscode.window.showTextDocument(vscode.Uri.from({ scheme, path: `/${title}.diff` }));
@@ -53,8 +53,8 @@ async function confirm(title: string, preview: string, action: string): Promise<
     return picked === action;
   } finally {
     const tabs = vscode.window.tabGroups.all
-      .flatMap((group: vscode.TabGroup): readonly vscode.Tab[] => group.tabs)
-      .filter(({ input }: vscode.Tab): boolean => input instanceof vscode.TabInputText && input.uri.scheme === scheme);
+      .flatMap((group) => group.tabs)
+      .filter(({ input }) => input instanceof vscode.TabInputText && input.uri.scheme === scheme);
     await vscode.window.tabGroups.close(tabs);
     provider.dispose();
   }
@@ -81,9 +81,7 @@ export async function runSetup({ projects, log }: Services, machine: Machine, re
     problems.push(...(await setup.applyPlan(plan)));
     const verb = remove ? 'Disconnected' : 'Connected';
     const steps =
-      plan.hosts.length === 1 && !remove
-        ? plan.hosts.map(({ firstRun }: Host): string => firstRun)
-        : setup.nextSteps(plan);
+      plan.hosts.length === 1 && !remove ? plan.hosts.map(({ firstRun }) => firstRun) : setup.nextSteps(plan);
     outcome = [`${verb} ${names}.`, ...steps, setup.localWarning(plan) ?? ''];
   }
   // A notification shows its whole text only if it has a button.

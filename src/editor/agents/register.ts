@@ -16,14 +16,14 @@ async function refreshLauncher(machine: Machine): Promise<void> {
 export function registerAgents(services: Services): vscode.Disposable[] {
   const { context, log } = services;
   const machine = (): Machine => thisMachine(context.extensionPath);
-  const afterStartUp = setTimeout((): void => {
+  const afterStartUp = setTimeout(() => {
     // A build that is being debugged must not take over the developer's own launcher.
     if (context.extensionMode !== vscode.ExtensionMode.Production) return;
-    refreshLauncher(machine()).catch((error: unknown): void => log.error('Could not update the launcher:', error));
+    refreshLauncher(machine()).catch((error: unknown) => log.error('Could not update the launcher:', error));
   }, 500);
   return [
-    userCommand(services, 'connectAgent', (): Promise<void> => runSetup(services, machine(), false)),
-    userCommand(services, 'disconnectAgent', (): Promise<void> => runSetup(services, machine(), true)),
-    { dispose: (): void => clearTimeout(afterStartUp) },
+    userCommand(services, 'connectAgent', () => runSetup(services, machine(), false)),
+    userCommand(services, 'disconnectAgent', () => runSetup(services, machine(), true)),
+    { dispose: () => clearTimeout(afterStartUp) },
   ];
 }

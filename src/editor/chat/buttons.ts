@@ -17,7 +17,7 @@ export class Buttons implements vscode.Disposable {
   private readonly command: vscode.Disposable;
 
   constructor(services: Services) {
-    this.command = userCommand(services, COMMAND, (handle: unknown): Promise<void> => this.press(handle));
+    this.command = userCommand(services, COMMAND, (handle: unknown) => this.press(handle));
   }
 
   create(title: string, press: Press): vscode.Command {
@@ -32,7 +32,7 @@ export class Buttons implements vscode.Disposable {
     if (!press)
       throw invalid('This button was already used, or is out of date. Open questions are in the Decision Panel.');
     // A double click acts once.
-    this.presses.set(handle, (): Promise<void> => Promise.resolve());
+    this.presses.set(handle, () => Promise.resolve());
     let spent = false;
     try {
       spent = (await press()) === true;

@@ -45,7 +45,7 @@ export function offerChoices({ stream, buttons, services }: Turn, choices: Choic
     const person = personAt(project);
     const reply = await replyFor(choices, option);
     if (!reply) return false;
-    await choices.onChoice(async (): Promise<Packet> => {
+    await choices.onChoice(async () => {
       const { packet: answered, warning } = await confirmAnswer(person, seen, reply);
       if (warning) void vscode.window.showWarningMessage(plainLabel(warning, 600));
       return answered;
@@ -54,25 +54,17 @@ export function offerChoices({ stream, buttons, services }: Turn, choices: Choic
   };
 
   if (packet.multiSelect) {
-    stream.button(
-      buttons.create('Pick in the panel', (): Promise<void> => services.panel.reveal({ project, id: packet.id })),
-    );
+    stream.button(buttons.create('Pick in the panel', () => services.panel.reveal({ project, id: packet.id })));
     return;
   }
-  const numbered = packet.options.some(({ label }: Option): boolean => oneLine(label).length > BUTTON_LENGTH);
+  const numbered = packet.options.some(({ label }) => oneLine(label).length > BUTTON_LENGTH);
   if (numbered)
-    stream.markdown(
-      `\n\n${packet.options.map(({ label }: Option, index: number): string => `${index + 1}. ${literal(label)}\n`).join('')}`,
-    );
+    stream.markdown(`\n\n${packet.options.map(({ label }, index) => `${index + 1}. ${literal(label)}\n`).join('')}`);
   for (const [index, option] of packet.options.entries()) {
     const mark = option.key === packet.recommendation ? ' (recommended)' : '';
     const title = `${numbered ? `${index + 1}. ` : ''}${oneLine(option.label, BUTTON_LENGTH)}${mark}`;
-    stream.button(buttons.create(title, (): Promise<boolean> => choose(option)));
+    stream.button(buttons.create(title, () => choose(option)));
   }
   if (packet.allowCustom)
-    stream.button(
-      buttons.create(packet.options.length > 0 ? 'Your own answer…' : 'Type your answer…', (): Promise<boolean> =>
-        choose(),
-      ),
-    );
+    stream.button(buttons.create(packet.options.length > 0 ? 'Your own answer…' : 'Type your answer…', () => choose()));
 }

@@ -12,7 +12,6 @@ import type { Caller } from '../../operations/operation';
 import { resolveDecision } from '../../operations/resolveDecision';
 import { runOperation } from '../../operations/run';
 import { withdrawDecision } from '../../operations/withdrawDecision';
-import type { Files } from '../../store/files';
 import { requireList } from '../../store/lists';
 import { findPacket } from '../../store/packets';
 import { requireTrust } from '../commands';
@@ -103,9 +102,7 @@ export class Clarifier implements vscode.Disposable {
 
   private async ask(project: Project, block: ClarifyBlock, replaced: Packet | undefined): Promise<Packet | undefined> {
     const listId = await askClarification(block, askerAt(project));
-    const packet = await project.store.read(
-      (files: Files): Packet | undefined => requireList(files, listId).topics[0]?.packet,
-    );
+    const packet = await project.store.read((files) => requireList(files, listId).topics[0]?.packet);
     // An open question that nobody will return to would sit in the panel for ever.
     if (replaced && replaced.id !== packet?.id && packetOf(project, replaced.id)?.state === 'open') {
       this.stopWaiting(replaced);
@@ -120,14 +117,14 @@ export class Clarifier implements vscode.Disposable {
     offerChoices(turn, {
       project,
       packet,
-      onChoice: async (record: () => Promise<Packet>): Promise<void> => {
+      onChoice: async (record) => {
         this.stopWaiting(packet);
         await record();
         const { reply = '' } = await waitForList(packet.id, { ...askerAt(project), waitSeconds: 0 });
         await sendToChat(replyMessage(reply));
       },
     });
-    this.waitForPanel(project, packet).catch((error: unknown): void =>
+    this.waitForPanel(project, packet).catch((error: unknown) =>
       this.services.log.error('Waiting for an answer:', error),
     );
   }
@@ -159,15 +156,13 @@ export class Clarifier implements vscode.Disposable {
 /** @decisions cannot edit code, so the sharpened request is offered for an agent that can. */
 function offerRequest({ history, request, stream, buttons }: Turn, project: Project): void {
   const turns = request.command ? [] : sinceLastCommand(history);
-  const ids = new Set(turns.map((turn: Turn['history'][number]): string | undefined => threadOf(turn)?.decisionId));
-  const decided = [...ids].flatMap((id: string | undefined): string | [] => {
+  const ids = new Set(turns.map((turn) => threadOf(turn)?.decisionId));
+  const decided = [...ids].flatMap((id) => {
     const packet = packetOf(project, id);
     return packet?.answer ? asChatInput(`${packet.title} ${packet.answer.label}`) : [];
   });
   const [first] = turns;
   if (!first || !('prompt' in first) || decided.length === 0) return;
   const message = [promptOf(first), '', ...decided].join('\n');
-  stream.button(
-    buttons.create('Give the request to an agent', async (): Promise<void> => void (await handOverMessage(message))),
-  );
+  stream.button(buttons.create('Give the request to an agent', async () => void (await handOverMessage(message))));
 }

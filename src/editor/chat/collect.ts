@@ -1,15 +1,15 @@
 // /collect and its editor command: a wall of questions becomes a list in the panel.
 import * as vscode from 'vscode';
-import type { CollectInput, Topic } from '../../core/api';
+import type { CollectInput } from '../../core/api';
 import { invalid, messageOf } from '../../core/errors';
-import { statusOf, type ListState, type TopicState } from '../../core/list';
+import { statusOf, type ListState } from '../../core/list';
 import { parseNumberedList } from '../../core/numberedList';
 import { inert, oneLine, plural } from '../../core/text';
 import { askList } from '../../operations/lists/ask';
 import { waitForList } from '../../operations/lists/wait';
 import { findList, requireList } from '../../store/lists';
 import { reportFailure, requireTrust } from '../commands';
-import type { Project, ProjectChange } from '../projects';
+import type { Project } from '../projects';
 import type { Services } from '../services';
 import { availableModel } from './model';
 import { listByModel } from './modelList';
@@ -17,13 +17,11 @@ import { literal, type Turn } from './turn';
 
 function selectedText(): string {
   const editor = vscode.window.activeTextEditor;
-  return (
-    editor?.selections.map((selection: vscode.Selection): string => editor.document.getText(selection)).join('\n') ?? ''
-  );
+  return editor?.selections.map((selection) => editor.document.getText(selection)).join('\n') ?? '';
 }
 
 function answersAsText({ topics }: ListState): string {
-  const lines = topics.map(({ packet, state }: TopicState, index: number): string => {
+  const lines = topics.map(({ packet, state }, index) => {
     const { label = state === 'open' ? '(not answered yet)' : '(no answer)', rationale } = packet?.answer ?? {};
     return `${index + 1}. ${oneLine(packet?.title ?? '')}\n   ${inert(label)}${rationale ? ` (${inert(rationale)})` : ''}`;
   });
@@ -44,7 +42,7 @@ export class Collector implements vscode.Disposable {
   private readonly subscription: vscode.Disposable;
 
   constructor(private readonly services: Services) {
-    this.subscription = services.projects.onDidChangeFiles(({ project }: ProjectChange): void => {
+    this.subscription = services.projects.onDidChangeFiles(({ project }) => {
       for (const [id, holder] of this.open) if (holder === project) this.offerAnswers(project, id);
     });
   }
@@ -55,7 +53,7 @@ export class Collector implements vscode.Disposable {
     const text = request.prompt.trim() || selectedText().trim();
     if (text === '') throw invalid('Paste the questions after /collect, or select them in an editor.');
     stream.progress('Reading the questions');
-    const list = await listByModel(text, request.model, token).catch((error: unknown): CollectInput => {
+    const list = await listByModel(text, request.model, token).catch((error: unknown) => {
       const numbered = parseNumberedList(text);
       if (!numbered) throw error;
       this.services.log.info('/collect read a numbered list without the model:', oneLine(messageOf(error)));
@@ -64,12 +62,10 @@ export class Collector implements vscode.Disposable {
     });
     if (token.isCancellationRequested) return;
     const id = await this.show(project, list);
-    const items = list.decisions.map(
-      ({ problem }: Topic, index: number): string => `${index + 1}. ${literal(problem, 300)}\n`,
-    );
+    const items = list.decisions.map(({ problem }, index) => `${index + 1}. ${literal(problem, 300)}\n`);
     stream.markdown(`The Decision Panel now has ${plural(items.length, 'question')}:\n\n${items.join('')}`);
-    stream.button(buttons.create('Open the list', (): Promise<void> => this.services.panel.reveal({ project, id })));
-    stream.button(buttons.create('Copy the answers', (): Promise<void> => copyAnswers(project, id)));
+    stream.button(buttons.create('Open the list', () => this.services.panel.reveal({ project, id })));
+    stream.button(buttons.create('Copy the answers', () => copyAnswers(project, id)));
   }
 
   async collectSelection(): Promise<void> {
@@ -89,7 +85,7 @@ export class Collector implements vscode.Disposable {
       );
     return vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: 'Reading the questions', cancellable: true },
-      async (_progress: unknown, token: vscode.CancellationToken): Promise<CollectInput | undefined> => {
+      async (_progress, token) => {
         const list = await listByModel(text, model, token).catch((error: unknown): undefined => {
           if (!token.isCancellationRequested) throw error;
         });
@@ -110,11 +106,11 @@ export class Collector implements vscode.Disposable {
     const offer = async (): Promise<void> => {
       const list = findList(project.store.peek(), id);
       if ((list && statusOf(list) !== 'complete') || !this.open.delete(id)) return;
-      if (!list?.topics.some(({ state }: TopicState): boolean => state === 'answered')) return;
+      if (!list?.topics.some(({ state }) => state === 'answered')) return;
       if (await vscode.window.showInformationMessage('The collected questions are answered.', 'Copy Answers'))
         await copyAnswers(project, id);
     };
-    offer().catch((error: unknown): void => {
+    offer().catch((error: unknown) => {
       this.open.delete(id);
       reportFailure(this.services.log, 'Offering the answers', error);
     });

@@ -1,7 +1,7 @@
 // /discuss: talks through one topic, and never answers it.
 import * as vscode from 'vscode';
 import { invalid } from '../../core/errors';
-import { statusOf, type TopicState } from '../../core/list';
+import { statusOf } from '../../core/list';
 import type { Packet } from '../../core/packet';
 import { quote } from '../../core/text';
 import { continueList } from '../../operations/actions/lists';
@@ -24,14 +24,12 @@ function topicAt(project: Project, packet: Packet): TopicInHand {
 
 /** The open topic that the message names, else the panel's. */
 function topicNamed({ projects, panel }: Services, prompt: string): TopicInHand {
-  const open = projects.all.flatMap((project: Project): TopicInHand[] =>
-    scanOpen(project.store.peek()).packets.map((packet: Packet): TopicInHand => topicAt(project, packet)),
+  const open = projects.all.flatMap((project) =>
+    scanOpen(project.store.peek()).packets.map((packet) => topicAt(project, packet)),
   );
   const inHand = panel.inHand();
   const topics = inHand ? [inHand, ...open] : open;
-  const named = topics.find(({ packet }: TopicInHand): boolean =>
-    prompt.startsWith(promptOf({ prompt: topicPrefix(packet) })),
-  );
+  const named = topics.find(({ packet }) => prompt.startsWith(promptOf({ prompt: topicPrefix(packet) })));
   if (!named && /^".+":/.test(prompt))
     throw invalid(
       'That question is no longer open. Send /discuss without its title to talk about the one in the panel.',
@@ -52,7 +50,7 @@ function topicOf({ projects }: Services, { root, decisionId = '' }: Thread): Top
 async function goOn({ panel }: Services, { project, listId }: TopicInHand): Promise<void> {
   const list = requireList(project.store.peek(), listId);
   if (statusOf(list) === 'paused') await continueList(personAt(project), listId);
-  const next = list.topics.find(({ state }: TopicState): boolean => state === 'open');
+  const next = list.topics.find(({ state }) => state === 'open');
   await panel.reveal(next && { project, id: next.decisionId });
 }
 
@@ -62,7 +60,7 @@ export async function discuss(turn: Turn, thread?: Thread): Promise<Thread> {
   const prompt = promptOf(request);
   const topic = thread ? topicOf(services, thread) : topicNamed(services, prompt);
   const { project, packet, listId } = topic;
-  const answered = (findList(project.store.peek(), listId)?.topics ?? []).flatMap((other: TopicState): Packet | [] =>
+  const answered = (findList(project.store.peek(), listId)?.topics ?? []).flatMap((other) =>
     other.packet?.answer ? other.packet : [],
   );
 
@@ -85,6 +83,6 @@ export async function discuss(turn: Turn, thread?: Thread): Promise<Thread> {
     stream.markdown(
       `\n\n${packet.answer ? `Already answered: ${literal(packet.answer.label)}` : 'This question was withdrawn.'}`,
     );
-  stream.button(buttons.create(CONTINUE, (): Promise<void> => goOn(services, topic)));
+  stream.button(buttons.create(CONTINUE, () => goOn(services, topic)));
   return { command: 'discuss', root: project.root, decisionId: packet.id, said };
 }

@@ -9,7 +9,7 @@ const MODEL_PATIENCE_MS = 3000;
 export async function availableModel(): Promise<vscode.LanguageModelChat | undefined> {
   try {
     const models = await Promise.race([vscode.lm.selectChatModels(), sleep(MODEL_PATIENCE_MS, [], { ref: false })]);
-    return models.find(({ id }: vscode.LanguageModelChat): boolean => id === 'auto') ?? models[0];
+    return models.find(({ id }) => id === 'auto') ?? models[0];
   } catch {
     return undefined;
   }

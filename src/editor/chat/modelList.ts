@@ -1,11 +1,10 @@
 // Has the user's model find the questions in a text.
 import * as vscode from 'vscode';
-import type { CollectInput, Suggestion, Topic } from '../../core/api';
+import type { CollectInput, Topic } from '../../core/api';
 import { invalid, messageOf } from '../../core/errors';
 import { listOf } from '../../core/fields';
-import { isObject, parseJson, type JsonObject } from '../../core/json';
+import { isObject, parseJson } from '../../core/json';
 import { topicIds } from '../../core/numberedList';
-import type { Option } from '../../core/packet';
 import { findOption } from '../../core/readAnswer';
 import { collectDecisions } from '../../operations/collectDecisions';
 import { checkedInput } from '../../operations/run';
@@ -14,7 +13,7 @@ import { COLLECT_INSTRUCTIONS } from './prompts';
 
 /** The model gets no second try, so a slip that costs no question is mended. The user can always type. */
 function mended(topic: Topic, id: string): Topic {
-  const options = topic.suggestions.map(({ value: key, label }: Suggestion): Option => ({ key, label }));
+  const options = topic.suggestions.map(({ value: key, label }) => ({ key, label }));
   const recommendation = findOption(options, topic.recommendation ?? '')?.key;
   return { ...topic, id, recommendation, allowCustom: undefined, files: undefined };
 }
@@ -24,10 +23,10 @@ function readReply(reply: string): CollectInput {
   const parsed = parseJson(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1));
   const topics = listOf(isObject(parsed) ? parsed.decisions : undefined).filter(isObject);
   if (topics.length === 0) throw invalid('it holds no question');
-  const sent = topics.map((topic: JsonObject): JsonObject => ({ choices: [], ...topic, id: 'topic' }));
+  const sent = topics.map((topic) => ({ choices: [], ...topic, id: 'topic' }));
   const { decisions } = checkedInput(collectDecisions, { decisions: sent }) as CollectInput;
-  const ids = topicIds(decisions.map(({ problem }: Topic): string => problem));
-  return { decisions: decisions.map((topic: Topic, index: number): Topic => mended(topic, ids[index] ?? '')) };
+  const ids = topicIds(decisions.map(({ problem }) => problem));
+  return { decisions: decisions.map((topic, index) => mended(topic, ids[index] ?? '')) };
 }
 
 export async function listByModel(

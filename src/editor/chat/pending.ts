@@ -41,5 +41,5 @@ export function listPending({ services: { projects, panel }, stream, buttons }: 
   );
   for (const [heading, lines] of groups) stream.markdown(`\n\n**${heading}**\n\n${lines}`);
   for (const warning of warnings) stream.markdown(warning);
-  if (count > 0) stream.button(buttons.create('Open the Decision Panel', (): Promise<void> => panel.reveal()));
+  if (count > 0) stream.button(buttons.create('Open the Decision Panel', () => panel.reveal()));
 }

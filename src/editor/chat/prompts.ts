@@ -35,7 +35,7 @@ export function discussInstructions(packet: Packet, answeredBefore: Packet[]): s
     allowsOwnAnswer: packet.allowCustom,
     files: packet.files,
     notes: packet.discussion,
-    alreadyDecided: answeredBefore.map(({ title, answer }: Packet): object => ({
+    alreadyDecided: answeredBefore.map(({ title, answer }) => ({
       question: title,
       answer: answer?.label,
     })),

@@ -37,14 +37,8 @@ async function respond(commands: Commands, turn: Turn): Promise<vscode.ChatResul
 
 function createParticipant(services: Services, buttons: Buttons, commands: Commands): vscode.Disposable[] {
   try {
-    const participant = vscode.chat.createChatParticipant(
-      'decisionPanel.chat',
-      (
-        request: vscode.ChatRequest,
-        { history }: vscode.ChatContext,
-        stream: vscode.ChatResponseStream,
-        token: vscode.CancellationToken,
-      ): Promise<vscode.ChatResult> => respond(commands, { services, buttons, request, history, stream, token }),
+    const participant = vscode.chat.createChatParticipant('decisionPanel.chat', (request, { history }, stream, token) =>
+      respond(commands, { services, buttons, request, history, stream, token }),
     );
     participant.iconPath = vscode.Uri.joinPath(services.context.extensionUri, 'media/icon.png');
     return [participant];
@@ -63,10 +57,10 @@ export function registerChat(services: Services): vscode.Disposable[] {
     buttons,
     clarifier,
     collector,
-    userCommand(services, 'collectSelection', (): Promise<void> => collector.collectSelection()),
+    userCommand(services, 'collectSelection', () => collector.collectSelection()),
     ...createParticipant(services, buttons, {
-      clarify: (turn: Turn, thread?: Thread): Promise<Thread> => clarifier.respond(turn, thread),
-      collect: (turn: Turn): Promise<void> => collector.respond(turn),
+      clarify: (turn, thread) => clarifier.respond(turn, thread),
+      collect: (turn) => collector.respond(turn),
       discuss,
       pending: listPending,
       why: explainWhy,

@@ -44,9 +44,7 @@ export function currentThread({ request, history }: Turn): Thread | undefined {
 }
 
 export function sinceLastCommand(history: Turn['history']): Turn['history'] {
-  const start = history.findLastIndex(
-    (turn: Turn['history'][number]): boolean => 'prompt' in turn && Boolean(turn.command),
-  );
+  const start = history.findLastIndex((turn) => 'prompt' in turn && Boolean(turn.command));
   return start === -1 ? [] : history.slice(start);
 }
 
@@ -72,12 +70,10 @@ export async function messagesFor(
   const { request, history } = turn;
   const Message = vscode.LanguageModelChatMessage;
   const attached = (await Promise.all(request.references.map(attachmentText))).flat();
-  const earlier = (request.command ? [] : sinceLastCommand(history)).flatMap(
-    (past: Turn['history'][number]): vscode.LanguageModelChatMessage | [] => {
-      const text = 'prompt' in past ? promptOf(past) : threadOf(past)?.said;
-      if (!text) return [];
-      return 'prompt' in past ? Message.User(text) : Message.Assistant(text);
-    },
-  );
+  const earlier = (request.command ? [] : sinceLastCommand(history)).flatMap((past) => {
+    const text = 'prompt' in past ? promptOf(past) : threadOf(past)?.said;
+    if (!text) return [];
+    return 'prompt' in past ? Message.User(text) : Message.Assistant(text);
+  });
   return [Message.User([instructions, ...attached].join('\n\n')), ...earlier, Message.User(message)];
 }

@@ -34,7 +34,7 @@ function entryOf(
 
 /** With no words, the question is about the open file. */
 function searchesFor(projects: Projects, query: string): [Project, SearchInput][] {
-  if (query !== '') return projects.all.map((project: Project): [Project, SearchInput] => [project, { query }]);
+  if (query !== '') return projects.all.map((project) => [project, { query }]);
   const path = vscode.window.activeTextEditor?.document.uri.fsPath;
   const project = path === undefined ? undefined : projects.containing(path);
   if (!path || !project)
@@ -53,7 +53,7 @@ export async function explainWhy({ services: { projects }, request, stream }: Tu
       { store: project.store, via: 'agent' },
     );
     if (results.length > 0 && searches.length > 1) text += `In ${literal(project.name)}:\n\n`;
-    text += results.map((hit: SearchHit): string => entryOf(project, hit)).join('');
+    text += results.map((hit) => entryOf(project, hit)).join('');
   }
   const none = query === '' ? 'No decision names the open file.' : 'No earlier decision matches. Try other words.';
   const markdown = new vscode.MarkdownString(text || none);

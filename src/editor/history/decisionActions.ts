@@ -26,7 +26,7 @@ export function targetOf(projects: Projects, argument: unknown): Target {
   const project =
     typeof given.root === 'string'
       ? projects.at(given.root)
-      : projects.all.find(({ store }: Project): boolean => findPacket(store.peek(), id) !== undefined);
+      : projects.all.find(({ store }) => findPacket(store.peek(), id) !== undefined);
   if (!project || !findPacket(project.store.peek(), id))
     throw new DecisionError('not_found', `There is no decision ${id} in this workspace. It may be on another branch.`);
   return { project, packet: requirePacket(project.store.peek(), id) };

@@ -1,4 +1,3 @@
-import type { Packet } from '../../core/packet';
 import { uncommitted, type Selection } from '../../review/branch';
 import { wentAgainstRecommendation } from '../../review/facts';
 import type { Project } from '../projects';
@@ -15,7 +14,7 @@ export const FILTERS = {
   all: {
     label: 'All decisions',
     detail: 'Answered and withdrawn',
-    select: (): { selection: Selection } => ({ selection: (): boolean => true }),
+    select: () => ({ selection: () => true }),
   },
   branch: { label: 'This branch', detail: 'What a pull request would add', usesGit: true, select: thisBranch },
   uncommitted: {
@@ -30,12 +29,12 @@ export const FILTERS = {
   against: {
     label: 'Against the recommendation',
     detail: 'The answer is not what the asker advised',
-    select: (): { selection: Selection } => ({ selection: wentAgainstRecommendation }),
+    select: () => ({ selection: wentAgainstRecommendation }),
   },
   relayed: {
     label: 'Relayed by an agent',
     detail: 'An agent or a script recorded the answer',
-    select: (): { selection: Selection } => ({ selection: ({ answer }: Packet): boolean => answer?.via === 'agent' }),
+    select: () => ({ selection: ({ answer }) => answer?.via === 'agent' }),
   },
 } satisfies Record<string, Filter>;
 

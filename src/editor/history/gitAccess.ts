@@ -19,7 +19,7 @@ export async function thisBranch({ root }: Project): Promise<{ base?: string; se
   requireGit();
   const named = vscode.workspace.getConfiguration('decisionPanel', vscode.Uri.file(root)).get('git.baseBranch', '');
   const base = named.trim() || (await defaultBase(root));
-  return { base, selection: base === undefined ? (): boolean => true : await addedSince(root, base) };
+  return { base, selection: base === undefined ? () => true : await addedSince(root, base) };
 }
 
 /** Tells when a commit, a checkout or a fetch may have happened in a project that it was asked to follow. */
@@ -37,7 +37,7 @@ export class GitActivity implements vscode.Disposable {
 
   private async watchRepository(root: string, forget: () => void): Promise<FSWatcher> {
     const folder = await gitLine(root, ['rev-parse', '--absolute-git-dir']);
-    return watch(folder ?? '', (_event: string, name: string | null): void => {
+    return watch(folder ?? '', (_event, name) => {
       // Other tools take this lock whenever they look.
       if (name === 'index.lock') return;
       clearTimeout(this.timer);
@@ -47,7 +47,7 @@ export class GitActivity implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
-    for (const watcher of this.followed.values()) void watcher.then((open?: FSWatcher): void => open?.close());
+    for (const watcher of this.followed.values()) void watcher.then((open) => open?.close());
     this.followed.clear();
   }
 }

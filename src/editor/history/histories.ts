@@ -19,7 +19,6 @@ export async function currentHistory(project: Project): Promise<History> {
 
 export function touchesHistory({ files, folders }: Change): boolean {
   return CLOSED_FOLDERS.some(
-    (folder: string): boolean =>
-      folders.has(folder) || [...files].some((file: string): boolean => file.startsWith(`${folder}/`)),
+    (folder) => folders.has(folder) || [...files].some((file) => file.startsWith(`${folder}/`)),
   );
 }

@@ -42,11 +42,7 @@ export class Reviewing implements vscode.Disposable {
     copyDecision: (given: unknown): Promise<void> => copyDecision(this.target(given)),
     changeDecision: (given: unknown): Promise<void> => changeDecision(this.services, this.target(given)),
     searchHistory: (query: unknown): void =>
-      showSearch(
-        this.services,
-        (ref: DecisionRef): unknown => vscode.commands.executeCommand('decisionPanel.openDecision', ref),
-        query,
-      ),
+      showSearch(this.services, (ref) => vscode.commands.executeCommand('decisionPanel.openDecision', ref), query),
     filterHistory: async (given: unknown): Promise<void> => {
       const filter = await pickKey('Filter History', FILTERS, this.tree.arrangement.filter, given);
       if (filter) await this.tree.arrange({ filter });
@@ -75,7 +71,7 @@ export class Reviewing implements vscode.Disposable {
     redrawTree: () => void,
     startedAt: number,
   ) {
-    const git = new GitActivity((): void => {
+    const git = new GitActivity(() => {
       if (this.tree.filter.usesGit) this.tree.redraw();
       this.page?.redraw();
     });
@@ -84,16 +80,16 @@ export class Reviewing implements vscode.Disposable {
     this.staging = new Staging(services.log, startedAt);
     this.subscriptions = vscode.Disposable.from(
       git,
-      services.projects.onDidChangeSet((): void => {
+      services.projects.onDidChangeSet(() => {
         git.dispose();
         this.redraw();
       }),
-      vscode.workspace.onDidGrantWorkspaceTrust((): void => this.redraw()),
-      vscode.workspace.onDidChangeConfiguration((event: vscode.ConfigurationChangeEvent): void => {
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.redraw()),
+      vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration('decisionPanel.git.baseBranch')) this.redraw();
       }),
       // "Today" may have become yesterday meanwhile.
-      vscode.window.onDidChangeWindowState(({ focused }: vscode.WindowState): void => {
+      vscode.window.onDidChangeWindowState(({ focused }) => {
         if (focused && !this.tree.isOfToday) this.tree.redraw();
       }),
     );
@@ -154,7 +150,7 @@ export class Reviewing implements vscode.Disposable {
   }
 
   private async copyForPullRequest(given: unknown): Promise<void> {
-    const items = (await this.projectsFor(given)).map((project: Project): { label: string; project: Project } => ({
+    const items = (await this.projectsFor(given)).map((project) => ({
       label: plainLabel(project.name),
       project,
     }));

@@ -16,5 +16,5 @@ function sourceOf(content: Content): string {
 
 /** A template in which every string is text, so that no escape can be forgotten. */
 export function markup(parts: TemplateStringsArray, ...values: Content[]): Html {
-  return new Html(parts.map((part: string, at: number): string => part + sourceOf(values[at])).join(''));
+  return new Html(parts.map((part, at) => part + sourceOf(values[at])).join(''));
 }

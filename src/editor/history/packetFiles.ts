@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { FOLDERS, OPEN_FOLDERS, type Folder } from '../../core/packet';
 import { idOfFileName } from '../../core/readPacket';
 import { DECISIONS } from '../../store/layout';
-import type { Project, Projects } from '../projects';
+import type { Projects } from '../projects';
 
 export const PACKET_FILES: vscode.DocumentSelector = {
   scheme: 'file',
@@ -20,7 +20,7 @@ export interface DecisionRef {
 export function refOfFile(projects: Projects, { fsPath }: vscode.Uri): DecisionRef | undefined {
   const folder = basename(dirname(fsPath));
   const id = FOLDERS.includes(folder as Folder) ? idOfFileName(basename(fsPath)) : undefined;
-  const project = projects.all.find(({ store }: Project): boolean => store.path(folder) === dirname(fsPath));
+  const project = projects.all.find(({ store }) => store.path(folder) === dirname(fsPath));
   return project && id ? { root: project.root, id } : undefined;
 }
 

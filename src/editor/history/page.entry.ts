@@ -68,7 +68,7 @@ export class DecisionPage {
   }
 
   redraw(): void {
-    this.draw().catch((error: unknown): void => reportFailure(this.services.log, 'Showing a decision', error));
+    this.draw().catch((error: unknown) => reportFailure(this.services.log, 'Showing a decision', error));
   }
 
   private attach(panel: vscode.WebviewPanel): void {
@@ -77,12 +77,10 @@ export class DecisionPage {
     panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
     panel.webview.options = pageOptions(extensionUri);
     panel.webview.html = pageHtml(panel.webview, extensionUri, 'page', 'Decision', '<main></main>');
-    const messages = panel.webview.onDidReceiveMessage((message: unknown): Promise<void> =>
-      this.receive(message).catch((error: unknown): void =>
-        reportFailure(this.services.log, 'The decision page', error),
-      ),
+    const messages = panel.webview.onDidReceiveMessage((message: unknown) =>
+      this.receive(message).catch((error: unknown) => reportFailure(this.services.log, 'The decision page', error)),
     );
-    panel.onDidDispose((): void => {
+    panel.onDidDispose(() => {
       messages.dispose();
       this.panel = this.shown = this.origin = undefined;
     });
@@ -123,7 +121,7 @@ export class DecisionPage {
       lineage: lineageOf(history, packet),
       taskTitle: packet.task && findTaskFile(project.store.peek(), packet.task)?.value?.title,
       mayChange: vscode.workspace.isTrusted && mayChange(history, packet),
-      isFile: (path: string): boolean => isProjectFile(project, path),
+      isFile: (path) => isProjectFile(project, path),
     };
     post(packet.title, decisionBody({ ...model, origin: this.origin }));
     const origin = await this.askGit(project, packet);

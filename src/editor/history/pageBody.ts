@@ -56,7 +56,7 @@ function fileLink(link: string, { isFile }: PageModel): Html {
 
 function fileList<T>(files: T[], itemOf: (file: T) => Content): Content {
   const list = (from: number, to: number): Html =>
-    markup`<ul>${files.slice(from, to).map((file: T): Html => markup`<li>${itemOf(file)}</li>`)}</ul>`;
+    markup`<ul>${files.slice(from, to).map((file) => markup`<li>${itemOf(file)}</li>`)}</ul>`;
   const unlisted =
     files.length > MOST_FILES && markup`<p class="muted">and ${String(files.length - MOST_FILES)} more</p>`;
   const folded =
@@ -77,9 +77,7 @@ function notices({ packet, lineage: { replaces, replacedBy, current, inCycle } }
     markup`<div class="notice ${tone}">${icon(symbol)}<p>${content}</p></div>`;
   return [
     inCycle && notice('warning', 'warning', markup`${CYCLE_WARNING}`),
-    replacedBy.map((next: Packet): Html =>
-      notice('warning', 'history', markup`Replaced by ${decisionLink(next, packet)}`),
-    ),
+    replacedBy.map((next) => notice('warning', 'history', markup`Replaced by ${decisionLink(next, packet)}`)),
     current && notice('warning', 'arrow-right', markup`What stands now is ${decisionLink(current, packet)}`),
     replaces?.packet && notice('', 'history', markup`Replaces ${decisionLink(replaces.packet, packet)}`),
     replaces &&
@@ -106,17 +104,14 @@ function actions({ packet, mayChange }: PageModel): Html {
 }
 
 function evidenceOf({ evidence = {} }: Option, model: PageModel): Content {
-  const items = Object.entries(evidence).flatMap(([name, value]: [string, unknown]): Html | [] => {
+  const items = Object.entries(evidence).flatMap(([name, value]) => {
     const text = typeof value === 'object' && value !== null ? JSON.stringify(value) : textOf(value);
     if (text === undefined) return [];
     if (name === 'file') return fileLink(text, model);
     const share = name === 'similarity' && typeof value === 'number' && value <= 1;
     return markup`${name.replaceAll('_', ' ')} ${share ? `${Math.round(value * 100)}%` : text}`;
   });
-  return (
-    items.length > 0 &&
-    markup`<p class="muted">Evidence: ${items.map((item: Html, at: number): Content => [at > 0 && ' · ', item])}</p>`
-  );
+  return items.length > 0 && markup`<p class="muted">Evidence: ${items.map((item, at) => [at > 0 && ' · ', item])}</p>`;
 }
 
 function optionItem(option: Option, chosen: boolean, model: PageModel, tag?: string): Html {
@@ -138,7 +133,7 @@ function options(model: PageModel): Content {
   const { packet } = model;
   const typed = packet.answer?.typed;
   const items = [
-    ...packet.options.map((option: Option): Html => optionItem(option, isChosen(packet, option), model)),
+    ...packet.options.map((option) => optionItem(option, isChosen(packet, option), model)),
     ...(typed && packet.options.length > 0 ? [optionItem({ key: '', label: typed }, true, model, 'Typed')] : []),
   ];
   const advice = packet.recommendation === undefined && packet.recommendationReason;
@@ -177,7 +172,7 @@ function details(model: PageModel): Html {
     ['Asked', [packet.askedBy && `by ${packet.askedBy}`, localTime(packet.createdAt)].filter(Boolean).join(' · ')],
     ['List', collection && [collection.title, place].filter(Boolean).join(', ')],
     ['Task', task && (taskTitle && taskTitle !== task ? `${taskTitle} (${task})` : task)],
-    ['Files', fileList(packet.files, (file: string): Html => fileLink(file, model))],
+    ['Files', fileList(packet.files, (file) => fileLink(file, model))],
     ['Category', packet.category],
     ['Id', markup`<code>${packet.id}</code>`],
   ]);

@@ -42,7 +42,7 @@ export async function pickKey<Key extends string>(
     if (keys.includes(given as Key)) return given as Key;
     throw invalid(`${title}: ${quote(given)} is not one of ${keys.join(', ')}.`);
   }
-  const items = keys.map((key: Key): vscode.QuickPickItem & { key: Key } => ({
+  const items = keys.map((key) => ({
     key,
     label: choices[key].label,
     description: choices[key].detail,
@@ -62,7 +62,7 @@ async function searchAll(projects: Project[], text: string): Promise<DecisionPic
       found.push({ ...match, pick: { ...decisionPick(history, match.packet, note.join(' · ')), alwaysShow: true } });
     }
   }
-  return found.sort(bestFirst).map(({ pick }: { pick: DecisionPick }): DecisionPick => pick);
+  return found.sort(bestFirst).map(({ pick }) => pick);
 }
 
 /** Searches as the user types. */
@@ -78,29 +78,27 @@ export function showSearch({ projects, log }: Services, open: (ref: DecisionRef)
     const mine = ++turn;
     picker.busy = true;
     updating = searchAll(projects.all, picker.value).then(
-      (items: DecisionPick[]): void => {
+      (items) => {
         if (mine !== turn) return;
         const none = picker.value.trim() ? 'No decision matches' : 'No decisions yet';
         picker.items = items.length > 0 ? items : [{ label: none, alwaysShow: true }];
         picker.busy = false;
       },
-      (error: unknown): void => {
+      (error: unknown) => {
         picker.hide();
         reportFailure(log, 'search', error);
       },
     );
   };
   picker.onDidChangeValue(update);
-  picker.onDidAccept(async (): Promise<void> => {
+  picker.onDidAccept(async () => {
     // Enter right after a keystroke means the best match for what was typed, not the row still on screen.
-    const chosen = picker.busy
-      ? await updating.then((): DecisionPick | undefined => picker.items[0])
-      : picker.selectedItems[0];
+    const chosen = picker.busy ? await updating.then(() => picker.items[0]) : picker.selectedItems[0];
     if (!chosen?.ref) return;
     picker.hide();
     open(chosen.ref);
   });
-  picker.onDidHide((): void => {
+  picker.onDidHide(() => {
     turn++;
     picker.dispose();
   });

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { setting, userCommand } from '../commands';
-import type { Project, ProjectChange } from '../projects';
+import type { ProjectChange } from '../projects';
 import type { Services } from '../services';
 import { historyAt, touchesHistory } from './histories';
 import type { CommandName, Reviewing } from './history.entry';
@@ -33,25 +33,22 @@ export function registerHistory(services: Services): vscode.Disposable[] {
   let loading: Promise<Reviewing> | undefined;
   const load = (): Promise<Reviewing> =>
     (loading ??= import('./history.entry').then(
-      ({ Reviewing }: typeof import('./history.entry')): Reviewing =>
-        new Reviewing(services, view, (): void => treeChanged.fire(), startedAt),
+      ({ Reviewing }) => new Reviewing(services, view, () => treeChanged.fire(), startedAt),
     ));
 
   const view: vscode.TreeView<TreeNode> = vscode.window.createTreeView<TreeNode>('decisionPanel.history', {
     treeDataProvider: {
       onDidChangeTreeData: treeChanged.event,
-      getChildren: async (node?: TreeNode): Promise<TreeNode[]> =>
-        node?.children?.() ?? (await headStart.over.then(load)).tree.roots(),
-      getTreeItem: ({ item }: TreeNode): vscode.TreeItem => item,
-      resolveTreeItem: (item: vscode.TreeItem, { hover }: TreeNode): vscode.TreeItem =>
-        Object.assign(item, { tooltip: hover?.() }),
+      getChildren: async (node) => node?.children?.() ?? (await headStart.over.then(load)).tree.roots(),
+      getTreeItem: ({ item }) => item,
+      resolveTreeItem: (item, { hover }) => Object.assign(item, { tooltip: hover?.() }),
     },
   });
 
   let present = false;
   /** Keeps "Why Is This So?" out of the context menus of a workspace that has no decisions. */
   function notePresence(): void {
-    const found = projects.all.some(({ store }: Project): boolean => existsSync(store.path('resolved')));
+    const found = projects.all.some(({ store }) => existsSync(store.path('resolved')));
     if (found !== present) void vscode.commands.executeCommand('setContext', 'decisionPanel.history.present', found);
     present = found;
   }
@@ -67,20 +64,17 @@ export function registerHistory(services: Services): vscode.Disposable[] {
     treeChanged,
     view,
     projects.onDidChangeSet(notePresence),
-    projects.onDidChangeFiles((change: ProjectChange): void => {
+    projects.onDidChangeFiles((change) => {
       if (touchesHistory(change))
-        onChange(change).catch((error: unknown): void => log.error('Could not update the history:', error));
+        onChange(change).catch((error: unknown) => log.error('Could not update the history:', error));
     }),
-    ...COMMANDS.map((name: CommandName): vscode.Disposable =>
-      userCommand(services, name, async (argument?: unknown): Promise<unknown> =>
-        (await load()).commands[name](argument),
-      ),
+    ...COMMANDS.map((name) =>
+      userCommand(services, name, async (argument?: unknown) => (await load()).commands[name](argument)),
     ),
     vscode.languages.registerCodeLensProvider(PACKET_FILES, packetLenses(projects)),
     vscode.window.registerWebviewPanelSerializer('decisionPanel.decision', {
-      deserializeWebviewPanel: async (panel: vscode.WebviewPanel, state: unknown): Promise<void> =>
-        (await (await load()).loadPage()).restore(panel, state),
+      deserializeWebviewPanel: async (panel, state) => (await (await load()).loadPage()).restore(panel, state),
     }),
-    { dispose: (): void => void loading?.then((reviewing: Reviewing): void => reviewing.dispose()) },
+    { dispose: () => void loading?.then((reviewing) => reviewing.dispose()) },
   ];
 }

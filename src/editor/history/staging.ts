@@ -14,11 +14,10 @@ import { currentHistory } from './histories';
 const FRESH_MS = 60_000;
 
 function summary(results: Staged[]): string {
-  const total = (count: (staged: Staged) => number): number =>
-    results.reduce((sum: number, staged: Staged): number => sum + count(staged), 0);
-  const decisions = total(({ decisions }: Staged): number => decisions.length);
-  const files = total(({ files }: Staged): number => files.length);
-  const ignored = total(({ ignored }: Staged): number => ignored);
+  const total = (count: (staged: Staged) => number): number => results.reduce((sum, staged) => sum + count(staged), 0);
+  const decisions = total(({ decisions }) => decisions.length);
+  const files = total(({ files }) => files.length);
+  const ignored = total(({ ignored }) => ignored);
   const left = ignored > 0 ? ` Git is set to ignore ${plural(ignored, 'decision')}: see .gitignore.` : '';
   if (files === 0) return `There is nothing new to stage.${left}`;
   return `Staged ${decisions > 0 ? plural(decisions, 'decision') : plural(files, 'file')}. Commit when you are ready.${left}`;
@@ -40,7 +39,7 @@ export class Staging {
     const failures: string[] = [];
     for (const project of projects) {
       try {
-        results.push(await this.inTurn(async (): Promise<Staged> => stageDecisions(await currentHistory(project))));
+        results.push(await this.inTurn(async () => stageDecisions(await currentHistory(project))));
       } catch (error) {
         if (projects.length === 1) throw error;
         this.log.warn('Could not stage decisions:', error);
@@ -57,15 +56,13 @@ export class Staging {
     const history = await currentHistory(project);
     const keyOf = ({ id, closedAt }: Packet): string => `${project.root} ${id} ${closedAt}`;
     const fresh = history.decisions.filter(
-      (packet: Packet): boolean => (packet.closedAt ?? '') >= since && !this.handled.has(keyOf(packet)),
+      (packet) => (packet.closedAt ?? '') >= since && !this.handled.has(keyOf(packet)),
     );
     if (fresh.length === 0) return;
     const keys = new Set(fresh.map(keyOf));
     for (const key of keys) this.handled.add(key);
     try {
-      await this.inTurn((): Promise<Staged> =>
-        stageDecisions(history, (packet: Packet): boolean => keys.has(keyOf(packet))),
-      );
+      await this.inTurn(() => stageDecisions(history, (packet) => keys.has(keyOf(packet))));
     } catch (error) {
       const cause = messageOf(error);
       this.log.warn('Could not stage a new decision:', cause);

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
-import type { Packet, Problem } from '../../core/packet';
 import { groupsOf, type Group, type Grouping } from '../../review/groups';
 import type { History } from '../../review/history';
 import { plainLabel } from '../commands';
@@ -81,24 +80,22 @@ export class HistoryTree {
   async roots(): Promise<TreeNode[]> {
     const turn = ++this.listings;
     this.listedOn = new Date().toDateString();
-    const all = await Promise.all(
-      this.services.projects.all.map((project: Project): Promise<Listing> => this.list(project)),
-    );
-    const listings = all.filter(({ nodes }: Listing): boolean => nodes.length > 0);
+    const all = await Promise.all(this.services.projects.all.map((project) => this.list(project)));
+    const listings = all.filter(({ nodes }) => nodes.length > 0);
     if (turn === this.listings) this.describe(all, listings.length === 0);
     if (listings.length <= 1 && (vscode.workspace.workspaceFolders?.length ?? 0) <= 1) return listings[0]?.nodes ?? [];
-    return listings.map(({ project: { root, name }, nodes }: Listing): TreeNode =>
+    return listings.map(({ project: { root, name }, nodes }) =>
       branchNode(
         { id: root, label: plainLabel(name), iconPath: new vscode.ThemeIcon('root-folder') },
         true,
-        (): TreeNode[] => nodes,
+        () => nodes,
       ),
     );
   }
 
   private describe(listings: Listing[], empty: boolean): void {
     const filtered = this.arrangement.filter !== 'all';
-    const bases = [...new Set(listings.flatMap(({ base }: Listing): string | [] => base ?? []))];
+    const bases = [...new Set(listings.flatMap(({ base }) => base ?? []))];
     const since = bases.length === 1 ? `, since ${bases[0]}` : '';
     this.view.description = filtered ? plainLabel(this.filter.label + since) : '';
     setContext('filtered', filtered);
@@ -128,22 +125,19 @@ export class HistoryTree {
     const { problems } = history;
     if (problems.length === 0) return [];
     const id = `${history.store.root}/problems`;
-    const children = (): TreeNode[] =>
-      this.paged(id, problems, (problem: Problem): TreeNode => problemNode(history, problem));
+    const children = (): TreeNode[] => this.paged(id, problems, (problem) => problemNode(history, problem));
     return [branchNode(warningNode(id, problemsLabel(problems.length)).item, false, children)];
   }
 
   private groupNodes(history: History, groups: Group[], { filter, grouping }: Arrangement): TreeNode[] {
     const parentId = `${history.store.root}/${filter}/${grouping}`;
     let rows = 0;
-    return this.paged(parentId, groups, ({ key, label, packets }: Group): TreeNode => {
+    return this.paged(parentId, groups, ({ key, label, packets }) => {
       const id = `${parentId}/${JSON.stringify(key)}`;
       const expanded = rows < OPEN_ROWS;
       rows += packets.length;
-      return branchNode(
-        { id, label: plainLabel(label), description: String(packets.length) },
-        expanded,
-        (): TreeNode[] => this.paged(id, packets, (packet: Packet): TreeNode[] => decisionNodes(history, packet, id)),
+      return branchNode({ id, label: plainLabel(label), description: String(packets.length) }, expanded, () =>
+        this.paged(id, packets, (packet) => decisionNodes(history, packet, id)),
       );
     });
   }

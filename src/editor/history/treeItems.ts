@@ -47,7 +47,7 @@ function hoverOf(history: History, packet: Packet): vscode.MarkdownString {
       `**${short(outcomeText(packet))}**`,
       short(packet.answer?.rationale ?? ''),
       advised && `Recommended, but not chosen: ${short(advised.label)}`,
-      ...lineageLines(history, packet, ({ title }: Packet): string => `“${short(title)}”`),
+      ...lineageLines(history, packet, ({ title }) => `“${short(title)}”`),
       short([attribution(packet), localTime(closedOn(packet))].filter(Boolean).join(' · ')),
     ),
   );
@@ -60,7 +60,7 @@ export function decisionNodes(history: History, packet: Packet, parentId: string
   const [label, answer] = [plainLabel(packet.title, 300), answerLabel(history, packet)];
   const row = (item: vscode.TreeItem, spoken: string): TreeNode => ({
     ...ref,
-    hover: (): vscode.MarkdownString => hoverOf(history, packet),
+    hover: () => hoverOf(history, packet),
     item: {
       ...item,
       contextValue: mayChange(history, packet) ? 'decision.changeable' : 'decision',

@@ -6,7 +6,7 @@ import { projectPath } from '../../core/paths';
 import type { Place } from '../../review/commits';
 import { explain, type Reason } from '../../review/why';
 import { plainLabel } from '../commands';
-import { contains, type Project, type Projects } from '../projects';
+import { contains, type Projects } from '../projects';
 import { UNTRUSTED } from './gitAccess';
 import { historyAt } from './histories';
 import type { DecisionRef } from './packetFiles';
@@ -37,13 +37,9 @@ async function pickReason(
   uri: vscode.Uri,
   lines?: Place['lines'],
 ): Promise<DecisionRef | undefined> {
-  const holders = projects.all.filter(
-    ({ root }: Project): boolean => uri.scheme === 'file' && contains(root, uri.fsPath),
-  );
+  const holders = projects.all.filter(({ root }) => uri.scheme === 'file' && contains(root, uri.fsPath));
   if (holders.length === 0) throw invalid('This is not a file in the workspace, so it has no decisions.');
-  const document = vscode.workspace.textDocuments.find(
-    (open: vscode.TextDocument): boolean => open.uri.toString() === uri.toString(),
-  );
+  const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
   const text = document?.isDirty ? document.getText() : undefined;
   const { isTrusted } = vscode.workspace;
   const items: DecisionPick[] = [];
@@ -52,7 +48,7 @@ async function pickReason(
     const history = await historyAt(project);
     const file = projectPath(project.root, uri.fsPath) ?? '.';
     const { reasons, gap } = await explain(history, { file, lines, text }, isTrusted);
-    items.push(...reasons.map((reason: Reason): DecisionPick => decisionPick(history, reason.packet, noteOf(reason))));
+    items.push(...reasons.map((reason) => decisionPick(history, reason.packet, noteOf(reason))));
     why ??= gap;
   }
   const place = describe(uri, lines);

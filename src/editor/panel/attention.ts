@@ -14,7 +14,7 @@ export class Attention implements vscode.Disposable {
   );
   // A webview can carry a badge only once it has been opened, so a view that never shows carries it instead.
   private readonly badgeHolder = vscode.window.createTreeView('decisionPanel.badge', {
-    treeDataProvider: { getChildren: (): never[] => [], getTreeItem: (item: vscode.TreeItem): vscode.TreeItem => item },
+    treeDataProvider: { getChildren: () => [], getTreeItem: (item) => item },
   });
   private known = new Set<string>();
   /** The entry of the notification that the user has not acted on. */
@@ -29,8 +29,8 @@ export class Attention implements vscode.Disposable {
   update(queue: Entry[], panelVisible: boolean): void {
     this.updateCount(queue);
     // The chat participant's own questions are on screen already, as buttons.
-    const arrival = queue.find(({ key, record }: Entry): boolean => !this.known.has(key) && record.askedBy !== MENTION);
-    this.known = new Set(queue.map(({ key }: Entry): string => key));
+    const arrival = queue.find(({ key, record }) => !this.known.has(key) && record.askedBy !== MENTION);
+    this.known = new Set(queue.map(({ key }) => key));
     if (panelVisible || !this.known.has(this.announced?.key ?? '')) this.announced = undefined;
     // A night's parked questions make one notification, but must not hide an agent that is held up now.
     const outranks =
@@ -40,11 +40,8 @@ export class Attention implements vscode.Disposable {
   }
 
   private updateCount(queue: Entry[]): void {
-    const count = queue.reduce(
-      (sum: number, entry: Entry): number => sum + openTopics(entry).length + entry.record.offers.length,
-      0,
-    );
-    const heldUp = queue.find(({ waiter }: Entry): boolean => waiter !== undefined);
+    const count = queue.reduce((sum, entry) => sum + openTopics(entry).length + entry.record.offers.length, 0);
+    const heldUp = queue.find(({ waiter }) => waiter !== undefined);
     const open = plural(count, 'open decision');
     const tooltip = heldUp ? `${plainLabel(askerOf(heldUp) ?? 'An agent')} is waiting: ${open}` : open;
     if (tooltip === this.shown) return;

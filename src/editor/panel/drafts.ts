@@ -44,7 +44,7 @@ export class Drafts implements vscode.Disposable {
     if (draft) this.of(root).set(id, { id, at: Date.now(), draft });
     else if (!this.of(root).delete(id)) return;
     this.unsaved.set(root, (this.unsaved.get(root) ?? new Set<string>()).add(id));
-    this.timer ??= setTimeout((): void => this.save(), SAVE_DELAY_MS);
+    this.timer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
   }
 
   private fileOf(root: string): string {
@@ -53,11 +53,7 @@ export class Drafts implements vscode.Disposable {
 
   private of(root: string): Map<string, Saved> {
     let drafts = this.byRoot.get(root);
-    if (!drafts)
-      this.byRoot.set(
-        root,
-        (drafts = new Map(this.load(root).map((saved: Saved): [string, Saved] => [saved.id, saved]))),
-      );
+    if (!drafts) this.byRoot.set(root, (drafts = new Map(this.load(root).map((saved) => [saved.id, saved]))));
     return drafts;
   }
 
@@ -76,8 +72,8 @@ export class Drafts implements vscode.Disposable {
     try {
       for (const [root, ids] of this.unsaved) {
         // Another window on the same project keeps its drafts in this file too.
-        const others = this.load(root).filter(({ id }: Saved): boolean => !ids.has(id));
-        const own = [...ids].flatMap((id: string): Saved | [] => this.of(root).get(id) ?? []);
+        const others = this.load(root).filter(({ id }) => !ids.has(id));
+        const own = [...ids].flatMap((id) => this.of(root).get(id) ?? []);
         const partial = `${this.fileOf(root)}.${process.pid}`;
         mkdirSync(this.folder, { recursive: true });
         writeFileSync(partial, JSON.stringify([...others, ...own]));

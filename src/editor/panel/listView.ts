@@ -1,7 +1,7 @@
 // A list as the page shows it. Every text from an agent passes through `inert` or `renderMarkdown` here.
 import { textOf } from '../../core/fields';
-import { ownContext, type Offer, type TopicState } from '../../core/list';
-import { wordingOf, type Option, type Packet, type Remark } from '../../core/packet';
+import { ownContext, type TopicState } from '../../core/list';
+import { wordingOf, type Option, type Packet } from '../../core/packet';
 import { labelsOf } from '../../core/readAnswer';
 import { inert, oneLine } from '../../core/text';
 import { mayAcceptInBulk } from '../../operations/actions/answers';
@@ -29,7 +29,7 @@ function summaryOf(topic: TopicState, index: number): TopicSummary {
   const { id, state, packet } = topic;
   const fromId = /^[DQ]?-?\d*$|^D-/i.test(id)
     ? `Question ${index + 1}`
-    : id.replace(/[-_]+/g, ' ').replace(/^./, (first: string): string => first.toUpperCase());
+    : id.replace(/[-_]+/g, ' ').replace(/^./, (first) => first.toUpperCase());
   const label = oneLine(packet?.collection?.label ?? fromId, 60);
   const outcome = outcomeText(topic);
   return {
@@ -42,7 +42,7 @@ function summaryOf(topic: TopicState, index: number): TopicSummary {
 }
 
 function evidenceOf({ evidence = {} }: Option): string | undefined {
-  const facts = Object.entries(evidence).flatMap(([name, value]: [string, unknown]): string | [] => {
+  const facts = Object.entries(evidence).flatMap(([name, value]) => {
     if (name === 'file' || textOf(value) === undefined) return [];
     if (name === 'similarity' && typeof value === 'number') return `${Math.round(value * 100)}% similar`;
     return name === 'callers'
@@ -60,7 +60,7 @@ function optionView(option: Option, packet: Packet): OptionView {
     key,
     label: inert(label),
     recommended: key === packet.recommendation,
-    details: details.flatMap((detail: string | undefined): string | [] => (detail ? inert(detail) : [])),
+    details: details.flatMap((detail) => (detail ? inert(detail) : [])),
     file: file && oneLine(file),
   };
 }
@@ -77,8 +77,8 @@ function draftFor(packet: Packet, saved: Draft | undefined): Draft {
     note: '',
   };
   const draft = saved ?? fresh;
-  const picks = draft.picks.filter((pick: string): boolean =>
-    options.some(({ key, label }: Option): boolean => key === pick && (draft.labels?.includes(inert(label)) ?? true)),
+  const picks = draft.picks.filter((pick) =>
+    options.some(({ key, label }) => key === pick && (draft.labels?.includes(inert(label)) ?? true)),
   );
   return { ...draft, picks: packet.multiSelect ? picks : picks.slice(0, 1), typing: draft.typing && allowCustom };
 }
@@ -103,8 +103,8 @@ function topicView(
   }
   const { answer, options, recommendationReason: reason } = packet;
   const context = ownContext(packet) ?? '';
-  const contextHtml = context && render(context, (path: string): boolean => isProjectFile(entry.project, path));
-  const offer = entry.record.offers.find((candidate: Offer): boolean => candidate.topic === topic.id);
+  const contextHtml = context && render(context, (path) => isProjectFile(entry.project, path));
+  const offer = entry.record.offers.find((candidate) => candidate.topic === topic.id);
   const canChange = state !== 'open' && !packet.rich;
   const outcome = outcomeText(topic);
   return {
@@ -117,15 +117,12 @@ function topicView(
     task: taskTitle(entry, packet.task),
     contextHtml,
     longContext: context.length > FOLD_CHARACTERS || context.split('\n').length > FOLD_LINES,
-    files: packet.files
-      .filter((file: string): boolean => !contextHtml.includes(`data-file="${file}`))
-      .map((file: string): string => oneLine(file)),
-    options: options.map((option: Option): OptionView => optionView(option, packet)),
-    recommendationReason:
-      reason && !options.some(({ label }: Option): boolean => label === reason) ? inert(reason) : undefined,
+    files: packet.files.filter((file) => !contextHtml.includes(`data-file="${file}`)).map((file) => oneLine(file)),
+    options: options.map((option) => optionView(option, packet)),
+    recommendationReason: reason && !options.some(({ label }) => label === reason) ? inert(reason) : undefined,
     allowCustom: packet.allowCustom,
     multiSelect: packet.multiSelect,
-    notes: packet.discussion.map(({ text }: Remark): string => inert(text)),
+    notes: packet.discussion.map(({ text }) => inert(text)),
     editing: state === 'open' || (changing && canChange),
     canChange,
     draft: draftFor(packet, draft),
@@ -148,7 +145,7 @@ function recommendationOf({ packet }: TopicState): Recommendation | [] {
 
 export function listView(entry: Entry, cursor: Cursor, extras: Extras): ListView {
   const { record, waiter, topics } = entry;
-  const topic = topics.find(({ id }: TopicState): boolean => id === cursor.topic);
+  const topic = topics.find(({ id }) => id === cursor.topic);
   const complete = isComplete(entry);
   const paused = record.pause !== undefined && !complete;
   const uncollected = complete ? record.id.startsWith('L-') && !record.finished : cursor.continued === true && !paused;

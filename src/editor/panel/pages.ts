@@ -34,26 +34,26 @@ export class Pages implements vscode.Disposable {
     this.registrations = vscode.Disposable.from(
       vscode.window.registerWebviewViewProvider(
         VIEW,
-        { resolveWebviewView: (view: vscode.WebviewView): void => this.attach(view, view.onDidChangeVisibility) },
+        { resolveWebviewView: (view) => this.attach(view, view.onDidChangeVisibility) },
         { webviewOptions: { retainContextWhenHidden: true } },
       ),
       vscode.window.registerWebviewPanelSerializer(TAB, {
-        deserializeWebviewPanel: (tab: vscode.WebviewPanel): Promise<void> => Promise.resolve(this.attachTab(tab)),
+        deserializeWebviewPanel: (tab) => Promise.resolve(this.attachTab(tab)),
       }),
     );
   }
 
   get visible(): boolean {
-    return [...this.pages].some(({ host }: Page): boolean => host.visible);
+    return [...this.pages].some(({ host }) => host.visible);
   }
 
   get ready(): boolean {
-    return [...this.pages].some(({ ready }: Page): boolean => ready);
+    return [...this.pages].some(({ ready }) => ready);
   }
 
   /** Builds the state only if a page can take it, and sends it only where it is news. */
   push(build: () => PanelState, except?: Page): void {
-    const pages = [...this.pages].filter((page: Page): boolean => page.ready && page !== except);
+    const pages = [...this.pages].filter((page) => page.ready && page !== except);
     if (except) except.lastSent = undefined;
     const state = pages.length > 0 ? build() : undefined;
     if (!state) return;
@@ -83,7 +83,7 @@ export class Pages implements vscode.Disposable {
     this.tab?.dispose();
     this.tab = tab;
     tab.iconPath = vscode.Uri.joinPath(this.extension, 'media', 'icon.png');
-    tab.onDidDispose((): void => (this.tab = undefined));
+    tab.onDidDispose(() => (this.tab = undefined));
     this.attach(tab, tab.onDidChangeViewState);
   }
 
@@ -93,12 +93,10 @@ export class Pages implements vscode.Disposable {
     const prepared = this.listener.prepare();
     this.pages.add(page);
     const subscriptions = vscode.Disposable.from(
-      webview.onDidReceiveMessage(
-        (message: unknown): void => void prepared.then((): void => this.receive(message, page)),
-      ),
-      onVisibility((): void => this.listener.onVisibility()),
+      webview.onDidReceiveMessage((message: unknown) => void prepared.then(() => this.receive(message, page))),
+      onVisibility(() => this.listener.onVisibility()),
     );
-    host.onDidDispose((): void => {
+    host.onDidDispose(() => {
       this.pages.delete(page);
       subscriptions.dispose();
     });

@@ -3,9 +3,8 @@ import * as vscode from 'vscode';
 import { DecisionError, messageOf } from '../../core/errors';
 import { asPacketId } from '../../core/ids';
 import type { TopicState } from '../../core/list';
-import type { Packet } from '../../core/packet';
 import { oneLine } from '../../core/text';
-import type { Notice, PageMessage, PanelState, QueueItem, TopicView } from '../../protocol';
+import type { Notice, PageMessage, PanelState, TopicView } from '../../protocol';
 import { findPacket } from '../../store/packets';
 import { precedentsFor } from '../history/precedents';
 import type { Problems } from '../problems';
@@ -31,7 +30,7 @@ const PRECEDENT_DELAY_MS = 150;
 /** The topic that a packet belongs to, even if a later packet now stands for it. */
 function topicNamed({ project, topics }: Entry, id: string): TopicState | undefined {
   const packet = asPacketId(id) ? findPacket(project.store.peek(), id)?.value : undefined;
-  return packet && topics.find((topic: TopicState): boolean => topic.id === (packet.collection?.topic ?? packet.id));
+  return packet && topics.find((topic) => topic.id === (packet.collection?.topic ?? packet.id));
 }
 
 /** Joins the session to its pages, and both to the window. */
@@ -57,34 +56,34 @@ export class Panel implements PanelControl, vscode.Disposable {
     this.drafts = new Drafts(join(context.globalStorageUri.fsPath, 'drafts'), log);
     this.sample = new Sample(refresh, log);
     this.pages = new Pages(context.extensionUri, log, {
-      onMessage: (message: PageMessage, page: Page): void => this.receive(message, page),
+      onMessage: (message, page) => this.receive(message, page),
       onVisibility: refresh,
-      prepare: async (): Promise<void> => {
+      prepare: async () => {
         this.render ??= (await import('../markdown.entry')).renderMarkdown;
       },
     });
     this.session = new Session({
-      projects: (): Project[] => [...projects.all, ...(this.sample.project ? [this.sample.project] : [])],
-      isVisible: (): boolean => this.pages.visible,
+      projects: () => [...projects.all, ...(this.sample.project ? [this.sample.project] : [])],
+      isVisible: () => this.pages.visible,
       drafts: this.drafts,
       memory: context.workspaceState,
       log,
     });
     this.requests = new Requests(this.session, this.drafts, problems, this.sample);
-    this.attention = new Attention(({ project, record }: Entry): void => void this.reveal({ project, id: record.id }));
+    this.attention = new Attention(({ project, record }) => void this.reveal({ project, id: record.id }));
     this.parts = [
       this.drafts,
       this.sample,
       this.pages,
       this.session,
       this.attention,
-      this.session.onDidChange((): void => this.show()),
+      this.session.onDidChange(() => this.show()),
       ...[
         projects.onDidChangeFiles,
         projects.onDidChangeSet,
         problems.onDidChange,
         vscode.workspace.onDidGrantWorkspaceTrust,
-      ].map((event: vscode.Event<unknown>): vscode.Disposable => event(refresh)),
+      ].map((event) => event(refresh)),
       // Events can be missed while the window is in the background.
       vscode.window.onDidChangeWindowState(refresh),
     ];
@@ -96,7 +95,7 @@ export class Panel implements PanelControl, vscode.Disposable {
     const { session } = this;
     await session.refresh();
     if (target) {
-      await session.inTurn(async (): Promise<void> => {
+      await session.inTurn(async () => {
         const entry = await session.find(keyOf(target.project.root, target.id));
         if (!entry)
           return void (session.notice = {
@@ -121,7 +120,7 @@ export class Panel implements PanelControl, vscode.Disposable {
   }
 
   async showSample(): Promise<void> {
-    await this.session.inTurn((): Promise<void> => this.attempt((): Promise<void> => this.requests.startSample()));
+    await this.session.inTurn(() => this.attempt(() => this.requests.startSample()));
     await this.pages.focus();
   }
 
@@ -129,10 +128,10 @@ export class Panel implements PanelControl, vscode.Disposable {
     if (message.type === 'ready') return void this.session.refresh();
     if (message.type === 'draft') {
       this.drafts.set(splitKey(message.list).root, message.id, message.draft);
-      return this.pages.push((): PanelState => this.state(), page);
+      return this.pages.push(() => this.state(), page);
     }
-    void this.session.inTurn(async (): Promise<void> => {
-      await this.attempt((): Promise<Notice | void> => this.requests.handle(message));
+    void this.session.inTurn(async () => {
+      await this.attempt(() => this.requests.handle(message));
       page.handled = message.serial;
     });
   }
@@ -157,20 +156,17 @@ export class Panel implements PanelControl, vscode.Disposable {
 
   private show(): void {
     const { queue } = this.session;
-    this.pages.push((): PanelState => this.state());
+    this.pages.push(() => this.state());
     if (queue.length === 0) this.services.headStart.end();
     else if (this.pages.ready) this.services.headStart.endAfterPaint();
-    this.attentionDue ??= setTimeout((): void => {
+    this.attentionDue ??= setTimeout(() => {
       this.attentionDue = undefined;
       this.attention.update(this.session.queue, this.pages.visible);
     }, ATTENTION_DELAY_MS);
     this.lookUpPrecedents();
     clearTimeout(this.tick);
-    const fresh = queue.some(
-      ({ record }: Entry): boolean => Math.abs(Date.now() - Date.parse(record.askedAt)) < JUST_ASKED_MS,
-    );
-    if (queue.length > 0)
-      this.tick = setTimeout((): void => void this.session.refresh(), fresh ? JUST_ASKED_MS : TICK_MS);
+    const fresh = queue.some(({ record }) => Math.abs(Date.now() - Date.parse(record.askedAt)) < JUST_ASKED_MS);
+    if (queue.length > 0) this.tick = setTimeout(() => void this.session.refresh(), fresh ? JUST_ASKED_MS : TICK_MS);
   }
 
   private state(): PanelState {
@@ -190,8 +186,8 @@ export class Panel implements PanelControl, vscode.Disposable {
       windowFocused: vscode.window.state.focused,
       list: entry && cursor && extras && listView(entry, cursor, extras),
       queue: queue
-        .filter(({ key }: Entry): boolean => key !== entry?.key)
-        .map((other: Entry): QueueItem => ({
+        .filter(({ key }) => key !== entry?.key)
+        .map((other) => ({
           key: other.key,
           title: nameOf(other),
           detail: queueDetail(other, showFolder),
@@ -218,13 +214,7 @@ export class Panel implements PanelControl, vscode.Disposable {
       await this.services.headStart.over;
       if (this.precedents !== lookup) return;
       lookup.found = (await precedentsFor(entry.project, packet)).map(
-        ({
-          packet: { id, title, answer },
-          replaced,
-        }: {
-          packet: Packet;
-          replaced: boolean;
-        }): TopicView['precedents'][number] => ({
+        ({ packet: { id, title, answer }, replaced }) => ({
           id,
           title: oneLine(title, 140),
           answer: oneLine(answer?.label ?? '', 140),
@@ -234,8 +224,7 @@ export class Panel implements PanelControl, vscode.Disposable {
       if (lookup.found.length > 0) await this.session.refresh();
     };
     setTimeout(
-      (): void =>
-        void find().catch((error: unknown): void => this.services.log.error('Precedents could not be found:', error)),
+      () => void find().catch((error: unknown) => this.services.log.error('Precedents could not be found:', error)),
       PRECEDENT_DELAY_MS,
     );
   }

@@ -1,4 +1,4 @@
-import { isUnsettled, type ListState, type Offer, type TopicState } from '../../core/list';
+import { isUnsettled, type ListState, type TopicState } from '../../core/list';
 import { compareText } from '../../core/packet';
 import type { Files } from '../../store/files';
 import { activeLists, findList, withLatestAnswers } from '../../store/lists';
@@ -22,7 +22,7 @@ export function splitKey(key: string): { root: string; listId: string } {
 }
 
 export function openTopics({ topics }: ListState): TopicState[] {
-  return topics.filter(({ state }: TopicState): boolean => state === 'open');
+  return topics.filter(({ state }) => state === 'open');
 }
 
 export function needsUser(list: ListState): boolean {
@@ -39,17 +39,17 @@ export function isParked({ topics }: ListState): boolean {
 
 function entryOf(project: Project, { record, topics }: ListState, waiters: Waiter[]): Entry {
   // An offer to change an answer means nothing while that answer's file is away.
-  const offers = record.offers.filter(({ topic }: Offer): boolean =>
-    topics.some(({ id, state }: TopicState): boolean => id === topic && state === 'answered'),
+  const offers = record.offers.filter(({ topic }) =>
+    topics.some(({ id, state }) => id === topic && state === 'answered'),
   );
-  const waiter = waiters.find(({ list }: Waiter): boolean => list === record.id);
+  const waiter = waiters.find(({ list }) => list === record.id);
   return { record: { ...record, offers }, topics, key: keyOf(project.root, record.id), project, waiter };
 }
 
 export function readQueue(project: Project, files: Files): Entry[] {
   const lists = activeLists(files);
   const waiters = lists.length > 0 ? waitersOf(files) : [];
-  return lists.map((list: ListState): Entry => entryOf(project, list, waiters)).filter(needsUser);
+  return lists.map((list) => entryOf(project, list, waiters)).filter(needsUser);
 }
 
 /** Any list, open or not. With `followChanges`, an answer that was replaced shows its successor. */

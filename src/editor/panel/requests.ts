@@ -1,7 +1,7 @@
 // Carries out what the user asks for on the page.
 import * as vscode from 'vscode';
 import { DecisionError, invalid } from '../../core/errors';
-import type { Offer, TopicState } from '../../core/list';
+import type { TopicState } from '../../core/list';
 import { oneLine, plural } from '../../core/text';
 import { acceptRecommendations, changeAnswer, confirmAnswer, setAside } from '../../operations/actions/answers';
 import { continueList, declineOffer, discussTopic, handBack, pauseList } from '../../operations/actions/lists';
@@ -21,7 +21,7 @@ type Request<Type> = Extract<PanelRequest, { type: Type }>;
 type ListRequest = Extract<PanelRequest, { list: string }>;
 
 function topicOf({ topics }: Entry, decisionId: string): TopicState {
-  const topic = topics.find((candidate: TopicState): boolean => candidate.decisionId === decisionId);
+  const topic = topics.find((candidate) => candidate.decisionId === decisionId);
   if (!topic) throw invalid('That question is no longer in this list.');
   return topic;
 }
@@ -41,7 +41,7 @@ export class Requests {
       case 'step':
         return session.step(request.by);
       case 'next':
-        return session.take(session.queue.find((entry: Entry): boolean => entry === session.entry) ?? session.queue[0]);
+        return session.take(session.queue.find((entry) => entry === session.entry) ?? session.queue[0]);
       case 'openProblem':
         return this.problems.open(request.key);
       case 'command':
@@ -123,7 +123,7 @@ export class Requests {
   }
 
   private receipt({ key }: Entry, answers: Answered[], text: string): Notice {
-    const warning = answers.find((answered: Answered): boolean => answered.warning !== undefined)?.warning;
+    const warning = answers.find((answered) => answered.warning !== undefined)?.warning;
     return warning
       ? { tone: 'error', text: warning }
       : { tone: 'done', text, list: key === this.session.entry?.key ? undefined : key };
@@ -149,8 +149,8 @@ export class Requests {
     { project, record, topics }: Entry,
     { topic, shown, accept }: Request<'offer'>,
   ): Promise<void> {
-    const offer = record.offers.find((candidate: Offer): boolean => candidate.topic === topic);
-    const packet = topics.find((candidate: TopicState): boolean => candidate.id === topic)?.packet;
+    const offer = record.offers.find((candidate) => candidate.topic === topic);
+    const packet = topics.find((candidate) => candidate.id === topic)?.packet;
     if (!offer || !packet || offerText(packet, offer) !== shown)
       throw invalid('The agent has reported something else meanwhile. Nothing was changed.');
     if (accept)
@@ -179,7 +179,7 @@ export class Requests {
       case 'stage':
         return start('decisionPanel.stageDecisions', { root: entry?.project.root });
       case 'showRecord': {
-        const packet = entry?.topics.find(({ state }: TopicState): boolean => state === 'answered')?.packet;
+        const packet = entry?.topics.find(({ state }) => state === 'answered')?.packet;
         return entry && packet && start('vscode.open', vscode.Uri.file(entry.project.store.path(packet.file)));
       }
       case 'chatHandOver':

@@ -79,16 +79,16 @@ export class Sample implements vscode.Disposable {
       const list = findList(store.peek(), id);
       if (waiting || !list || statusOf(list) !== 'waiting') return;
       waiting = waitForList(id, asker)
-        .catch((error: unknown): void => this.log.error('The sample stopped waiting:', error))
-        .finally((): void => (waiting = undefined));
+        .catch((error: unknown) => this.log.error('The sample stopped waiting:', error))
+        .finally(() => (waiting = undefined));
     };
-    const unsubscribe = store.watcher.subscribe((): void => {
+    const unsubscribe = store.watcher.subscribe(() => {
       attend();
       this.onChange();
     });
     attend();
     this.project = { name: 'Sample', root, store };
-    this.stop = (): void => {
+    this.stop = () => {
       abort.abort();
       unsubscribe();
       rmSync(root, { recursive: true, force: true, maxRetries: 2 });

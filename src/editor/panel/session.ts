@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Offer, TopicState } from '../../core/list';
+import type { TopicState } from '../../core/list';
 import { wordingOf } from '../../core/packet';
 import { oneLine } from '../../core/text';
 import type { Notice } from '../../protocol';
@@ -56,15 +56,15 @@ export class Session implements vscode.Disposable {
   }
 
   get topic(): TopicState | undefined {
-    return this.entry?.topics.find(({ id }: TopicState): boolean => id === this.cursor?.topic);
+    return this.entry?.topics.find(({ id }) => id === this.cursor?.topic);
   }
 
   /** Runs one thing at a time and reports the change after it, so that the page never sees a half-made step. */
   inTurn(step: () => Promise<void>): Promise<void> {
     this.turn = this.turn
       .then(step)
-      .catch((error: unknown): void => this.around.log.error('The panel could not be updated:', error))
-      .then((): void => {
+      .catch((error: unknown) => this.around.log.error('The panel could not be updated:', error))
+      .then(() => {
         if (JSON.stringify(this.cursor) !== JSON.stringify(this.around.memory.get(CURSOR)))
           void this.around.memory.update(CURSOR, this.cursor);
         this.changed.fire();
@@ -76,18 +76,18 @@ export class Session implements vscode.Disposable {
   refresh(): Promise<void> {
     if (this.refreshDue) return this.turn;
     this.refreshDue = true;
-    return this.inTurn(async (): Promise<void> => {
+    return this.inTurn(async () => {
       this.refreshDue = false;
       await this.catchUp();
     });
   }
 
   private async catchUp(): Promise<void> {
-    const known = new Set(this.queue.map(({ key }: Entry): string => key));
+    const known = new Set(this.queue.map(({ key }) => key));
     const [before, offersBefore] = [this.topic, this.entry?.record.offers.length ?? 0];
     await this.load();
     const { entry, cursor, topic } = this;
-    const arrival = this.queue.find(({ key }: Entry): boolean => !known.has(key) && key !== cursor?.key);
+    const arrival = this.queue.find(({ key }) => !known.has(key) && key !== cursor?.key);
     const firstLook = !this.started;
     this.started = true;
 
@@ -130,9 +130,7 @@ export class Session implements vscode.Disposable {
   }
 
   private hasDraft({ project, topics }: Entry): boolean {
-    return topics.some(
-      ({ decisionId }: TopicState): boolean => this.around.drafts.get(project.root, decisionId) !== undefined,
-    );
+    return topics.some(({ decisionId }) => this.around.drafts.get(project.root, decisionId) !== undefined);
   }
 
   private async read<T>(project: Project, reader: (files: Files) => T): Promise<T | undefined> {
@@ -147,8 +145,8 @@ export class Session implements vscode.Disposable {
   async load(): Promise<void> {
     // Where a folder cannot be read for the moment, its questions stay on screen.
     const read = async (project: Project): Promise<Entry[]> =>
-      (await this.read(project, (files: Files): Entry[] => readQueue(project, files))) ??
-      this.queue.filter((entry: Entry): boolean => entry.project === project);
+      (await this.read(project, (files) => readQueue(project, files))) ??
+      this.queue.filter((entry) => entry.project === project);
     this.queue = (await Promise.all(this.around.projects().map(read))).flat().sort(mostUrgentFirst);
     // An answer that has only just been given cannot have been replaced yet.
     const wasOpen = this.entry !== undefined && !isComplete(this.entry);
@@ -157,33 +155,28 @@ export class Session implements vscode.Disposable {
 
   async find(key: string, followChanges: boolean = true): Promise<Entry | undefined> {
     const { root, listId } = splitKey(key);
-    const project = this.around.projects().find((candidate: Project): boolean => candidate.root === root);
-    const queued = this.queue.find((entry: Entry): boolean => entry.key === key);
-    return (
-      queued ??
-      (project &&
-        this.read(project, (files: Files): Entry | undefined => readEntry(project, files, listId, followChanges)))
-    );
+    const project = this.around.projects().find((candidate) => candidate.root === root);
+    const queued = this.queue.find((entry) => entry.key === key);
+    return queued ?? (project && this.read(project, (files) => readEntry(project, files, listId, followChanges)));
   }
 
   /** Takes a list in hand: at the given topic, else at the first that needs the user, else at its summary. */
   take(entry: Entry | undefined, topic?: string, changing?: boolean): void {
     const continued = entry?.key === this.cursor?.key ? this.cursor?.continued : undefined;
     if (entry) this.notice = undefined;
-    const first =
-      entry && (entry.record.offers.map((offer: Offer): string => offer.topic)[0] ?? openTopics(entry)[0]?.id);
+    const first = entry && (entry.record.offers.map((offer) => offer.topic)[0] ?? openTopics(entry)[0]?.id);
     this.entry = entry;
     this.cursor = entry && { key: entry.key, topic: topic ?? first, changing, continued };
   }
 
   /** After the user has dealt with a topic: the next open one, else the summary. A lone question gives way to the next in the queue. */
   async advance(): Promise<void> {
-    const from = this.entry?.topics.findIndex(({ id }: TopicState): boolean => id === this.cursor?.topic) ?? 0;
+    const from = this.entry?.topics.findIndex(({ id }) => id === this.cursor?.topic) ?? 0;
     await this.load();
     const { entry } = this;
     if (!entry || (entry.topics.length === 1 && !needsUser(entry) && this.queue.length > 0))
       return this.take(this.queue[0]);
-    this.take(entry, entry.topics.slice(from + 1).find(({ state }: TopicState): boolean => state === 'open')?.id);
+    this.take(entry, entry.topics.slice(from + 1).find(({ state }) => state === 'open')?.id);
   }
 
   /** Left and Right. A finished list has its summary after the last topic; a lone question has the queue on either side. */
@@ -191,10 +184,7 @@ export class Session implements vscode.Disposable {
     const { entry, queue } = this;
     if (!entry) return;
     if (entry.topics.length === 1 && queue.includes(entry)) return this.take(queue[queue.indexOf(entry) + by] ?? entry);
-    const stops = [
-      ...entry.topics.map(({ id }: TopicState): string | undefined => id),
-      ...(needsUser(entry) ? [] : [undefined]),
-    ];
+    const stops = [...entry.topics.map(({ id }) => id), ...(needsUser(entry) ? [] : [undefined])];
     const index = stops.indexOf(this.cursor?.topic) + by;
     if (index >= 0 && index < stops.length) this.take(entry, stops[index]);
   }

@@ -64,9 +64,7 @@ export function presenceOf(entry: Entry): string {
   const asker = askerOf(entry);
   const age = ageOf(record.askedAt);
   if (isComplete(entry)) {
-    const delivered = entry.topics.every(({ decisionId }: TopicState): boolean =>
-      record.delivered.includes(decisionId),
-    );
+    const delivered = entry.topics.every(({ decisionId }) => record.delivered.includes(decisionId));
     return record.id.startsWith('L-') && (delivered || waiter)
       ? `${asker ?? 'The agent'} has the result`
       : 'Kept for the agent to pick up';

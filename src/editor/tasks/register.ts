@@ -7,7 +7,7 @@ import { releaseTask, setAutoOk } from '../../operations/actions/tasks';
 import { addNewTask } from '../../operations/addTask';
 import { CLAIMS, TASKS } from '../../store/layout';
 import { personAt, plainLabel, requireTrust, userCommand } from '../commands';
-import type { ProjectChange, Projects } from '../projects';
+import type { Projects } from '../projects';
 import type { Services } from '../services';
 import { QuestionRow, TaskRow } from './rows';
 import { TasksTree } from './tree';
@@ -22,7 +22,9 @@ function requireRow(row: unknown): TaskRow {
 }
 
 function selectedRows(row: unknown, selection: unknown): TaskRow[] {
-  const rows = Array.isArray(selection) ? selection.filter((other: unknown): boolean => other instanceof TaskRow) : [];
+  const rows: unknown[] = Array.isArray(selection)
+    ? selection.filter((other: unknown) => other instanceof TaskRow)
+    : [];
   return (rows.includes(row) ? rows : [row]).map(requireRow);
 }
 
@@ -45,7 +47,7 @@ async function newTask(projects: Projects, tree: TasksTree): Promise<void> {
 /** The dialog is the proof of a person: a command can be aimed at a real row, but none can press its button. */
 async function markAutoOk(selected: TaskRow[]): Promise<void> {
   requireTrust();
-  const rows = selected.filter(({ task }: TaskRow): boolean => !task.autoOk && !isClosedTask(task));
+  const rows = selected.filter(({ task }) => !task.autoOk && !isClosedTask(task));
   const [first] = rows;
   if (!first) return;
   const which = rows.length === 1 ? plainLabel(quote(first.task.title)) : plural(rows.length, 'task');
@@ -60,30 +62,28 @@ async function markAutoOk(selected: TaskRow[]): Promise<void> {
 export function registerTasks(services: Services): vscode.Disposable[] {
   const { projects } = services;
   const tree = new TasksTree(services);
-  setImmediate((): void => void tree.refresh());
+  setImmediate(() => void tree.refresh());
   return [
     tree,
     vscode.window.createTreeView(VIEW, { treeDataProvider: tree, canSelectMany: true }),
-    projects.onDidChangeSet((): void => void tree.refresh()),
-    projects.onDidChangeFiles(({ folders }: ProjectChange): void => {
-      if (SHOWN_FROM.some((folder: string): boolean => folders.has(folder))) void tree.refresh();
+    projects.onDidChangeSet(() => void tree.refresh()),
+    projects.onDidChangeFiles(({ folders }) => {
+      if (SHOWN_FROM.some((folder) => folders.has(folder))) void tree.refresh();
     }),
-    userCommand(services, 'newTask', (): Promise<void> => newTask(projects, tree)),
-    userCommand(services, 'markAutoOk', (row: unknown, all: unknown): Promise<void> =>
-      markAutoOk(selectedRows(row, all)),
-    ),
-    userCommand(services, 'requireSignOff', async (row: unknown, all: unknown): Promise<void> => {
+    userCommand(services, 'newTask', () => newTask(projects, tree)),
+    userCommand(services, 'markAutoOk', (row: unknown, all: unknown) => markAutoOk(selectedRows(row, all))),
+    userCommand(services, 'requireSignOff', async (row: unknown, all: unknown) => {
       for (const { project, task } of selectedRows(row, all))
         if (task.autoOk && task.status !== 'done') await setAutoOk(personAt(project), task.id, false);
     }),
-    userCommand(services, 'releaseTask', async (row: unknown, all: unknown): Promise<void> => {
+    userCommand(services, 'releaseTask', async (row: unknown, all: unknown) => {
       for (const { project, task } of selectedRows(row, all)) await releaseTask(personAt(project), task.id);
     }),
-    userCommand(services, 'answerTask', async (row: unknown): Promise<void> => {
+    userCommand(services, 'answerTask', async (row: unknown) => {
       const { project, question } = row instanceof QuestionRow ? row : requireRow(row);
       await services.panel.reveal(question && { project, id: question.id });
     }),
-    userCommand(services, 'openTaskFile', async (row: unknown): Promise<void> => {
+    userCommand(services, 'openTaskFile', async (row: unknown) => {
       const { project, task } = requireRow(row);
       await vscode.window.showTextDocument(vscode.Uri.file(project.store.path(task.file)));
     }),

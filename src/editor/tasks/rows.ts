@@ -53,7 +53,7 @@ function iconOf(status: TaskStatus): vscode.ThemeIcon {
 }
 
 function openPackets({ packets }: TaskState): Packet[] {
-  return packets.filter(({ state }: Packet): boolean => state === 'open');
+  return packets.filter(({ state }) => state === 'open');
 }
 
 export class QuestionRow extends Row {
@@ -111,13 +111,13 @@ export class TaskRow extends Row {
   /** What the user should answer first. */
   get question(): Packet | undefined {
     const open = openPackets(this.task);
-    return open.find(({ blocking, kind }: Packet): boolean => blocking || kind === 'approval') ?? open[0];
+    return open.find(({ blocking, kind }) => blocking || kind === 'approval') ?? open[0];
   }
 
   override children(): Row[] {
     return [
-      ...publicTask(this.task).comments.map((comment: TaskComment): Row => commentRow(this.project, comment)),
-      ...openPackets(this.task).map((packet: Packet): Row => new QuestionRow(this.project, packet)),
+      ...publicTask(this.task).comments.map((comment) => commentRow(this.project, comment)),
+      ...openPackets(this.task).map((packet) => new QuestionRow(this.project, packet)),
     ];
   }
 }
@@ -140,8 +140,8 @@ class GroupRow extends Row {
 }
 
 export function groupRows(rows: TaskRow[]): Row[] {
-  return (Object.keys(STATES) as TaskStatus[]).flatMap((status: TaskStatus): Row | [] => {
-    const members = rows.filter(({ task }: TaskRow): boolean => task.status === status);
+  return (Object.keys(STATES) as TaskStatus[]).flatMap((status) => {
+    const members = rows.filter(({ task }) => task.status === status);
     if (status === 'done') members.reverse();
     return members.length > 0 ? new GroupRow(status, members) : [];
   });

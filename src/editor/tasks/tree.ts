@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { unreadable } from '../../core/errors';
-import type { Problem } from '../../core/packet';
-import { CLAIM_LIFE_MS, isClaimed, type TaskState } from '../../core/task';
+import { CLAIM_LIFE_MS, isClaimed } from '../../core/task';
 import { TASKS } from '../../store/layout';
 import { listFolder } from '../../store/packets';
 import { scanTasks } from '../../store/tasks';
@@ -39,17 +38,15 @@ export class TasksTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     const warnings: Row[] = [];
     for (const project of projects) {
       const { tasks, problems } = await this.read(project);
-      rows.push(...tasks.map((task: TaskState): TaskRow => new TaskRow(project, task, projects.length > 1)));
-      warnings.push(...problems.map((problem: Problem): Row => problemRow(project, problem)));
+      rows.push(...tasks.map((task) => new TaskRow(project, task, projects.length > 1)));
+      warnings.push(...problems.map((problem) => problemRow(project, problem)));
     }
     this.refreshAtLapse(rows);
     return [...warnings, ...groupRows(rows)];
   }
 
   private withTasks(): Project[] {
-    return this.services.projects.all.filter(
-      ({ store }: Project): boolean => listFolder(store.peek(), TASKS, []).length > 0,
-    );
+    return this.services.projects.all.filter(({ store }) => listFolder(store.peek(), TASKS, []).length > 0);
   }
 
   private async read({ store }: Project): Promise<ReturnType<typeof scanTasks>> {
@@ -66,10 +63,8 @@ export class TasksTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private refreshAtLapse(rows: TaskRow[]): void {
     clearTimeout(this.lapse);
     const now = Date.now();
-    const left = rows.flatMap(({ task }: TaskRow): number | [] =>
-      isClaimed(task, now) ? (task.claimedUntil ?? 0) - now : [],
-    );
-    if (left.length > 0) this.lapse = setTimeout((): void => this.changed.fire(), Math.min(CLAIM_LIFE_MS, ...left));
+    const left = rows.flatMap(({ task }) => (isClaimed(task, now) ? (task.claimedUntil ?? 0) - now : []));
+    if (left.length > 0) this.lapse = setTimeout(() => this.changed.fire(), Math.min(CLAIM_LIFE_MS, ...left));
   }
 
   dispose(): void {

@@ -2,7 +2,7 @@
 import { DecisionError, invalid } from '../../core/errors';
 import { mintId } from '../../core/ids';
 import { isRecordedChoice } from '../../core/initialAnswers';
-import { UNDELIVERED_LIFE_MS, type ListRecord, type Offer, type TopicRecord } from '../../core/list';
+import { UNDELIVERED_LIFE_MS, type ListRecord, type TopicRecord } from '../../core/list';
 import { needsHuman, outcomeOf, SKIPPED, wordingOf, type Packet } from '../../core/packet';
 import { readPacket } from '../../core/readPacket';
 import { quote } from '../../core/text';
@@ -34,7 +34,7 @@ function requireAsSeen(transaction: Transaction, { id, wording }: Seen): Packet 
 
 export async function confirmAnswer(caller: Caller, seen: Seen, reply: Reply): Promise<Answered> {
   const by = await signatureOf(caller);
-  return caller.store.write((transaction: Transaction): Answered =>
+  return caller.store.write((transaction) =>
     answerOpen(transaction, requireAsSeen(transaction, seen), reply, reply.rationale ?? '', by),
   );
 }
@@ -46,8 +46,8 @@ export function mayAcceptInBulk(packet: Packet): boolean {
 /** Accepts all of them, or none if any has changed since it was shown. */
 export async function acceptRecommendations(caller: Caller, shown: Seen[]): Promise<Answered[]> {
   const by = await signatureOf(caller);
-  return caller.store.write((transaction: Transaction): Answered[] =>
-    shown.map((seen: Seen): Answered => {
+  return caller.store.write((transaction) =>
+    shown.map((seen) => {
       const packet = requireAsSeen(transaction, seen);
       if (!mayAcceptInBulk(packet)) throw invalid(`${quote(packet.title)} needs an answer of its own.`);
       return answerOpen(transaction, packet, { picks: [packet.recommendation ?? ''] }, '', by);
@@ -57,9 +57,7 @@ export async function acceptRecommendations(caller: Caller, shown: Seen[]): Prom
 
 export async function setAside(caller: Caller, id: string): Promise<void> {
   const by = await signatureOf(caller);
-  await caller.store.write((transaction: Transaction): Packet =>
-    withdrawOpen(transaction, requirePacket(transaction, id), SKIPPED, by),
-  );
+  await caller.store.write((transaction) => withdrawOpen(transaction, requirePacket(transaction, id), SKIPPED, by));
 }
 
 export interface Change extends Reply {
@@ -73,7 +71,7 @@ export interface Change extends Reply {
 /** Changes an answer in place while its asker has not received it, and otherwise by a new packet that supersedes it. */
 export async function changeAnswer(caller: Caller, change: Change): Promise<Answered> {
   const by = await signatureOf(caller);
-  return caller.store.write((transaction: Transaction): Answered => {
+  return caller.store.write((transaction) => {
     const old = requirePacket(transaction, change.id);
     if (change.closedAt !== undefined && change.closedAt !== old.closedAt)
       throw new DecisionError(
@@ -82,7 +80,7 @@ export async function changeAnswer(caller: Caller, change: Change): Promise<Answ
         outcomeOf(old),
       );
     const record = old.collection && findList(transaction, change.listId ?? old.collection.id)?.record;
-    const topic = record?.topics.find(({ decisionId }: TopicRecord): boolean => decisionId === old.id);
+    const topic = record?.topics.find(({ decisionId }) => decisionId === old.id);
     const rationale = change.rationale ?? '';
 
     let answered: Answered = { packet: old };
@@ -107,10 +105,8 @@ export async function changeAnswer(caller: Caller, change: Change): Promise<Answ
 function withTopicAnswered(record: ListRecord, changed: TopicRecord, decisionId: string): ListRecord {
   return {
     ...record,
-    topics: record.topics.map((topic: TopicRecord): TopicRecord =>
-      topic === changed ? { ...topic, decisionId } : topic,
-    ),
-    offers: record.offers.filter(({ topic }: Offer): boolean => topic !== changed.id),
+    topics: record.topics.map((topic) => (topic === changed ? { ...topic, decisionId } : topic)),
+    offers: record.offers.filter(({ topic }) => topic !== changed.id),
   };
 }
 
@@ -118,7 +114,7 @@ function withTopicAnswered(record: ListRecord, changed: TopicRecord, decisionId:
 function openSuccessor(transaction: Transaction, old: Packet, { at }: Signature): Packet {
   requireReplaceable(transaction, old);
   const task = old.kind === 'approval' && old.task !== undefined ? findTask(transaction, old.task) : undefined;
-  const latestSignOff = task?.packets.findLast(({ kind }: Packet): boolean => kind === 'approval');
+  const latestSignOff = task?.packets.findLast(({ kind }) => kind === 'approval');
   if (task && (latestSignOff?.id !== old.id || task.blockingQuestion || task.completedAt))
     throw invalid(`Task ${quote(task.title)} has moved on since this sign-off, so it can no longer be changed.`);
   const id = mintId('D');

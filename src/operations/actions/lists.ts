@@ -1,6 +1,6 @@
 // What a person does to a whole list in the editor.
 import { invalid } from '../../core/errors';
-import { afterPause, statusOf, type ListRecord, type ListState, type Offer, type TopicState } from '../../core/list';
+import { afterPause, statusOf, type ListRecord, type ListState } from '../../core/list';
 import { discussed } from '../../core/transitions';
 import { requireList, saveList } from '../../store/lists';
 import type { Transaction } from '../../store/transaction';
@@ -12,13 +12,11 @@ function update(
   id: string,
   change: (list: ListState, transaction: Transaction) => ListRecord,
 ): Promise<void> {
-  return store.write((transaction: Transaction): void =>
-    saveList(transaction, change(requireList(transaction, id), transaction)),
-  );
+  return store.write((transaction) => saveList(transaction, change(requireList(transaction, id), transaction)));
 }
 
 export function pauseList(caller: Caller, id: string): Promise<void> {
-  return update(caller, id, (list: ListState): ListRecord =>
+  return update(caller, id, (list) =>
     statusOf(list) === 'waiting' ? { ...list.record, pause: { delivered: false } } : list.record,
   );
 }
@@ -28,8 +26,8 @@ export async function discussTopic(caller: Caller, id: string, decisionId: strin
   const text = note.trim();
   if (text === '') throw invalid('Write a note to discuss, or use Pause.');
   const { at, name } = await signatureOf(caller);
-  await update(caller, id, ({ record, topics }: ListState, transaction: Transaction): ListRecord => {
-    const topic = topics.find((candidate: TopicState): boolean => candidate.decisionId === decisionId);
+  await update(caller, id, ({ record, topics }, transaction) => {
+    const topic = topics.find((candidate) => candidate.decisionId === decisionId);
     if (!topic?.packet) throw invalid('That topic is no longer in the list.');
     requireOpen(topic.packet);
     transaction.putPacket(discussed(topic.packet, { at, by: name ?? 'user', text }), topic.packet.folder, topic.packet);
@@ -38,18 +36,18 @@ export async function discussTopic(caller: Caller, id: string, decisionId: strin
 }
 
 export function continueList(caller: Caller, id: string): Promise<void> {
-  return update(caller, id, ({ record }: ListState): ListRecord => afterPause(record));
+  return update(caller, id, ({ record }) => afterPause(record));
 }
 
 /** Keeps the recorded answer, against a different one that an agent reported. */
 export function declineOffer(caller: Caller, id: string, topic: string): Promise<void> {
-  return update(caller, id, ({ record }: ListState): ListRecord => ({
+  return update(caller, id, ({ record }) => ({
     ...record,
-    offers: record.offers.filter((offer: Offer): boolean => offer.topic !== topic),
+    offers: record.offers.filter((offer) => offer.topic !== topic),
   }));
 }
 
 /** Lets the agent's own dialog ask instead. */
 export function handBack(caller: Caller, id: string): Promise<void> {
-  return update(caller, id, ({ record }: ListState): ListRecord => ({ ...record, handedBack: true }));
+  return update(caller, id, ({ record }) => ({ ...record, handedBack: true }));
 }

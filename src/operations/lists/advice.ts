@@ -1,5 +1,5 @@
 // The `next` of a list result: what a model should do now.
-import type { ListAnswer, ListResult } from '../../core/api';
+import type { ListResult } from '../../core/api';
 import { asListId } from '../../core/ids';
 
 type Result = Omit<ListResult, 'next'>;
@@ -34,7 +34,7 @@ export function adviceFor(result: Result, unreadable: string[]): string {
   return [
     onStatus(result),
     result.closed.length > 0 && 'The topics in closed got no answer: that is not consent, so do not act on them.',
-    result.answers.some(({ answeredQuestion }: ListAnswer): boolean => answeredQuestion !== undefined) &&
+    result.answers.some(({ answeredQuestion }) => answeredQuestion !== undefined) &&
       'An answer with answeredQuestion was given to that wording. If you now mean something else, ask it under a new topic id.',
     result.conflicts && 'The recorded answers in conflicts stand. The user can change them in the panel.',
     result.feedback && result.status !== 'paused' && 'The user also left feedback. It is not an answer; respond to it.',

@@ -37,7 +37,7 @@ export async function askList(input: CollectInput, caller: Caller, origin?: List
   const { store, via, askedBy } = caller;
   const topics = sentTopics(store.root, input);
   const by = input.initialAnswers?.length ? await signatureOf(caller) : { at: store.now(), via };
-  return store.write((transaction: Transaction): Asked => {
+  return store.write((transaction) => {
     const list = findOrStart(transaction, input, topics, {
       id: mintId('L'),
       title: input.title,
@@ -71,8 +71,8 @@ function findOrStart(
   for (const old of active) if (!isCurrent(old, now)) saveList(transaction, { ...old.record, finished: true });
   if (list) return withLatestAnswers(transaction, list);
   const states = repeated?.topics ?? [];
-  const kept = states.map(({ id, decisionId, wording }: TopicState): TopicRecord => ({ id, decisionId, wording }));
-  const delivered = kept.map(({ decisionId }: TopicRecord): string => decisionId);
+  const kept = states.map(({ id, decisionId, wording }) => ({ id, decisionId, wording }));
+  const delivered = kept.map(({ decisionId }) => decisionId);
   const notes = repeated ? afterPause(repeated.record).notes : [];
   return { record: compact({ ...heading, topics: kept, delivered, notes, offers: [] }), topics: states };
 }
@@ -87,21 +87,21 @@ class ListMerge {
     private readonly list: ListState,
     private readonly by: Signature,
   ) {
-    this.known = new Map(list.topics.map((topic: TopicState): [string, TopicState] => [topic.id, topic]));
+    this.known = new Map(list.topics.map((topic) => [topic.id, topic]));
     this.offers = list.record.offers;
   }
 
   apply(sent: SentTopic[], entries: InitialAnswer[]): Asked {
     const { record } = this.list;
     const order = this.orderOf(sent);
-    const stray = entries.find(({ id }: InitialAnswer): boolean => !order.includes(id));
+    const stray = entries.find(({ id }) => !order.includes(id));
     if (stray)
       throw invalid(
         `initialAnswers: ${quote(stray.id)} is not a topic of this list. Send the whole list, and each answer under its topic's id.`,
       );
 
-    const topics = order.map((id: string, index: number): TopicRecord => {
-      const topic = sent.find((candidate: SentTopic): boolean => candidate.id === id);
+    const topics = order.map((id, index) => {
+      const topic = sent.find((candidate) => candidate.id === id);
       const collection = {
         id: record.id,
         title: record.title,
@@ -111,7 +111,7 @@ class ListMerge {
         size: order.length,
       };
       const question = topic && { ...topic.question, collection, askedBy: record.askedBy };
-      const entry = entries.find((candidate: InitialAnswer): boolean => candidate.id === id);
+      const entry = entries.find((candidate) => candidate.id === id);
       const known = this.known.get(id);
       // An asker that sends an answer along knows what it answers, however it words the topic now.
       const keepsWording = !topic || (entry !== undefined && known?.state === 'answered');
@@ -135,8 +135,8 @@ class ListMerge {
 
   /** A topic that a resume leaves out stays in the list. */
   private orderOf(sent: SentTopic[]): string[] {
-    const ids = sent.map(({ id }: SentTopic): string => id);
-    const grows = ids.some((id: string): boolean => !this.known.has(id));
+    const ids = sent.map(({ id }) => id);
+    const grows = ids.some((id) => !this.known.has(id));
     const order = [...new Set([...(grows ? ids : []), ...this.known.keys()])];
     if (order.length > LIMITS.topics)
       throw new DecisionError(
@@ -179,7 +179,7 @@ class ListMerge {
   }
 
   private compare(packet: Packet, entry: InitialAnswer): void {
-    this.offers = this.offers.filter(({ topic }: Offer): boolean => topic !== entry.id);
+    this.offers = this.offers.filter(({ topic }) => topic !== entry.id);
     if (!packet.answer || repeatsRecord(packet, entry)) return;
     this.conflicts.push({ id: entry.id, sent: sentText(entry), recorded: valueOf(packet.answer) });
     const choice = choiceOf(packet, entry);

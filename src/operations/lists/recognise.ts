@@ -22,7 +22,7 @@ export interface SentList {
 }
 
 function topicIn(list: ListState, { id }: SentTopic): TopicState | undefined {
-  return list.topics.find((topic: TopicState): boolean => topic.id === id);
+  return list.topics.find((topic) => topic.id === id);
 }
 
 function sameWording(list: ListState, sent: SentTopic): boolean {
@@ -36,10 +36,8 @@ function repeats(list: ListState, sent: SentTopic): boolean {
 
 /** Whether the answers sent along show that the asker has seen this very list's result. */
 function provesResume(list: ListState, topics: SentTopic[]): boolean {
-  const onRecord = topics.filter(
-    (sent: SentTopic): boolean => sent.answer !== undefined && topicIn(list, sent)?.state === 'answered',
-  );
-  return onRecord.length > 0 && onRecord.every((sent: SentTopic): boolean => repeats(list, sent));
+  const onRecord = topics.filter((sent) => sent.answer !== undefined && topicIn(list, sent)?.state === 'answered');
+  return onRecord.length > 0 && onRecord.every((sent) => repeats(list, sent));
 }
 
 /** Whether an entry gives an answer that the user has since replaced with this packet's, in one change or several. */
@@ -47,7 +45,7 @@ export function repeatsReplaced(files: Files, packet: Packet, entry: InitialAnsw
   const find = (id: string): Packet | undefined => findPacket(files, id)?.value;
   return olderIds(find, packet)
     .map(find)
-    .some((older?: Packet): boolean => older !== undefined && repeatsRecord(older, entry));
+    .some((older) => older !== undefined && repeatsRecord(older, entry));
 }
 
 /** Two agents can both use a title such as "Confirm", and one must never get the other's answer. */
@@ -58,29 +56,22 @@ function mayBeRewordedBy({ record }: ListState, { title, askedBy }: SentList): b
 export function recognise(files: Files, active: ListState[], sentList: SentList, now: number): Recognition {
   const { title, topics } = sentList;
   const shape = shapeOf(title, topics);
-  const alike = active
-    .filter(({ record }: ListState): boolean => shapeOf(record.title, record.topics) === shape)
-    .reverse();
-  const current = alike.filter((list: ListState): boolean => isCurrent(list, now));
+  const alike = active.filter(({ record }) => shapeOf(record.title, record.topics) === shape).reverse();
+  const current = alike.filter((list) => isCurrent(list, now));
   const list =
-    current.find((candidate: ListState): boolean =>
-      topics.every((sent: SentTopic): boolean => sameWording(candidate, sent)),
-    ) ??
-    current.find((candidate: ListState): boolean => provesResume(candidate, topics)) ??
-    current.find(
-      (candidate: ListState): boolean => statusOf(candidate) !== 'complete' && mayBeRewordedBy(candidate, sentList),
-    );
-  if (list || topics.every(({ answer }: SentTopic): boolean => !answer)) return { list };
+    current.find((candidate) => topics.every((sent) => sameWording(candidate, sent))) ??
+    current.find((candidate) => provesResume(candidate, topics)) ??
+    current.find((candidate) => statusOf(candidate) !== 'complete' && mayBeRewordedBy(candidate, sentList));
+  if (list || topics.every(({ answer }) => !answer)) return { list };
 
-  const finished =
-    alike.find((candidate: ListState): boolean => !isCurrent(candidate, now)) ?? lastFinished(files, shape);
+  const finished = alike.find((candidate) => !isCurrent(candidate, now)) ?? lastFinished(files, shape);
   return finished ? againstFinished(files, withLatestAnswers(files, finished), sentList, now) : {};
 }
 
 /** A finished list never answers a new question. Its packets are reused only for the answers that the asker itself repeats. */
 function againstFinished(files: Files, finished: ListState, sentList: SentList, now: number): Recognition {
   const justEnded = finished.topics.some(
-    ({ packet }: TopicState): boolean => now - Date.parse(packet?.closedAt ?? '') < UNDELIVERED_LIFE_MS,
+    ({ packet }) => now - Date.parse(packet?.closedAt ?? '') < UNDELIVERED_LIFE_MS,
   );
   const mayBeReworded = justEnded && mayBeRewordedBy(finished, sentList);
   const isRepeat = (sent: SentTopic): boolean => {
@@ -94,10 +85,7 @@ function againstFinished(files: Files, finished: ListState, sentList: SentList, 
   };
   const staysAside = (sent: SentTopic): boolean =>
     !sent.answer && justEnded && topicIn(finished, sent)?.state === 'skipped' && sameWording(finished, sent);
-  if (sentList.topics.every((sent: SentTopic): boolean => isRepeat(sent) || staysAside(sent)))
-    return { list: finished };
-  const topics = sentList.topics
-    .filter(isRepeat)
-    .flatMap((sent: SentTopic): TopicState | [] => topicIn(finished, sent) ?? []);
+  if (sentList.topics.every((sent) => isRepeat(sent) || staysAside(sent))) return { list: finished };
+  const topics = sentList.topics.filter(isRepeat).flatMap((sent) => topicIn(finished, sent) ?? []);
   return topics.length > 0 ? { repeated: { ...finished, topics } } : {};
 }

@@ -1,7 +1,7 @@
-import type { CollectInput, InitialAnswer, Suggestion, Topic } from '../../core/api';
+import type { CollectInput, InitialAnswer, Topic } from '../../core/api';
 import { invalid } from '../../core/errors';
 import { sentText } from '../../core/initialAnswers';
-import { wordingOf, type Option } from '../../core/packet';
+import { wordingOf } from '../../core/packet';
 import { readPacket } from '../../core/readPacket';
 import { quote } from '../../core/text';
 import { opened, type Question } from '../../core/transitions';
@@ -16,13 +16,13 @@ export interface SentTopic {
 }
 
 function questionOf(root: string, topic: Topic, field: string): Question {
-  const options = topic.suggestions.map(({ value: key, label, description }: Suggestion): Option => ({
+  const options = topic.suggestions.map(({ value: key, label, description }) => ({
     key,
     label,
     description,
   }));
   refuseRepeats(
-    options.map(({ key }: Option): string => key),
+    options.map(({ key }) => key),
     `${field}.suggestions`,
     'value',
   );
@@ -54,12 +54,12 @@ function answersById(entries: InitialAnswer[] = []): Map<string, InitialAnswer> 
 
 export function sentTopics(root: string, { decisions, initialAnswers }: CollectInput): SentTopic[] {
   refuseRepeats(
-    decisions.map(({ id }: Topic): string => id),
+    decisions.map(({ id }) => id),
     'decisions',
     'id',
   );
   const answers = answersById(initialAnswers);
-  return decisions.map((topic: Topic, index: number): SentTopic => ({
+  return decisions.map((topic, index) => ({
     id: topic.id,
     label: topic.label,
     question: questionOf(root, topic, `decisions[${index}]`),

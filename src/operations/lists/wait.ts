@@ -2,15 +2,7 @@
 import type { Conflict, ListResult } from '../../core/api';
 import { DecisionError } from '../../core/errors';
 import { compact } from '../../core/json';
-import {
-  afterDelivery,
-  asAsked,
-  resultOf,
-  statusOf,
-  type ListState,
-  type TopicRecord,
-  type TopicState,
-} from '../../core/list';
+import { afterDelivery, asAsked, resultOf, statusOf, type ListState, type TopicRecord } from '../../core/list';
 import { unreadableChangeOf } from '../../store/closed';
 import type { Files } from '../../store/files';
 import { WAITERS } from '../../store/layout';
@@ -18,7 +10,6 @@ import { findList, requireList, saveList, stateOf, withLatestAnswers } from '../
 import { describeProblem } from '../../store/packets';
 import { Beacon, editorIsOpen, markBetweenWaits } from '../../store/presence';
 import type { Store } from '../../store/store';
-import type { Transaction } from '../../store/transaction';
 import type { Caller } from '../operation';
 import { adviceFor } from './advice';
 
@@ -40,19 +31,15 @@ function present(list: ListState, conflicts: Conflict[] = [], unavailable: boole
   const base = resultOf(list);
   const status = unavailable && base.status === 'waiting' ? 'unavailable' : base.status;
   const result = compact({ ...base, status, conflicts: conflicts.length > 0 ? conflicts : undefined });
-  const unreadable = list.topics.flatMap(({ state, decisionId }: TopicState): string | [] =>
-    state === 'unreadable' ? decisionId : [],
-  );
+  const unreadable = list.topics.flatMap(({ state, decisionId }) => (state === 'unreadable' ? decisionId : []));
   return { ...result, next: adviceFor(result, unreadable) };
 }
 
 /** The list as it is now. If its record has gone, as after `git clean`, the one last seen stands in. */
 function reload(files: Files, last: ListState): ListState {
   const found = findList(files, last.record.id);
-  const known = new Set(found?.topics.map(({ id }: TopicState): string => id));
-  return found && last.topics.every(({ id }: TopicState): boolean => known.has(id))
-    ? found
-    : stateOf(files, last.record);
+  const known = new Set(found?.topics.map(({ id }) => id));
+  return found && last.topics.every(({ id }) => known.has(id)) ? found : stateOf(files, last.record);
 }
 
 export async function waitForList(
@@ -64,7 +51,7 @@ export async function waitForList(
   const deadline = Date.now() + waitSeconds * 1000;
   const until = (latest: ListState): boolean =>
     endsEarly?.(latest) === true || statusOf(asAsked(latest, asked)) === 'complete';
-  let list = await store.read((files: Files): ListState => requireList(files, id));
+  let list = await store.read((files) => requireList(files, id));
   const settledAtOnce = statusOf(list) === 'complete' && !hasMissing(list);
   const unavailable = needsEditor === true && statusOf(list) === 'waiting' && !(await editorIsOpen(store));
   const waiter = { list: list.record.id, by: caller.askedBy ?? list.record.askedBy };
@@ -95,7 +82,7 @@ function hasEnded(list: ListState, until: WaitOptions['until']): boolean {
 }
 
 function hasMissing({ topics }: ListState): boolean {
-  return topics.some(({ state }: TopicState): boolean => state === 'missing');
+  return topics.some(({ state }) => state === 'missing');
 }
 
 /** An answer whose change cannot be read no longer stands, and nobody knows what does. */
@@ -111,7 +98,7 @@ function requireStanding(files: Files, list: ListState): ListState {
 async function deliver(store: Store, last: ListState, isDue: (list: ListState) => boolean): Promise<ListState> {
   const read = (files: Files): ListState => requireStanding(files, withLatestAnswers(files, reload(files, last)));
   try {
-    return await store.write((transaction: Transaction): ListState => {
+    return await store.write((transaction) => {
       const list = read(transaction);
       if (isDue(list) && findList(transaction, list.record.id)) saveList(transaction, afterDelivery(list));
       return list;
@@ -147,14 +134,14 @@ async function watchList(
     await beacon.refresh();
     for (let missingSince: number | undefined; ;) {
       const seen = changes;
-      list = await store.read((files: Files): ListState => reload(files, list));
+      list = await store.read((files) => reload(files, list));
       missingSince = hasMissing(list) ? (missingSince ?? Date.now()) : undefined;
       const graceLeft = missingSince === undefined ? 0 : missingSince + MISSING_GRACE_MS - Date.now();
       if (signal?.aborted || Date.now() >= deadline || (hasEnded(list, until) && graceLeft <= 0)) return list;
       if (changes !== seen) continue;
-      await new Promise<void>((resolve: () => void): void => {
+      await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, Math.min(deadline - Date.now(), graceLeft > 0 ? graceLeft : LONGEST_NAP_MS));
-        wake = (): void => {
+        wake = () => {
           clearTimeout(timer);
           resolve();
         };
