@@ -2,16 +2,15 @@ import js from '@eslint/js';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-// Imports run one way: core ← store ← review ← operations ← the doors.
+// Imports run one way: each of these may use those before it, and the doors may use them all.
+const LIBRARY = ['util', 'core', 'store', 'review', 'operations'];
 const MAY_IMPORT = {
-  core: [],
-  store: ['core'],
-  review: ['core', 'store'],
-  operations: ['core', 'store', 'review'],
-  agents: ['core', 'store', 'review', 'operations'],
-  mcp: ['core', 'store', 'review', 'operations'],
-  cli: ['core', 'store', 'review', 'operations', 'agents', 'mcp'],
-  editor: ['core', 'store', 'review', 'operations', 'agents'],
+  ...Object.fromEntries(LIBRARY.map((layer, index) => [layer, LIBRARY.slice(0, index)])),
+  inbox: LIBRARY,
+  agents: LIBRARY,
+  mcp: LIBRARY,
+  cli: [...LIBRARY, 'inbox', 'agents', 'mcp'],
+  editor: [...LIBRARY, 'inbox', 'agents'],
 };
 
 function layerRules(layer) {
@@ -23,7 +22,9 @@ function layerRules(layer) {
     },
     { regex: '^(node:)?(https?|http2|net|tls|dgram|dns)$', message: 'The product does not use the network.' },
     ...(layer === 'editor' ? [] : [{ regex: '^vscode$', message: 'Only src/editor imports vscode.' }]),
-    ...(layer === 'core' ? [{ regex: '^(node:)?(fs|child_process|os)(/|$)', message: 'core does no I/O.' }] : []),
+    ...(layer === 'core'
+      ? [{ regex: '^(node:)?(fs|child_process|os)(/|$)|/util/(fs|git|processes)$', message: 'core does no I/O.' }]
+      : []),
   ];
   return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
@@ -56,12 +57,11 @@ export default ts.config(
         'error',
         {
           patterns: [
-            { regex: '/src/(?!protocol$)', message: 'A page imports only the types in protocol.ts.' },
             {
-              regex: '/src/protocol$',
-              allowTypeImports: true,
-              message: 'A page imports only the types in protocol.ts.',
+              regex: '/src/(?!protocol/|inbox/draft$)',
+              message: 'A page imports only protocol/ and the rules of a draft.',
             },
+            { regex: '/src/protocol/', allowTypeImports: true, message: 'A page imports only types from protocol/.' },
           ],
         },
       ],

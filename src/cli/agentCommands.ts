@@ -6,9 +6,9 @@ import { findHost, HOST_IDS } from '../agents/hosts/all';
 import { FOLDER_VARIABLE } from '../agents/hosts/cursor';
 import { BLOCK_EDITS, type Host } from '../agents/hosts/host';
 import { thisMachine } from '../agents/setup/machine';
-import { invalid } from '../core/errors';
-import { quote } from '../core/text';
 import { findProjectRoot } from '../store/projectRoot';
+import { invalid } from '../util/errors';
+import { quote } from '../util/text';
 import { projectRootOf } from './caller';
 import { print, warn } from './terminal';
 

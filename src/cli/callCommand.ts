@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { invalid, toFailure } from '../core/errors';
+import { toFailure } from '../core/errors';
 import { CATALOGUE } from '../operations/catalogue';
 import type { Operation } from '../operations/operation';
 import { findOperation, runOperation } from '../operations/run';
+import { invalid } from '../util/errors';
 import { callerOf } from './caller';
 import { readStdin } from './stdin';
 import { printJson, warn } from './terminal';

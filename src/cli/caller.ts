@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
-import { invalid } from '../core/errors';
 import type { Caller } from '../operations/operation';
 import { findProjectRoot } from '../store/projectRoot';
 import { Store } from '../store/store';
+import { invalid } from '../util/errors';
 
 export function projectRootOf(command: Command): string {
   const { projectRoot } = command.optsWithGlobals<{ projectRoot?: string }>();

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Packet, Problem } from '../core/packet';
-import { plural, quote } from '../core/text';
 import { scanOpen } from '../store/packets';
 import { allProblems } from '../store/problems';
+import { plural, quote } from '../util/text';
 import { callerOf } from './caller';
 import { print, warn, warnOf } from './terminal';
 

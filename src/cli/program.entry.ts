@@ -1,8 +1,7 @@
 import { Command } from 'commander';
-import { messageOf } from '../core/errors';
-import { inert } from '../core/text';
-import { VERSION } from '../core/version';
-import { errnoOf } from '../store/disk';
+import { errnoOf, messageOf } from '../util/errors';
+import { stripControls } from '../util/text';
+import { VERSION } from '../util/version';
 import { addAgentCommands } from './agentCommands';
 import { addCallCommand } from './callCommand';
 import { addCheckCommand } from './checkCommand';
@@ -18,7 +17,7 @@ export function buildProgram(): Command {
     .version(VERSION)
     .option('--project-root <path>', 'the project (default: the nearest folder upwards with .paqad or .git)')
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (message, write) => write(inert(message)) });
+    .configureOutput({ outputError: (message, write) => write(stripControls(message)) });
   for (const add of [
     addWriteCommands,
     addReadCommands,

@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
-import { textOf } from '../core/fields';
 import { requirePacketId } from '../core/ids';
-import { compact } from '../core/json';
 import { lastClosedFirst, oldestFirst, type Option, type Packet } from '../core/packet';
-import { oneLine } from '../core/text';
 import { replacementOf } from '../store/closed';
 import { findPacket, requirePacket, scanAll } from '../store/packets';
+import { compact } from '../util/json';
+import { textOf } from '../util/lenient';
+import { oneLine } from '../util/text';
 import { callerOf } from './caller';
 import { print, printJson, warnOf } from './terminal';
 
-function statusOf({ state }: Packet): string {
+function printedStatus({ state }: Packet): string {
   return state === 'open' ? 'pending' : state;
 }
 
@@ -19,7 +19,7 @@ function rowOf(packet: Packet): object {
     id,
     category,
     title,
-    status: statusOf(packet),
+    status: printedStatus(packet),
     folder: packet.folder,
     task,
     chosen: answer?.key,
@@ -40,7 +40,7 @@ function describeOption({ answer, recommendation }: Packet, option: Option): str
   ].join('\n');
 }
 
-function describe(packet: Packet, replacedBy: string | undefined): string {
+function describePacket(packet: Packet, replacedBy: string | undefined): string {
   const { answer, options } = packet;
   const facts: [string, string | undefined][] = [
     ['Recommended', packet.recommendationReason],
@@ -62,7 +62,7 @@ function describe(packet: Packet, replacedBy: string | undefined): string {
     ...packet.discussion.map(({ by, text }): [string, string] => ['Note', `${by}: ${text}`]),
   ];
   return [
-    `${packet.id}  ${statusOf(packet)}  [${oneLine(packet.category)}]\n${oneLine(packet.title)}`,
+    `${packet.id}  ${printedStatus(packet)}  [${oneLine(packet.category)}]\n${oneLine(packet.title)}`,
     packet.context === packet.title ? '' : packet.context.replace(/^(?=.)/gm, '  '),
     options.map((option) => describeOption(packet, option)).join('\n'),
     facts.flatMap(([name, value]) => (value ? `${`${name}:`.padEnd(13)}${oneLine(value)}` : [])).join('\n'),
@@ -84,7 +84,7 @@ export function addReadCommands(program: Command): void {
         ...packets.filter((packet) => !isOpen(packet)).sort(lastClosedFirst),
       ];
       const line = (packet: Packet): string =>
-        `${statusOf(packet).padEnd(8)} ${packet.id}  [${oneLine(packet.category)}]  ${oneLine(packet.title)}`;
+        `${printedStatus(packet).padEnd(8)} ${packet.id}  [${oneLine(packet.category)}]  ${oneLine(packet.title)}`;
       if (json) printJson(sorted.map(rowOf));
       else print(sorted.map(line).join('\n') || 'No decision packets found.');
       warnOf(problems);
@@ -100,7 +100,7 @@ export function addReadCommands(program: Command): void {
         const packet = requirePacket(files, requirePacketId(id, 'id'));
         const replacedBy = packet.state === 'open' ? undefined : replacementOf(files, packet)?.id;
         if (json) printJson(compact({ ...packet.raw, ...rowOf(packet), superseded_by: replacedBy }));
-        else print(describe(packet, replacedBy));
+        else print(describePacket(packet, replacedBy));
         warnOf(findPacket(files, id)?.problems ?? []);
       });
     });

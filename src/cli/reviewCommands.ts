@@ -2,9 +2,6 @@ import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { SearchHit } from '../core/api';
-import { invalid } from '../core/errors';
-import { projectPath } from '../core/paths';
-import { oneLine, quote } from '../core/text';
 import { runOperation } from '../operations/run';
 import { searchDecisions } from '../operations/searchDecisions';
 import { writeRecords } from '../review/adrExport';
@@ -13,6 +10,9 @@ import type { History } from '../review/history';
 import { exported, sectionAsMarkdown } from '../review/markdownExport';
 import { DECISIONS } from '../store/layout';
 import type { Store } from '../store/store';
+import { invalid } from '../util/errors';
+import { projectPath } from '../util/paths';
+import { oneLine, quote } from '../util/text';
 import { callerOf } from './caller';
 import { print, printJson, warn, warnOf } from './terminal';
 
@@ -34,7 +34,7 @@ async function historyAt(store: Store): Promise<History> {
   return (await import('../review/review.entry')).historyOf(store);
 }
 
-function describe({ id, title, answer, rationale, resolved_at, superseded_by }: SearchHit): string {
+function describeHit({ id, title, answer, rationale, resolved_at, superseded_by }: SearchHit): string {
   return [
     [id, resolved_at?.slice(0, 10), superseded_by && `(replaced by ${superseded_by})`].filter(Boolean).join('  '),
     `  ${oneLine(title)}`,
@@ -43,12 +43,12 @@ function describe({ id, title, answer, rationale, resolved_at, superseded_by }: 
   ].join('\n');
 }
 
-async function search(words: string[], { json, file, limit }: SearchFlags, command: Command): Promise<void> {
+async function printSearch(words: string[], { json, file, limit }: SearchFlags, command: Command): Promise<void> {
   if (words.length === 0 && file === undefined) throw invalid('Give some words to search for, or --file.');
   const caller = callerOf(command);
   const { results } = await runOperation(searchDecisions, { query: words.join(' '), file, limit }, caller);
   if (json) printJson({ results });
-  else print(results.map(describe).join('\n\n') || 'No decision matches.');
+  else print(results.map(describeHit).join('\n\n') || 'No decision matches.');
   warnOf((await historyAt(caller.store)).problems);
 }
 
@@ -88,7 +88,7 @@ export function addReviewCommands(program: Command): void {
     .option('--file <path>', "only decisions that name this file or folder, relative to the project's root")
     .option('--limit <count>', 'the most results to print (default: 10, at most 100)')
     .option('--json', 'print JSON')
-    .action(search);
+    .action(printSearch);
 
   program
     .command('export')

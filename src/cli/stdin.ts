@@ -1,6 +1,6 @@
-import { decodeText } from '../core/json';
 import { LIMITS } from '../core/limits';
 import { readingInput, requestTooLarge } from '../operations/run';
+import { decodeText } from '../util/json';
 
 /** Stops reading as soon as the input is past the limit. */
 export async function readStdin(): Promise<string> {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { publicTask, type TaskState } from '../core/task';
-import { oneLine } from '../core/text';
 import { addNewTask, type NewTask } from '../operations/addTask';
 import { scanTasks } from '../store/tasks';
+import { oneLine } from '../util/text';
 import { callerOf } from './caller';
 import { print, printJson, warnOf } from './terminal';
 

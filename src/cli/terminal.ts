@@ -1,15 +1,15 @@
 // Everything that the command line prints goes through here, so that no text can drive the terminal.
-import { formatJson } from '../core/json';
 import type { Problem } from '../core/packet';
-import { inert, oneLine } from '../core/text';
 import { describeProblem } from '../store/packets';
+import { formatJson } from '../util/json';
+import { oneLine, stripControls } from '../util/text';
 
 export function print(text: string): void {
-  process.stdout.write(`${inert(text)}\n`);
+  process.stdout.write(`${stripControls(text)}\n`);
 }
 
 export function warn(text: string): void {
-  process.stderr.write(`${inert(text)}\n`);
+  process.stderr.write(`${stripControls(text)}\n`);
 }
 
 export function warnOf(problems: Problem[]): void {

@@ -1,11 +1,11 @@
 // `create` and `resolve`, with the flags and output of `paqad-ai decision`.
 import type { Command } from 'commander';
 import type { CreateInput } from '../core/api';
-import { invalid } from '../core/errors';
-import { quote } from '../core/text';
 import { createDecision } from '../operations/createDecision';
 import { resolveDecision } from '../operations/resolveDecision';
 import { runOperation } from '../operations/run';
+import { invalid } from '../util/errors';
+import { quote } from '../util/text';
 import { callerOf } from './caller';
 import { printJson, warn } from './terminal';
 

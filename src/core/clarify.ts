@@ -1,8 +1,7 @@
 // Finds <<<CLARIFY>>> blocks in assistant text, whole or as it streams.
-import type { ErrorCode } from './api';
-import { DecisionError, invalid } from './errors';
-import { exactTextOf, flagOf, textOf } from './fields';
-import { isObject, parseJson } from './json';
+import { CodedError, invalid, tooLarge } from '../util/errors';
+import { isObject, parseJson } from '../util/json';
+import { exactTextOf, flagOf, textOf } from '../util/lenient';
 import { LIMITS } from './limits';
 
 export const CLARIFY_START = '<<<CLARIFY>>>';
@@ -19,7 +18,7 @@ export interface ClarifyBlock {
 export type Segment =
   | { kind: 'text'; text: string }
   | { kind: 'block'; text: string; block: ClarifyBlock }
-  | { kind: 'broken'; text: string; cause: string; code: ErrorCode };
+  | { kind: 'broken'; text: string; cause: string; code: string };
 
 // Four spaces would make the line part of an indented code sample.
 const START_LINE = /^\ufeff? {0,3}<<<CLARIFY>>>\s*($|\{)/;
@@ -113,7 +112,7 @@ function readBlock(text: string): Segment {
   try {
     return { kind: 'block', text, block: readFields(parseJson(json)) };
   } catch (error) {
-    if (!(error instanceof DecisionError)) throw error;
+    if (!(error instanceof CodedError)) throw error;
     return { kind: 'broken', text, cause: error.message, code: error.code };
   }
 }
@@ -124,8 +123,7 @@ function readFields(fields: unknown): ClarifyBlock {
   if (!question) throw invalid('has no "question"');
   const listed = fields.options ?? [];
   if (!Array.isArray(listed)) throw invalid('has "options" that are not an array');
-  if (listed.length > LIMITS.options)
-    throw new DecisionError('too_large', `has more than the limit of ${LIMITS.options} options`);
+  if (listed.length > LIMITS.options) throw tooLarge(`has more than the limit of ${LIMITS.options} options`);
   const labels = listed.flatMap((option: unknown) => {
     if (typeof option === 'string' && option.trim() === '') return [];
     const label = exactTextOf(isObject(option) ? (option.label ?? option.value) : option);
@@ -150,7 +148,7 @@ export function onlyBlock(message: string): ClarifyBlock {
   if (found.length > 1) throw invalid(`text holds ${found.length} clarify blocks. Send exactly one.`);
   if (first?.kind === 'block') return first.block;
   if (first?.kind === 'broken')
-    throw new DecisionError(
+    throw new CodedError(
       first.code,
       `text: the clarify block ${first.cause}. Send {"question", "options", "open_ended"} between the markers.`,
     );

@@ -1,6 +1,6 @@
 import { decodeTime, isValid, monotonicFactory } from 'ulid';
-import { invalid } from './errors';
-import { quote } from './text';
+import { invalid } from '../util/errors';
+import { quote } from '../util/text';
 
 const nextUlid = monotonicFactory();
 

@@ -1,9 +1,9 @@
+import { invalid } from '../util/errors';
+import { quote, sameText } from '../util/text';
 import type { InitialAnswer } from './api';
-import { invalid } from './errors';
 import { valueOf } from './list';
 import type { Packet } from './packet';
 import { besidePicks, findOption, labelsOf, PICK_SEPARATOR } from './readAnswer';
-import { quote, sameText } from './text';
 import type { Choice } from './transitions';
 
 export function sentText({ value, values, label }: InitialAnswer): string {

@@ -1,11 +1,11 @@
-export const MIB = 1024 * 1024;
+import { MAX_NESTING, MIB } from '../util/sizes';
 
 export const LIMITS = {
   fileBytes: MIB,
   requestBytes: 4 * MIB,
   topics: 200,
   options: 50,
-  nesting: 32,
+  nesting: MAX_NESTING,
   /** paqad-ai rejects a rich packet with more. */
   richOptions: 5,
 } as const;

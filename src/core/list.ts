@@ -1,7 +1,8 @@
+import { digestOfJson } from '../util/digest';
+import { compact } from '../util/json';
+import { flag, list, record, text, type Schema } from '../util/schema';
 import type { ClosedReason, Feedback, ListAnswer, ListResult, Topic } from './api';
-import { compact } from './json';
-import { digest, SKIPPED, wordingOf, type Answer, type Packet } from './packet';
-import { flag, list, record, text, type Schema } from './schema';
+import { SKIPPED, wordingOf, type Answer, type Packet } from './packet';
 import type { Choice } from './transitions';
 
 /** A finished list that nobody fetched stops answering for the same questions after this long. */
@@ -86,7 +87,7 @@ export function isUnsettled({ state }: TopicState): boolean {
   return state === 'open' || state === 'unreadable';
 }
 
-export function statusOf({ record: { pause }, topics }: ListState): 'complete' | 'paused' | 'waiting' {
+export function listStatusOf({ record: { pause }, topics }: ListState): 'complete' | 'paused' | 'waiting' {
   if (!topics.some(isUnsettled)) return 'complete';
   return pause ? 'paused' : 'waiting';
 }
@@ -107,14 +108,14 @@ export function asAsked(state: ListState, asked: readonly TopicRecord[]): ListSt
 
 /** Whether asking the same questions again means this list. */
 export function isCurrent(state: ListState, now: number): boolean {
-  if (statusOf(state) !== 'complete') return true;
+  if (listStatusOf(state) !== 'complete') return true;
   const times = [state.record.askedAt, ...state.topics.flatMap(({ packet }) => packet?.closedAt ?? [])];
   return !state.record.finished && now - Math.max(...times.map(Date.parse)) < UNDELIVERED_LIFE_MS;
 }
 
 /** The same for two lists with one title and one set of topic ids. */
 export function shapeOf(title: string | undefined, topics: readonly { id: string }[]): string {
-  return digest([title?.trim() ?? '', topics.map(({ id }) => id).sort()]);
+  return digestOfJson([title?.trim() ?? '', topics.map(({ id }) => id).sort()]);
 }
 
 /** An answer as agents see it: the picked key, else the text. */
@@ -161,7 +162,7 @@ function pendingTopic(id: string, packet: Packet): Topic & { decisionId: string 
 
 export function resultOf(state: ListState): Omit<ListResult, 'next'> {
   const { id, notes, origin } = state.record;
-  const status = statusOf(state);
+  const status = listStatusOf(state);
   const result: Omit<ListResult, 'next'> = {
     id,
     status,
@@ -187,7 +188,7 @@ export function resultOf(state: ListState): Omit<ListResult, 'next'> {
 
 /** The record once the asker has received the list's present result. */
 export function afterDelivery(state: ListState): ListRecord {
-  const status = statusOf(state);
+  const status = listStatusOf(state);
   const closed = state.topics.filter((topic) => !isUnsettled(topic));
   return compact({
     ...state.record,

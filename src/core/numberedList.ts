@@ -1,9 +1,9 @@
 // Reads questions out of a numbered list, as agents write one in chat. It needs no model.
+import { tooLarge } from '../util/errors';
+import { compact } from '../util/json';
+import { sameText, slug, unusedKey } from '../util/text';
 import type { CollectInput, Suggestion, Topic } from './api';
-import { DecisionError } from './errors';
-import { compact } from './json';
 import { LIMITS } from './limits';
-import { sameText, slug, unusedKey } from './text';
 
 const NUMBERED = /^(\s*)(?:#{1,6} +)?(?:\*\*)?(?:Q(?:uestion)? ?|\()?\d{1,3}(?:[.):](?!\d)|[、．）])(.*)/i;
 const OPTION = /^\s*(?:[-*+•] +(?:\[ \] +)?)?(?:\*\*)?(?:Option )?\(?[a-z](?:\)|[.:](?=\s|\*\*))(.*)/i;
@@ -12,7 +12,7 @@ const INLINE_OPTION = /(?:^|\s)\(?([a-h])\) +/i;
 const RECOMMENDED = /[([](?:my )?(?:recommended|recommendation)[)\]]/i;
 const FENCE = /^\s*(```|~~~)/;
 
-interface Item {
+interface NumberedItem {
   question: string;
   options: string[];
   context: string[];
@@ -24,7 +24,7 @@ function plain(text: string): string {
 }
 
 /** "Which store? (a) Postgres (b) Redis" on one line. */
-function withInlineOptions(item: Item): Item {
+function withInlineOptions(item: NumberedItem): NumberedItem {
   const [question = '', ...parts] = item.question.split(INLINE_OPTION);
   const letters = parts.filter((_part, index) => index % 2 === 0).join('');
   const lettered = letters.length >= 2 && 'abcdefgh'.startsWith(letters.toLowerCase());
@@ -37,8 +37,8 @@ function withInlineOptions(item: Item): Item {
   };
 }
 
-function readItems(text: string): Item[] {
-  const items: Item[] = [];
+function readItems(text: string): NumberedItem[] {
+  const items: NumberedItem[] = [];
   let listIndent = Infinity;
   let inCode = false;
   /** Whether the line before was a question or an option, which this one may continue. */
@@ -75,7 +75,7 @@ function readItems(text: string): Item[] {
   return items.filter(({ question }) => question !== '').map(withInlineOptions);
 }
 
-function topicOf({ question, options, context }: Item, id: string): Topic {
+function topicOfItem({ question, options, context }: NumberedItem, id: string): Topic {
   const suggestions: Suggestion[] = [];
   let recommendation: string | undefined;
   for (const option of options) {
@@ -106,11 +106,10 @@ export function topicIds(questions: string[]): string[] {
 export function parseNumberedList(text: string): CollectInput | undefined {
   const items = readItems(text);
   if (items.length > LIMITS.topics || items.some(({ options }) => options.length > LIMITS.options))
-    throw new DecisionError(
-      'too_large',
+    throw tooLarge(
       `A list holds at most ${LIMITS.topics} questions, with ${LIMITS.options} options each. Take a part of the text at a time.`,
     );
   const ids = topicIds(items.map(({ question }) => question));
-  const decisions = items.map((item, index) => topicOf(item, ids[index] ?? ''));
+  const decisions = items.map((item, index) => topicOfItem(item, ids[index] ?? ''));
   return decisions.length > 0 ? { decisions } : undefined;
 }

@@ -1,6 +1,7 @@
-import { createHash } from 'node:crypto';
+import { digestOfJson } from '../util/digest';
+import type { JsonObject } from '../util/json';
+import { compareText } from '../util/text';
 import type { Outcome, Via } from './api';
-import type { JsonObject } from './json';
 
 export type Folder = 'pending' | 'parked' | 'resolved' | 'withdrawn';
 export type Kind = 'question' | 'permission' | 'input' | 'approval';
@@ -99,14 +100,17 @@ export function outcomeOf({ answer }: Packet): Outcome {
   return answer ? { status: 'resolved', chosen: answer.key, answer: answer.label } : { status: 'withdrawn' };
 }
 
-export function digest(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 24);
-}
-
 /** Changes whenever what the user would be agreeing to changes. */
 export function wordingOf(packet: Packet): string {
   const options = packet.options.map(({ key, label, description }) => [key, label, description]);
-  return digest([packet.title, packet.context, options, packet.recommendation, packet.allowCustom, packet.multiSelect]);
+  return digestOfJson([
+    packet.title,
+    packet.context,
+    options,
+    packet.recommendation,
+    packet.allowCustom,
+    packet.multiSelect,
+  ]);
 }
 
 export function oldestFirst(a: Packet, b: Packet): number {
@@ -115,8 +119,4 @@ export function oldestFirst(a: Packet, b: Packet): number {
 
 export function lastClosedFirst(a: Packet, b: Packet): number {
   return compareText(b.closedAt ?? b.createdAt ?? '', a.closedAt ?? a.createdAt ?? '') || compareText(b.id, a.id);
-}
-
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }

@@ -1,9 +1,9 @@
+import { invalid } from '../util/errors';
+import { isObject, type JsonObject } from '../util/json';
+import { flagOf, keywordOf, textOf, textsOf } from '../util/lenient';
+import { quote, sameText } from '../util/text';
 import type { Via } from './api';
-import { invalid } from './errors';
-import { flagOf, keywordOf, textOf, textsOf } from './fields';
-import { isObject, type JsonObject } from './json';
 import type { Answer, Option } from './packet';
-import { quote, sameText } from './text';
 
 const VIAS: readonly Via[] = ['panel', 'cli', 'host', 'agent'];
 export const APPENDED_KEY = /^other(-\d+)?$/;
@@ -27,7 +27,7 @@ export function besidePicks(text: string, names: readonly string[]): string | un
   return text.startsWith(start) ? text.slice(start.length) : undefined;
 }
 
-type Choice = Pick<Answer, 'key' | 'label' | 'picks' | 'typed'>;
+type StoredChoice = Pick<Answer, 'key' | 'label' | 'picks' | 'typed'>;
 
 /** Reads a resolved packet's answer, and parts the options that were offered from an appended one. */
 export function readAnswer(
@@ -57,7 +57,7 @@ export function readAnswer(
   };
 }
 
-function contradictions(raw: JsonObject, options: Option[], { key }: Choice): string[] {
+function contradictions(raw: JsonObject, options: Option[], { key }: StoredChoice): string[] {
   const chosen = textOf(raw.chosen);
   if (chosen !== undefined && findOption(options, chosen)?.key !== key)
     throw invalid(`has two answers: ${quote(chosen)} in "chosen" and ${quote(key)} in "human_response"`);
@@ -69,7 +69,7 @@ function readChosen(
   chosen: string | undefined,
   raw: JsonObject,
   options: Option[],
-): { choice: Choice; offered: Option[] } | undefined {
+): { choice: StoredChoice; offered: Option[] } | undefined {
   if (chosen === undefined) return undefined;
   const option = findOption(options, chosen);
   if (!option) throw invalid(`has "chosen" set to ${quote(chosen)}, which is not one of its options`);
@@ -85,7 +85,7 @@ function readChosen(
 }
 
 /** Some writers put several answers in `chosen`, as an object or a list. */
-function readParts(chosen: object, options: Option[]): { choice: Choice; offered: Option[] } | undefined {
+function readParts(chosen: object, options: Option[]): { choice: StoredChoice; offered: Option[] } | undefined {
   const picks: string[] = [];
   const parts = Object.entries(chosen).map(([name, value]) => {
     const text = textOf(value) ?? JSON.stringify(value);

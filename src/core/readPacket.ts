@@ -1,11 +1,11 @@
-import { DecisionError, invalid } from './errors';
-import { dateOf, keywordOf, listOf, statedFlag, textOf, textsOf } from './fields';
+import { CodedError, invalid, tooLarge } from '../util/errors';
+import { isObject, type JsonObject } from '../util/json';
+import { dateOf, keywordOf, listOf, statedFlag, textOf, textsOf } from '../util/lenient';
+import { quote } from '../util/text';
 import { asListId, asPacketId, asTaskId, mintedAt } from './ids';
-import { isObject, type JsonObject } from './json';
 import { LIMITS } from './limits';
 import type { Collection, Folder, Kind, Option, Packet, Remark } from './packet';
 import { findOption, readAnswer } from './readAnswer';
-import { quote } from './text';
 
 const KINDS: readonly Kind[] = ['question', 'permission', 'input', 'approval'];
 /** paqad-ai's words for a packet that ended, perhaps with no answer. */
@@ -108,8 +108,8 @@ function readClosedAt(raw: JsonObject, causes: string[]): string | undefined {
   );
 }
 
-function tooManyOptions(): DecisionError {
-  return new DecisionError('too_large', `has more than the limit of ${LIMITS.options} options`);
+function tooManyOptions(): CodedError {
+  return tooLarge(`has more than the limit of ${LIMITS.options} options`);
 }
 
 function readOptions(value: unknown): Option[] {

@@ -1,9 +1,9 @@
 // Mends the arguments that models are known to get wrong, wherever only one reading is possible.
-import { DecisionError } from './errors';
-import { exactTextOf, flagOf, keywordOf, textOf } from './fields';
-import { isObject, parseJson, type JsonObject } from './json';
-import { isLongNumber } from './parseExactly';
-import type { Schema } from './schema';
+import { CodedError } from '../util/errors';
+import { isObject, parseJson, type JsonObject } from '../util/json';
+import { exactTextOf, flagOf, keywordOf, textOf } from '../util/lenient';
+import { isLongNumber } from '../util/parseExactly';
+import type { Schema } from '../util/schema';
 
 /** Other names that models use for a field. One counts only where the schema has no field of that name. */
 const ALIASES = new Map<string, string[]>([
@@ -46,7 +46,7 @@ function unquoted(value: unknown): unknown {
   try {
     return parseJson(value);
   } catch (error) {
-    if (error instanceof DecisionError && error.code === 'too_large') throw error;
+    if (error instanceof CodedError && error.code === 'too_large') throw error;
     return value;
   }
 }

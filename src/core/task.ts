@@ -1,11 +1,11 @@
+import { invalid } from '../util/errors';
+import { compact, isObject, type JsonObject } from '../util/json';
+import { dateOf, flagOf, textOf } from '../util/lenient';
+import { compareText, quote } from '../util/text';
 import type { Task, TaskComment, TaskStatus } from './api';
 import { replacementsOf, type Links } from './changes';
-import { invalid } from './errors';
-import { dateOf, flagOf, textOf } from './fields';
 import { asTaskId, taskKey } from './ids';
-import { compact, isObject, type JsonObject } from './json';
-import { compareText, lastClosedFirst, oldestFirst, SKIPPED, type Packet, type Problem } from './packet';
-import { quote } from './text';
+import { lastClosedFirst, oldestFirst, SKIPPED, type Packet, type Problem } from './packet';
 
 /** A claim lapses after this long without a call on its task. */
 export const CLAIM_LIFE_MS = 60 * 60 * 1000;

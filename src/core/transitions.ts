@@ -1,11 +1,11 @@
 // Pure steps from one written form of a packet to the next.
+import { invalid } from '../util/errors';
+import { compact, isObject, type JsonObject } from '../util/json';
+import { listOf } from '../util/lenient';
+import { quote, unusedKey } from '../util/text';
 import type { Via } from './api';
-import { invalid } from './errors';
-import { listOf } from './fields';
-import { compact, isObject, type JsonObject } from './json';
 import type { Collection, Kind, Option, Packet, Remark } from './packet';
 import { APPENDED_KEY, labelsOf, PICK_SEPARATOR } from './readAnswer';
-import { quote, unusedKey } from './text';
 
 export interface Question {
   title: string;

@@ -1,5 +1,5 @@
-import { DecisionError, invalid } from './errors';
-import type { SchemaViolation } from './schema';
+import { CodedError, invalid, tooLarge } from '../util/errors';
+import type { SchemaViolation } from '../util/schema';
 import validators from './validators.generated';
 
 const KINDS: Record<string, string> = {
@@ -12,14 +12,14 @@ const KINDS: Record<string, string> = {
 };
 
 /** The first way in which a value breaks the named schema, as an error that says what to send instead. */
-export function violationOf(schemaName: string, value: unknown): DecisionError | undefined {
+export function violationOf(schemaName: string, value: unknown): CodedError | undefined {
   const validator = validators[schemaName];
   if (!validator) throw new Error(`No validator was generated for ${schemaName}. Run "npm run build".`);
   const violation = validator(value) ? undefined : validator.errors?.[0];
-  return violation && explain(violation);
+  return violation && violationError(violation);
 }
 
-function explain({ keyword, instancePath, params }: SchemaViolation): DecisionError {
+function violationError({ keyword, instancePath, params }: SchemaViolation): CodedError {
   const path = instancePath
     .replace(/\/(\d+)/g, '[$1]')
     .replaceAll('/', '.')
@@ -36,7 +36,7 @@ function explain({ keyword, instancePath, params }: SchemaViolation): DecisionEr
     case 'enum':
       return invalid(`${field} has an unknown value. Send one of: ${(params.allowedValues as string[]).join(', ')}.`);
     case 'maxItems':
-      return new DecisionError('too_large', `${field} has more than the limit of ${limit} items. Send fewer.`);
+      return tooLarge(`${field} has more than the limit of ${limit} items. Send fewer.`);
     case 'minItems':
       return invalid(`${field} has too few items. Send at least ${limit}.`);
     case 'minimum':

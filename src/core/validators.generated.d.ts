@@ -1,4 +1,4 @@
-import type { Validator } from './schema';
+import type { Validator } from '../util/schema';
 
 /** Compiled by Ajv at build time, from the schemas that scripts/lib/generate.mjs gathers. */
 declare const validators: Record<string, Validator | undefined>;

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { DecisionError, messageOf } from '../core/errors';
-import { oneLine } from '../core/text';
+import { DecisionError } from '../core/errors';
 import type { Caller } from '../operations/operation';
+import { CodedError, messageOf } from '../util/errors';
+import { oneLine } from '../util/text';
 import type { Project } from './projects';
 import type { Services } from './services';
 
@@ -26,7 +27,7 @@ export function plainLabel(text: string, maxLength: number = 200): string {
 }
 
 export function reportFailure(log: vscode.LogOutputChannel, doing: string, error: unknown): void {
-  log.error(`${doing}:`, error instanceof DecisionError ? oneLine(error.message) : error);
+  log.error(`${doing}:`, error instanceof CodedError ? oneLine(error.message) : error);
   void vscode.window.showErrorMessage(plainLabel(messageOf(error), 600));
 }
 

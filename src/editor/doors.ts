@@ -2,14 +2,15 @@
 import * as vscode from 'vscode';
 import type { CallOptions, DecisionPanelApi } from '../core/api';
 import { DecisionError, toFailure } from '../core/errors';
-import { textOf } from '../core/fields';
 import { asListId, asPacketId } from '../core/ids';
-import { isObject } from '../core/json';
-import { oneLine } from '../core/text';
 import { CATALOGUE, methodName } from '../operations/catalogue';
 import type { Operation } from '../operations/operation';
 import { runOperation } from '../operations/run';
 import { findList } from '../store/lists';
+import { CodedError } from '../util/errors';
+import { isObject } from '../util/json';
+import { textOf } from '../util/lenient';
+import { oneLine } from '../util/text';
 import { requireTrust } from './commands';
 import type { Project, Projects } from './projects';
 import type { Services } from './services';
@@ -47,7 +48,7 @@ function methodFor({ projects, log }: Services, operation: Operation): Method {
       });
     } catch (error) {
       const { code, message, outcome } = toFailure(error).error;
-      log.warn(`${operation.name} failed with ${code}:`, error instanceof DecisionError ? oneLine(message) : error);
+      log.warn(`${operation.name} failed with ${code}:`, error instanceof CodedError ? oneLine(message) : error);
       throw new DecisionError(code, message, outcome);
     } finally {
       cancellation?.dispose();

@@ -4,27 +4,27 @@ import { registerAgents } from './agents/register';
 import { registerChat } from './chat/register';
 import { userCommand } from './commands';
 import { openDoors } from './doors';
-import { HeadStart } from './headStart';
 import { registerHistory } from './history/register';
 import { Panel } from './panel/panel';
 import { announcePresence } from './presence';
 import { Problems } from './problems';
 import { Projects } from './projects';
 import type { Services } from './services';
+import { StartupGate } from './startupGate';
 import { registerTasks } from './tasks/register';
 
 export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
   const log = vscode.window.createOutputChannel('Decision Panel', { log: true });
   const projects = new Projects();
-  const headStart = new HeadStart();
-  const problems = new Problems(projects, headStart.over);
-  const panel = new Panel({ context, log, projects, headStart }, problems);
-  const services: Services = { context, log, projects, headStart, panel };
+  const startupGate = new StartupGate();
+  const problems = new Problems(projects, startupGate.over);
+  const panel = new Panel({ context, log, projects, startupGate }, problems);
+  const services: Services = { context, log, projects, startupGate, panel };
   const { api, disposables: doors } = openDoors(services);
   const parts = [
     log,
     projects,
-    headStart,
+    startupGate,
     problems,
     panel,
     announcePresence(projects),

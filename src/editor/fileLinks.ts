@@ -1,11 +1,12 @@
 import { realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { DecisionError, invalid } from '../core/errors';
-import { projectPath, splitFileLink } from '../core/paths';
-import { quote } from '../core/text';
-import { statOf } from '../store/disk';
-import { contains, type Project } from './projects';
+import { DecisionError } from '../core/errors';
+import { invalid } from '../util/errors';
+import { statOf } from '../util/fs';
+import { contains, projectPath, splitFileLink } from '../util/paths';
+import { quote } from '../util/text';
+import type { Project } from './projects';
 
 /** The full path of a project's file. Throws if it is missing, or if the path or a symbolic link on it leads outside. */
 function locate({ root }: Project, path: string): string {

@@ -1,7 +1,7 @@
 // Agents' Markdown as HTML that can do nothing: no raw HTML, no images, and no links but to the project's files.
 import MarkdownIt, { type Token } from 'markdown-it';
-import { projectPath, splitFileLink } from '../core/paths';
-import { inert } from '../core/text';
+import { projectPath, splitFileLink } from '../util/paths';
+import { stripControls } from '../util/text';
 
 /** Parsing more than this would stall the editor. The rest shows as plain text. */
 const MARKDOWN_LENGTH = 20_000;
@@ -40,9 +40,9 @@ function linkMentions(text: string, isFile: IsFile | undefined): string {
 function renderInline(tokens: Token[], isFile: IsFile | undefined): string {
   let link: { target: string; live: boolean; label: string } | undefined;
   const words = (text: string): string => {
-    if (!link) return linkMentions(inert(text), isFile);
+    if (!link) return linkMentions(stripControls(text), isFile);
     link.label += text;
-    return escapeHtml(inert(text));
+    return escapeHtml(stripControls(text));
   };
   const render = (token: Token): string => {
     switch (token.type) {
@@ -54,9 +54,9 @@ function renderInline(tokens: Token[], isFile: IsFile | undefined): string {
       case 'hardbreak':
         return '<br>';
       case 'image':
-        return escapeHtml(inert(`[image: ${token.content}]`));
+        return escapeHtml(stripControls(`[image: ${token.content}]`));
       case 'link_open': {
-        const target = inert(parser?.normalizeLinkText(String(token.attrGet('href') ?? '')) ?? '');
+        const target = stripControls(parser?.normalizeLinkText(String(token.attrGet('href') ?? '')) ?? '');
         link = { target, live: namesFile(target, isFile), label: '' };
         return link.live ? openAnchor(target) : '';
       }
@@ -87,10 +87,10 @@ export function renderMarkdown(text: string, isFile?: IsFile): string {
   const blocks = parser.parse(text.slice(0, MARKDOWN_LENGTH), {}).map((token) => {
     if (token.type === 'inline') return renderInline(token.children ?? [], isFile);
     if (token.type === 'fence' || token.type === 'code_block')
-      return `<pre><code>${escapeHtml(inert(token.content))}</code></pre>`;
+      return `<pre><code>${escapeHtml(stripControls(token.content))}</code></pre>`;
     if (token.type === 'ordered_list_open') return `<ol start="${Number(token.attrGet('start') ?? 1)}">`;
     return tagOf(token);
   });
   const rest = text.slice(MARKDOWN_LENGTH);
-  return blocks.join('') + (rest && `<pre>${escapeHtml(inert(rest))}</pre>`);
+  return blocks.join('') + (rest && `<pre>${escapeHtml(stripControls(rest))}</pre>`);
 }

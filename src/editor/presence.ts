@@ -1,20 +1,20 @@
 import * as vscode from 'vscode';
 import { EDITORS, LOCAL } from '../store/layout';
-import { Beacon } from '../store/presence';
+import { PresenceFile } from '../store/presence';
 import type { Project, Projects } from './projects';
 
 /** Tells agents that an editor shows each project. A browse-only window cannot answer, so it stays silent. */
 export function announcePresence(projects: Projects): vscode.Disposable {
-  const beacons = new Map<Project, Beacon>();
+  const presences = new Map<Project, PresenceFile>();
   const update = (wanted: Project[]): void => {
-    for (const [project, beacon] of beacons) {
+    for (const [project, presence] of presences) {
       if (wanted.includes(project)) continue;
-      void beacon.stop();
-      beacons.delete(project);
+      void presence.stop();
+      presences.delete(project);
     }
     for (const project of wanted) {
-      if (!beacons.has(project)) beacons.set(project, new Beacon(project.store, EDITORS));
-      void beacons.get(project)?.refresh();
+      if (!presences.has(project)) presences.set(project, new PresenceFile(project.store, EDITORS));
+      void presences.get(project)?.refresh();
     }
   };
   const refresh = (): void => update(vscode.workspace.isTrusted ? projects.all : []);
@@ -23,7 +23,7 @@ export function announcePresence(projects: Projects): vscode.Disposable {
     projects.onDidChangeSet(refresh),
     vscode.workspace.onDidGrantWorkspaceTrust(refresh),
     projects.onDidChangeFiles(({ project, folders }) => {
-      if (folders.has(LOCAL)) void beacons.get(project)?.refresh();
+      if (folders.has(LOCAL)) void presences.get(project)?.refresh();
     }),
     new vscode.Disposable(() => update([])),
   );

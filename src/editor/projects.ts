@@ -1,12 +1,14 @@
 import { homedir } from 'node:os';
-import { basename, isAbsolute, relative, sep } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import type { CallOptions } from '../core/api';
 import { DecisionError } from '../core/errors';
-import { quote } from '../core/text';
 import { findProjectRoot } from '../store/projectRoot';
 import { Store } from '../store/store';
-import type { Change } from '../store/watcher';
+import type { FileChanges } from '../store/watcher';
+import { invalid } from '../util/errors';
+import { contains } from '../util/paths';
+import { quote } from '../util/text';
 
 export interface Project {
   name: string;
@@ -14,13 +16,8 @@ export interface Project {
   store: Store;
 }
 
-export interface ProjectChange extends Change {
+export interface ProjectChange extends FileChanges {
   project: Project;
-}
-
-export function contains(folder: string, path: string): boolean {
-  const below = relative(folder, path);
-  return below !== '..' && !below.startsWith(`..${sep}`) && !isAbsolute(below);
 }
 
 /** Where the editor puts a folder's new decisions: as an agent would, but never in a repository of dotfiles at home. */
@@ -81,10 +78,7 @@ export class Projects implements vscode.Disposable {
     const project = typeof path === 'string' && isAbsolute(path) ? this.containing(path) : undefined;
     if (project) return project;
     const names = folders.map(({ name }) => quote(name)).join(', ');
-    throw new DecisionError(
-      'invalid_input',
-      `folder: ${quote(String(path))} is not in this workspace. Send one of ${names}, or leave it out.`,
-    );
+    throw invalid(`folder: ${quote(String(path))} is not in this workspace. Send one of ${names}, or leave it out.`);
   }
 
   /** Asks the user where there are several folders. Undefined if they cancel. */

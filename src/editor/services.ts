@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Packet } from '../core/packet';
-import type { HeadStart } from './headStart';
 import type { Project, Projects } from './projects';
+import type { StartupGate } from './startupGate';
 
 export interface TopicInHand {
   project: Project;
@@ -22,6 +22,6 @@ export interface Services {
   context: vscode.ExtensionContext;
   log: vscode.LogOutputChannel;
   projects: Projects;
-  headStart: HeadStart;
+  startupGate: StartupGate;
   panel: PanelControl;
 }

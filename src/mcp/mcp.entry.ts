@@ -9,13 +9,13 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import type { DecisionError } from '../core/errors';
-import { isObject, type JsonObject } from '../core/json';
-import { oneLine, quote } from '../core/text';
-import { VERSION } from '../core/version';
 import { Store } from '../store/store';
+import { CodedError } from '../util/errors';
+import { isObject, type JsonObject } from '../util/json';
+import { oneLine, quote } from '../util/text';
+import { VERSION } from '../util/version';
 import { clientOf } from './clients';
-import { gate } from './gate';
+import { limitMessages } from './messageLimit';
 import { callTool, failureResult, INSTRUCTIONS, OFFERED, toolOf } from './tools';
 
 const PROGRESS_MS = 10_000;
@@ -79,7 +79,7 @@ function logError(error: Error): void {
 }
 
 export function serve({ root, waitSeconds }: ServeOptions): void {
-  const refuse = ({ id, method }: JsonObject, reason: DecisionError): void => {
+  const refuse = ({ id, method }: JsonObject, reason: CodedError): void => {
     if (typeof id !== 'string' && typeof id !== 'number') return logError(reason);
     const reply =
       method === 'tools/call'
@@ -87,7 +87,7 @@ export function serve({ root, waitSeconds }: ServeOptions): void {
         : { error: { code: ProtocolErrorCode.InvalidRequest, message: reason.message } };
     transport.send({ jsonrpc: '2.0', id, ...reply }).catch(logError);
   };
-  const transport = new StdioServerTransport(process.stdin.pipe(gate(refuse)), process.stdout);
+  const transport = new StdioServerTransport(process.stdin.pipe(limitMessages(refuse)), process.stdout);
   const store = new Store(root);
   serveStdio(() => createServer(store, waitSeconds), { transport, onerror: logError });
   const deliver = transport.onmessage;

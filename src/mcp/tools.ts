@@ -40,7 +40,11 @@ export function failureResult(error: unknown): CallToolResult {
 }
 
 /** An agent that is about to wait learns whether anybody can see its question. */
-async function withWhereabouts(operation: Operation, result: Partial<ListResult>, { store }: Caller): Promise<object> {
+async function withEditorWarning(
+  operation: Operation,
+  result: Partial<ListResult>,
+  { store }: Caller,
+): Promise<object> {
   const awaitsUser = operation === createDecision || result.status === 'waiting';
   if (!awaitsUser || (await editorIsOpen(store).catch(() => true))) return result;
   const warning =
@@ -50,7 +54,7 @@ async function withWhereabouts(operation: Operation, result: Partial<ListResult>
 
 export async function callTool(operation: Operation, input: unknown, caller: Caller): Promise<CallToolResult> {
   try {
-    return toolResult(await withWhereabouts(operation, await runOperation(operation, input, caller), caller));
+    return toolResult(await withEditorWarning(operation, await runOperation(operation, input, caller), caller));
   } catch (error) {
     return failureResult(error);
   }

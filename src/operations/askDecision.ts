@@ -1,16 +1,17 @@
 import type { AskInput, IdWithTask } from '../core/api';
 import { DecisionError } from '../core/errors';
 import { mintId, requireTaskId, sameTask } from '../core/ids';
-import { compact } from '../core/json';
 import { LIMITS } from '../core/limits';
 import type { Option, Packet } from '../core/packet';
-import { flag, list, record, text } from '../core/schema';
 import { isClosedTask, type TaskState } from '../core/task';
-import { quote, sameText, unusedKey } from '../core/text';
 import { opened, type Question } from '../core/transitions';
 import { scanOpen } from '../store/packets';
 import { findTask, releaseClaim, renewClaim, requireReadable, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
+import { CodedError, tooLarge } from '../util/errors';
+import { compact } from '../util/json';
+import { flag, list, record, text } from '../util/schema';
+import { quote, sameText, unusedKey } from '../util/text';
 import { putTask, refuseUsedId } from './addTask';
 import { checkedFiles, FILES, optionsFromLabels, recommendedKey } from './inputs';
 import type { Caller, Operation } from './operation';
@@ -24,7 +25,7 @@ const MAY_ADVISE_AGAINST = /\b(no|not|never|against|avoid|skip)\b|n['’]t\b/i;
 const OFFERS_ANOTHER_WAY = /\b(instead|but|rather)\b/i;
 
 /** The user can always refuse a permission, and can grant one that the agent advises against. */
-function bothWays(options: Option[]): Option[] {
+function withYesAndNo(options: Option[]): Option[] {
   const canAllow = options.some(({ label }) => !SAYS_NO.test(label) && !MAY_ADVISE_AGAINST.test(label));
   // The agent's prose is never trusted to be the refusal, however it starts.
   const canRefuse = options.some(
@@ -35,17 +36,14 @@ function bothWays(options: Option[]): Option[] {
   return [...options, ...added.map(({ key, label }) => ({ key: unusedKey(key, taken), label }))];
 }
 
-function questionOf(input: AskInput, { store, askedBy }: Caller): Question {
+function questionToPark(input: AskInput, { store, askedBy }: Caller): Question {
   const labels = [...new Set(input.options?.map((label) => label.trim()).filter(Boolean))];
   const offered = optionsFromLabels(labels, [ACCEPT]);
   const recommendation = recommendedKey(offered, input.recommendedOption, 'recommendedOption') ?? ACCEPT;
   if (recommendation === ACCEPT) offered.unshift({ key: ACCEPT, label: input.recommendation });
-  const options = input.kind === 'permission' ? bothWays(offered) : offered;
+  const options = input.kind === 'permission' ? withYesAndNo(offered) : offered;
   if (options.length > LIMITS.options)
-    throw new DecisionError(
-      'too_large',
-      `options would pass the limit of ${LIMITS.options} with the added ones. Send fewer.`,
-    );
+    throw tooLarge(`options would pass the limit of ${LIMITS.options} with the added ones. Send fewer.`);
   return {
     title: input.question,
     context: input.context,
@@ -58,7 +56,7 @@ function questionOf(input: AskInput, { store, askedBy }: Caller): Question {
   };
 }
 
-export function blockedBy(task: TaskState, question: Packet, instead: string): DecisionError {
+export function blockedBy(task: TaskState, question: Packet, instead: string): CodedError {
   return new DecisionError(
     'blocking_question_open',
     `Task ${quote(task.id)} is waiting for the answer to ${question.id}: ${quote(question.title)}. ${instead}`,
@@ -84,7 +82,7 @@ function findOrStartTask(transaction: Transaction, id: string, at: string): Task
   return putTask(transaction, { id, title: id }, at);
 }
 
-function adviceFor({ blocking, task }: Packet): string {
+function parkingAdvice({ blocking, task }: Packet): string {
   if (blocking) return 'The task is parked until the user answers. Do not wait or guess: call next_task.';
   return `The question is parked, so go on with ${task === undefined ? 'other work' : 'the task'}. The answer will be in list_open_decisions.`;
 }
@@ -120,7 +118,7 @@ export const askDecision: Operation<AskInput, IdWithTask> = {
   ),
   run(input: AskInput, caller: Caller): Promise<IdWithTask> {
     const { store } = caller;
-    const question = questionOf(input, caller);
+    const question = questionToPark(input, caller);
     const taskId = input.task === undefined ? undefined : requireTaskId(input.task, 'task');
     const blocking = input.blocking ?? true;
 
@@ -150,7 +148,11 @@ export const askDecision: Operation<AskInput, IdWithTask> = {
       const packet = park(transaction);
       const task = taskId === undefined ? undefined : requireTask(transaction, taskId);
       if (task) renewClaim(transaction, task, store.clock());
-      return compact({ id: packet.id, task: task && { id: task.id, status: task.status }, next: adviceFor(packet) });
+      return compact({
+        id: packet.id,
+        task: task && { id: task.id, status: task.status },
+        next: parkingAdvice(packet),
+      });
     });
   },
 };

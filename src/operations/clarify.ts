@@ -1,6 +1,6 @@
 import type { CollectInput, ListResult } from '../core/api';
 import { onlyBlock, type ClarifyBlock } from '../core/clarify';
-import { record, text } from '../core/schema';
+import { record, text } from '../util/schema';
 import { optionsFromLabels } from './inputs';
 import { askList } from './lists/ask';
 import { waitForList } from './lists/wait';

@@ -1,12 +1,13 @@
 // The one place where a packet is answered or withdrawn, whichever door the call came through.
-import { DecisionError, invalid } from '../core/errors';
+import { DecisionError } from '../core/errors';
 import { needsHuman, outcomeOf, type Packet } from '../core/packet';
-import { quote } from '../core/text';
 import { resolved, withdrawn, type Choice, type Signature } from '../core/transitions';
 import { latestVersion, successorOf } from '../store/closed';
-import { reviveList } from '../store/lists';
+import { reopenFinishedList } from '../store/lists';
 import { registerWithPaqad } from '../store/paqadIndex';
 import type { Transaction } from '../store/transaction';
+import { CodedError, invalid } from '../util/errors';
+import { quote } from '../util/text';
 import { isPerson } from './operation';
 
 export interface Answered {
@@ -22,7 +23,7 @@ export function requireOpen(packet: Packet): void {
   throw new DecisionError('already_closed', `${packet.id} ${stands}.`, outcomeOf(packet));
 }
 
-export function humanOnly(what: string): DecisionError {
+export function humanOnly(what: string): CodedError {
   return new DecisionError(
     'needs_human',
     `Only the user can ${what}, in the Decision Panel or at a terminal. Ask them to, and go on with other work.`,
@@ -51,7 +52,7 @@ export function answerOpen(
   by: Signature,
 ): Answered {
   requireOpen(packet);
-  reviveList(transaction, packet);
+  reopenFinishedList(transaction, packet);
   return writeAnswer(transaction, packet, choice, rationale, by);
 }
 

@@ -1,6 +1,6 @@
 import type { CollectInput, ListResult } from '../core/api';
 import { LIMITS } from '../core/limits';
-import { flag, list, record, text, type Schema } from '../core/schema';
+import { flag, list, record, text, type Schema } from '../util/schema';
 import { FILES } from './inputs';
 import { askList } from './lists/ask';
 import { waitForList } from './lists/wait';

@@ -1,11 +1,11 @@
 import type { Advice, Task } from '../core/api';
 import { mintId, requireTaskId } from '../core/ids';
-import { compact } from '../core/json';
-import { record, text } from '../core/schema';
 import { APPROVE, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
-import { oneLine } from '../core/text';
 import { opened, type Question } from '../core/transitions';
 import { releaseClaim, requireReadable, requireTask } from '../store/tasks';
+import { compact } from '../util/json';
+import { record, text } from '../util/schema';
+import { oneLine } from '../util/text';
 import { blockedBy } from './askDecision';
 import type { Caller, Operation } from './operation';
 

@@ -1,13 +1,13 @@
 import type { CreateInput, CreateResult } from '../core/api';
-import { invalid } from '../core/errors';
-import { textOf } from '../core/fields';
 import { mintId, requirePacketId } from '../core/ids';
 import { LIMITS } from '../core/limits';
 import { needsHuman } from '../core/packet';
-import { list, record, text } from '../core/schema';
 import { opened, type Question } from '../core/transitions';
 import { requirePacket } from '../store/packets';
 import type { Transaction } from '../store/transaction';
+import { invalid } from '../util/errors';
+import { textOf } from '../util/lenient';
+import { list, record, text } from '../util/schema';
 import { humanOnly, requireReplaceable } from './closing';
 import { checkedFiles, FILES, recommendedKey, refuseRepeats } from './inputs';
 import type { Caller, Operation } from './operation';

@@ -1,11 +1,11 @@
 // Checks that several operations share.
-import { invalid } from '../core/errors';
 import type { Option } from '../core/packet';
-import { projectPath } from '../core/paths';
 import { findOption } from '../core/readAnswer';
-import { list, text, type Schema } from '../core/schema';
-import { quote, slug, unusedKey } from '../core/text';
 import { listKeys } from '../core/transitions';
+import { invalid } from '../util/errors';
+import { projectPath } from '../util/paths';
+import { list, text, type Schema } from '../util/schema';
+import { quote, slug, unusedKey } from '../util/text';
 
 export const FILES: Schema = list(text(), 'Project-relative paths of the files that this decision is about.');
 

@@ -1,14 +1,14 @@
 import type { AnsweredDecision, OpenDecision, OpenDecisionsResult } from '../core/api';
 import { requireTaskId, sameTask } from '../core/ids';
-import { compact } from '../core/json';
 import { lastClosedFirst, type Packet } from '../core/packet';
-import { record, text } from '../core/schema';
 import { isClaimed } from '../core/task';
 import { latestAnswers, replacementOf } from '../store/closed';
 import type { Files } from '../store/files';
 import { findPacket, scanOpen, withWarning, type Scan } from '../store/packets';
 import type { Store } from '../store/store';
 import { findTask, renewClaim, requireTask } from '../store/tasks';
+import { compact } from '../util/json';
+import { record, text } from '../util/schema';
 import type { Caller, Operation } from './operation';
 
 const DAY_MS = 24 * 60 * 60 * 1000;

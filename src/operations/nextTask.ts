@@ -1,9 +1,9 @@
 import type { Advice, Task } from '../core/api';
-import { record } from '../core/schema';
 import { CLAIM_LIFE_MS, isClaimed, publicTask, queueOf, type TaskState } from '../core/task';
-import { quote } from '../core/text';
 import { withWarning } from '../store/packets';
 import { claimTask, scanTasks } from '../store/tasks';
+import { record } from '../util/schema';
+import { quote } from '../util/text';
 import type { Caller, Operation } from './operation';
 
 type Result = Advice & { task: Task | null };

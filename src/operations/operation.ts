@@ -1,8 +1,8 @@
 import type { Via } from '../core/api';
-import type { Schema } from '../core/schema';
 import type { Signature } from '../core/transitions';
 import type { Store } from '../store/store';
 import { userName } from '../store/userName';
+import type { Schema } from '../util/schema';
 
 /** Who is calling, and through which door. */
 export interface Caller {

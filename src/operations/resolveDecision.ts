@@ -1,14 +1,14 @@
 import type { ResolveInput, ResolveResult } from '../core/api';
-import { invalid } from '../core/errors';
 import { requirePacketId } from '../core/ids';
-import { compact } from '../core/json';
 import { LIMITS } from '../core/limits';
 import type { Packet } from '../core/packet';
 import { APPENDED_KEY, findOption } from '../core/readAnswer';
-import { list, record, text } from '../core/schema';
 import type { Choice } from '../core/transitions';
 import { findList } from '../store/lists';
 import { requirePacket } from '../store/packets';
+import { invalid } from '../util/errors';
+import { compact } from '../util/json';
+import { list, record, text } from '../util/schema';
 import { answerOpen } from './closing';
 import { markEndedByAsker } from './lists/ending';
 import { isPerson, signatureOf, type Caller, type Operation } from './operation';

@@ -1,14 +1,15 @@
-import { DecisionError, invalid } from '../core/errors';
-import { isObject, parseJson } from '../core/json';
+import { DecisionError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { repair } from '../core/repair';
-import { quote } from '../core/text';
 import { violationOf } from '../core/validate';
+import { CodedError, invalid, tooLarge } from '../util/errors';
+import { isObject, parseJson } from '../util/json';
+import { quote } from '../util/text';
 import { CATALOGUE } from './catalogue';
 import type { Caller, Operation } from './operation';
 
-export function requestTooLarge(): DecisionError {
-  return new DecisionError('too_large', 'The input is larger than the limit of 4 MiB. Send less.');
+export function requestTooLarge(): CodedError {
+  return tooLarge('The input is larger than the limit of 4 MiB. Send less.');
 }
 
 export function findOperation(name: string): Operation {
@@ -25,7 +26,7 @@ function serialised(input: unknown): string {
     return JSON.stringify(input ?? {}) ?? '';
   } catch (error) {
     if (error instanceof RangeError)
-      throw new DecisionError('too_large', `is past the limits of 4 MiB and ${LIMITS.nesting} levels of nesting`);
+      throw tooLarge(`is past the limits of 4 MiB and ${LIMITS.nesting} levels of nesting`);
     throw invalid('cannot be written as JSON');
   }
 }
@@ -35,8 +36,8 @@ export function readingInput<T>(step: () => T): T {
   try {
     return step();
   } catch (error) {
-    if (error instanceof DecisionError)
-      throw new DecisionError(error.code, `The input ${error.message}. Send one JSON object.`);
+    if (error instanceof CodedError)
+      throw new CodedError(error.code, `The input ${error.message}. Send one JSON object.`);
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 import type { SearchHit, SearchInput } from '../core/api';
-import { compact } from '../core/json';
-import { record, text } from '../core/schema';
 import { withWarning } from '../store/packets';
+import { compact } from '../util/json';
+import { record, text } from '../util/schema';
 import { checkedFiles } from './inputs';
 import type { Caller, Operation } from './operation';
 

@@ -1,6 +1,6 @@
 import type { ListResult } from '../core/api';
 import { requireListOrPacketId } from '../core/ids';
-import { record, text } from '../core/schema';
+import { record, text } from '../util/schema';
 import { waitForList } from './lists/wait';
 import type { Operation } from './operation';
 

@@ -1,17 +1,17 @@
 import type { IdWithTask } from '../core/api';
 import { DecisionError } from '../core/errors';
 import { asListId, requireListOrPacketId } from '../core/ids';
-import { compact } from '../core/json';
 import { SKIPPED } from '../core/packet';
-import { record, text } from '../core/schema';
 import type { Signature } from '../core/transitions';
 import { requireList } from '../store/lists';
 import { requirePacket } from '../store/packets';
 import { findTask, renewClaim } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
+import { compact } from '../util/json';
+import { record, text } from '../util/schema';
 import { withdrawOpen } from './closing';
-import { signatureOf, type Caller, type Operation } from './operation';
 import { markEndedByAsker } from './lists/ending';
+import { signatureOf, type Caller, type Operation } from './operation';
 
 interface Input {
   id: string;

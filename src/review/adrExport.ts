@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Option, Packet } from '../core/packet';
-import { oneLine, slug } from '../core/text';
+import { oneLine, slug } from '../util/text';
 import { attribution, closedDay, outcomeText } from './facts';
 import type { History } from './history';
 import { blocks, bullets, inline, lineageLines, paragraphs } from './markdownExport';

@@ -1,9 +1,9 @@
 // Which decisions a branch adds, and which are not committed yet.
-import { invalid } from '../core/errors';
 import { CLOSED_FOLDERS, type Packet } from '../core/packet';
-import { quote } from '../core/text';
 import { DECISIONS } from '../store/layout';
-import { commitNamed, fieldsOf, git, gitLine } from './git';
+import { invalid } from '../util/errors';
+import { quote } from '../util/text';
+import { commitNamed, git, gitLine, splitAtNul } from './git';
 
 export const CLOSED_PATHS = CLOSED_FOLDERS.map((folder) => `${DECISIONS}/${folder}`);
 const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];
@@ -23,16 +23,16 @@ export function belowDecisions(path: string): string {
 }
 
 /** The files in these folders that differ from the last commit, ignored ones included. */
-export async function statusOf(root: string, paths: string[]): Promise<FileStatus[]> {
+export async function fileStatuses(root: string, paths: string[]): Promise<FileStatus[]> {
   const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored'];
-  return fieldsOf(await git(root, ['status', ...flags, '--', ...paths])).map((entry) => ({
+  return splitAtNul(await git(root, ['status', ...flags, '--', ...paths])).map((entry) => ({
     code: entry.slice(0, 2),
     file: belowDecisions(entry),
   }));
 }
 
 export async function uncommitted(root: string): Promise<Selection> {
-  const files = new Set((await statusOf(root, CLOSED_PATHS)).map(({ file }) => file));
+  const files = new Set((await fileStatuses(root, CLOSED_PATHS)).map(({ file }) => file));
   return ({ file }) => files.has(file);
 }
 
@@ -58,7 +58,9 @@ export async function addedSince(root: string, ref: string): Promise<Selection> 
   const fork = head && (await gitLine(root, ['merge-base', base, head]));
   const before = new Set<string>();
   for (const commit of new Set([base, fork ?? base]))
-    for (const path of fieldsOf(await git(root, ['ls-tree', '-r', '-z', '--name-only', commit, '--', ...CLOSED_PATHS])))
+    for (const path of splitAtNul(
+      await git(root, ['ls-tree', '-r', '-z', '--name-only', commit, '--', ...CLOSED_PATHS]),
+    ))
       before.add(belowDecisions(path));
   return ({ file }) => !before.has(file);
 }

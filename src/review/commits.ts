@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import type { Packet } from '../core/packet';
 import { DECISIONS } from '../store/layout';
-import { belowDecisions, CLOSED_PATHS, statusOf } from './branch';
-import { fieldsOf, git, gitLine } from './git';
+import { belowDecisions, CLOSED_PATHS, fileStatuses } from './branch';
+import { git, gitLine, splitAtNul } from './git';
 
 /** With `-c`, a merge lists only the files that differ from all its parents, each with one letter a parent. */
 const DIFF_TREE = ['diff-tree', '-r', '-z', '-c', '--root', '--no-renames', '--name-status'];
@@ -33,7 +33,7 @@ async function filesChangedBy(root: string, hash: string): Promise<ChangedFile[]
   const prefix = await gitLine(root, ['rev-parse', '--show-prefix']);
   const top = (await gitLine(root, ['rev-parse', '--show-cdup'])) || '.';
   // From a subfolder, diff-tree would list that folder alone.
-  const fields = fieldsOf(await git(root, ['-C', top, ...DIFF_TREE, '--no-commit-id', hash, '--']));
+  const fields = splitAtNul(await git(root, ['-C', top, ...DIFF_TREE, '--no-commit-id', hash, '--']));
   return fields.flatMap((path, at) =>
     at % 2 === 0 ? [] : { path: posix.relative(`/${prefix}`, `/${path}`), deleted: /^D+$/.test(fields[at - 1] ?? '') },
   );
@@ -42,7 +42,7 @@ async function filesChangedBy(root: string, hash: string): Promise<ChangedFile[]
 /** The commit that added a decision, with that commit's other files. */
 export async function originOf(root: string, { file }: Packet): Promise<Origin> {
   const path = `${DECISIONS}/${file}`;
-  const [status] = await statusOf(root, [path]);
+  const [status] = await fileStatuses(root, [path]);
   if (status?.code === '!!') return { state: 'ignored' };
   if (status && /^(\?\?|A[ MT]| A)$/.test(status.code)) return { state: 'uncommitted' };
   // The user's settings for `git log` must not change what is printed.
@@ -50,7 +50,7 @@ export async function originOf(root: string, { file }: Packet): Promise<Origin> 
   const format = '--format=%H%x00%an%x00%aI%x00%s%x00';
   const latest = (...filter: string[]): Promise<string> => git(root, [...log, '-1', ...filter, format, '--', path]);
   // A file that a merge itself added passes no diff filter.
-  const [hash, author = '', at = '', subject = ''] = fieldsOf((await latest('--diff-filter=A')) || (await latest()));
+  const [hash, author = '', at = '', subject = ''] = splitAtNul((await latest('--diff-filter=A')) || (await latest()));
   if (!hash) return { state: 'uncommitted' };
   if ((await cutOffCommits(root)).includes(hash)) return { state: 'beyond-clone' };
   const files = (await filesChangedBy(root, hash)).filter((changed) => !changed.path.startsWith(`${DECISIONS}/`));
@@ -90,7 +90,7 @@ async function lastCommitsOf(root: string, { file, lines, text }: Place): Promis
 
 async function packetsAddedBy(root: string, commits: Commit[]): Promise<Map<string, string[]>> {
   const input = commits.map(({ hash }) => `${hash}\n`).join('');
-  const fields = fieldsOf(await git(root, [...DIFF_TREE, '--stdin', '--', ...CLOSED_PATHS], input));
+  const fields = splitAtNul(await git(root, [...DIFF_TREE, '--stdin', '--', ...CLOSED_PATHS], input));
   const added = new Map<string, string[]>();
   let files: string[] = [];
   for (let at = 0; at < fields.length; at++) {
@@ -103,7 +103,7 @@ async function packetsAddedBy(root: string, commits: Commit[]): Promise<Map<stri
 }
 
 export async function blame(root: string, place: Place): Promise<Blame> {
-  if ((await statusOf(root, [place.file])).some(({ code }) => /^(\?\?|!!|A.)$/.test(code)))
+  if ((await fileStatuses(root, [place.file])).some(({ code }) => /^(\?\?|!!|A.)$/.test(code)))
     return { commits: [], uncommitted: true, beyondClone: false };
   const [last, cutOff] = await Promise.all([lastCommitsOf(root, place), cutOffCommits(root)]);
   const committed = last.filter(({ hash }) => !/^0+$/.test(hash));

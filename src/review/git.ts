@@ -1,8 +1,8 @@
 // Runs git for reviewing, and says why it failed. `askGit` in the store is for writes, which must go on without git.
 // Callers in the editor must check workspace trust first: a repository's config can make git run programs.
 import { execFile, type ExecFileException } from 'node:child_process';
-import { MIB } from '../core/limits';
-import { oneLine } from '../core/text';
+import { MIB } from '../util/sizes';
+import { oneLine } from '../util/text';
 
 const TIMEOUT_MS = 60_000;
 const ENVIRONMENT = {
@@ -63,7 +63,7 @@ export async function gitLine(root: string, args: string[]): Promise<string | un
 }
 
 /** The fields of output that was asked for with `-z`. */
-export function fieldsOf(output: string): string[] {
+export function splitAtNul(output: string): string[] {
   return output.split('\0').slice(0, -1);
 }
 

@@ -1,4 +1,5 @@
-import { compareText, type Packet } from '../core/packet';
+import type { Packet } from '../core/packet';
+import { compareText } from '../util/text';
 import { closedOn } from './facts';
 
 export type Grouping = 'date' | 'category' | 'list';

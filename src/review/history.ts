@@ -1,15 +1,16 @@
 // A project's closed decisions, kept in step with the disk. Nothing is read until somebody asks.
 import { isDeepStrictEqual } from 'node:util';
-import { oneAtATime } from '../core/oneAtATime';
+import pLimit from 'p-limit';
 import { CLOSED_FOLDERS, type Folder, type Packet, type Problem } from '../core/packet';
 import { FolderReader, type PacketFile } from '../store/closedFolder';
-import { statOf, TIMESTAMP_GRAIN_MS } from '../store/disk';
+import { TIMESTAMP_GRAIN_MS } from '../store/disk';
 import type { Files } from '../store/files';
 import { folderOf } from '../store/layout';
 import { listFolder } from '../store/packets';
 import { inSlices, type Read } from '../store/slices';
 import type { Store } from '../store/store';
-import type { Change } from '../store/watcher';
+import type { FileChanges } from '../store/watcher';
+import { statOf } from '../util/fs';
 import { DecisionSet } from './decisionSet';
 import { SearchIndex } from './searchIndex';
 
@@ -33,8 +34,8 @@ export class History extends DecisionSet {
   private watched = false;
   private readonly hinted = new Set<string>();
   private seen: { times: number[]; trustedUntil: number } | undefined;
-  private readonly reading = oneAtATime();
-  private readonly indexing = oneAtATime();
+  private readonly reading = pLimit(1);
+  private readonly indexing = pLimit(1);
 
   /** A read of the store waits for any question or answer that is being written, so those go first. */
   private readonly read: Read = <T>(reader: (files: Files) => T): Promise<T> => this.store.read(reader);
@@ -55,7 +56,7 @@ export class History extends DecisionSet {
   }
 
   /** Takes a watcher's report, so that a new decision costs one read. Who passes on one must pass on all. */
-  hint({ files, folders }: Change): void {
+  hint({ files, folders }: FileChanges): void {
     this.watched = true;
     for (const file of files) if (/^(resolved|withdrawn)\/[^.]/.test(file)) this.hinted.add(file);
     if (CLOSED_FOLDERS.some((folder) => folders.has(folder))) this.seen = undefined;
@@ -80,7 +81,7 @@ export class History extends DecisionSet {
   async searchable(): Promise<SearchIndex> {
     await this.refresh();
     return this.indexing(async () => {
-      if (!this.search || this.search.index.worn)
+      if (!this.search || this.search.index.isMostlyGaps)
         this.search = { index: new SearchIndex(), lacks: new Set(this.all()) };
       const { index, lacks } = this.search;
       const add = (packet: Packet): void => {

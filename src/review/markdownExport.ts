@@ -1,9 +1,9 @@
 // Decisions as Markdown. Every text from a packet goes through `inline` or `paragraphs`, and so stays text.
 import type { Packet } from '../core/packet';
-import { escapeMarkdown, inert, oneLine } from '../core/text';
+import { escapeMarkdown, oneLine, stripControls } from '../util/text';
 import { attribution, closedDay, isChosen, outcomeText, recommendedOption, wentAgainstRecommendation } from './facts';
-import { CYCLE_WARNING, lineageOf } from './lineage';
 import type { History } from './history';
+import { CYCLE_WARNING, lineageOf } from './lineage';
 
 export function inline(text: string): string {
   return escapeMarkdown(oneLine(text));
@@ -11,7 +11,7 @@ export function inline(text: string): string {
 
 /** Keeps the line breaks. Indents go, as they would start a code block. */
 export function paragraphs(text: string): string {
-  const lines = inert(text)
+  const lines = stripControls(text)
     .split('\n')
     .map((line) => inline(line));
   return lines

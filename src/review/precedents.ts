@@ -25,7 +25,7 @@ export interface Precedent {
 
 type Profile = Map<string, number>;
 
-function labelsOf({ options, answer }: Packet): string {
+function optionText({ options, answer }: Packet): string {
   return [...options.map(({ label }) => label), answer?.typed].join(' ').slice(0, 2000);
 }
 
@@ -37,7 +37,7 @@ function profileOf(index: SearchIndex, packet: Packet): Profile {
       if (!PHRASING.has(stem)) profile.set(stem, weight * (BASE_RARITY + index.rarityOf(word)));
     }
   };
-  note(labelsOf(packet), OPTION_WEIGHT);
+  note(optionText(packet), OPTION_WEIGHT);
   note(packet.title.slice(0, 1000), 1);
   return profile;
 }
@@ -60,7 +60,7 @@ export async function findPrecedents(history: History, asked: Packet): Promise<P
     packet.answer !== undefined && packet.id !== asked.id && packet.kind !== 'approval' && !isSibling(packet);
   const profile = profileOf(index, asked);
   return index
-    .search(`${asked.title} ${labelsOf(asked)}`, CANDIDATES, (packet) => Number(eligible(packet)), false)
+    .search(`${asked.title} ${optionText(asked)}`, CANDIDATES, (packet) => Number(eligible(packet)), false)
     .map(({ packet }) => ({ packet, score: closeness(profile, profileOf(index, packet)) }))
     .filter(({ score }) => score >= LEAST_CLOSENESS)
     .sort(bestFirst)

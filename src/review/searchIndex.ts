@@ -23,7 +23,7 @@ export function bestFirst(a: Match, b: Match): number {
   return b.score - a.score || lastClosedFirst(a.packet, b.packet);
 }
 
-function fieldsOf(packet: Packet): [text: string, weight: number][] {
+function weightedTexts(packet: Packet): [text: string, weight: number][] {
   const { title, answer, options, context, category, collection, task, files, recommendationReason } = packet;
   const offered = options.flatMap(({ label, description, preview, tradeOff }) => [
     label,
@@ -50,7 +50,7 @@ export class SearchIndex {
   private totalLength = 0;
 
   /** Whether gaps outnumber decisions, so that a new index would be better. */
-  get worn(): boolean {
+  get isMostlyGaps(): boolean {
     return this.packets.length > 2 * this.slots.size + 100;
   }
 
@@ -58,7 +58,7 @@ export class SearchIndex {
     const slot = this.packets.push(packet) - 1;
     this.slots.set(packet, slot);
     let length = 0;
-    for (const [text, weight] of fieldsOf(packet)) {
+    for (const [text, weight] of weightedTexts(packet)) {
       for (const chunk of chunksOf(text.slice(0, MAX_FIELD_LENGTH))) {
         for (const { postings } of this.vocabulary.learn(chunk)) {
           const last = postings.at(-1) ?? -1;

@@ -4,7 +4,7 @@ import { taskKey } from '../core/ids';
 import { CLOSED_FOLDERS, OPEN_FOLDERS, type Packet } from '../core/packet';
 import { idOfFileName } from '../core/readPacket';
 import { DECISIONS, folderOf, TASKS } from '../store/layout';
-import { statusOf, type FileStatus, type Selection } from './branch';
+import { fileStatuses, type FileStatus, type Selection } from './branch';
 import { git, GitError } from './git';
 import type { History } from './history';
 
@@ -50,7 +50,7 @@ function plan(history: History, statuses: FileStatus[], only: Selection | undefi
 export async function stageDecisions(history: History, only?: Selection): Promise<Staged> {
   const { root } = history.store;
   for (let attempt = 0; ; attempt++) {
-    const statuses = await statusOf(root, PATHS);
+    const statuses = await fileStatuses(root, PATHS);
     const staged = plan(await history.refresh(), statuses, only);
     const paths = staged.files.map((file) => `${DECISIONS}/${file}\0`).join('');
     try {

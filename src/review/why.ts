@@ -1,5 +1,5 @@
-import { messageOf } from '../core/errors';
 import type { Packet } from '../core/packet';
+import { messageOf } from '../util/errors';
 import { uncommitted } from './branch';
 import { blame, type Commit, type Place } from './commits';
 import type { History } from './history';

@@ -1,10 +1,11 @@
 // Reads a whole folder of packets faster than `Files` can: no cache, and the fewest calls for a sound file.
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { sep } from 'node:path';
-import { parseJson } from '../core/json';
 import type { Folder, Packet } from '../core/packet';
 import { readPacket } from '../core/readPacket';
-import { statOf, TIMESTAMP_GRAIN_MS } from './disk';
+import { statOf } from '../util/fs';
+import { parseJson } from '../util/json';
+import { TIMESTAMP_GRAIN_MS } from './disk';
 import { Files } from './files';
 import type { Layout } from './layout';
 import { loadPacket } from './packets';

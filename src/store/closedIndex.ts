@@ -2,12 +2,13 @@
 // It holds ids only, never answers, and is rebuilt from the packets whenever it is lost or in doubt.
 import { basename } from 'node:path/posix';
 import { taskKey } from '../core/ids';
-import { isObject } from '../core/json';
-import { MIB } from '../core/limits';
-import { CLOSED_FOLDERS, compareText, type Folder, type Packet } from '../core/packet';
+import { CLOSED_FOLDERS, type Folder, type Packet } from '../core/packet';
 import { idOfFileName } from '../core/readPacket';
+import { statOf } from '../util/fs';
+import { isObject } from '../util/json';
+import { MIB } from '../util/sizes';
+import { compareText } from '../util/text';
 import { FolderReader } from './closedFolder';
-import { statOf } from './disk';
 import type { Files } from './files';
 import { INDEX, type Layout } from './layout';
 

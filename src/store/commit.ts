@@ -3,10 +3,13 @@
 //
 // Every step that touches the store is a rename into or out of the ticket. So taking a change back needs no free
 // space, and a writer whose ticket was taken away can change nothing more.
-import { DecisionError, messageOf } from '../core/errors';
-import { asStorageError, isAbsent, patiently, statOf, type Disk } from './disk';
+import { DecisionError } from '../core/errors';
+import { digestOf } from '../util/digest';
+import { messageOf } from '../util/errors';
+import { isAbsent, retryIfBusy, statOf } from '../util/fs';
+import { asStorageError, type Disk } from './disk';
 import { folderOf, type Layout } from './layout';
-import { contentOf, digestAt, digestOf, isInPlace, PLAN, readSteps, UNDO, type Step } from './plan';
+import { contentOf, digestAt, isInPlace, PLAN, readSteps, UNDO, type Step } from './plan';
 
 export interface Write extends Pick<Step, 'file' | 'replaces'> {
   text: string;
@@ -21,12 +24,12 @@ export class Overtaken extends DecisionError {
 }
 
 /** Waits for all, so that nothing is still writing when a failure is reported. */
-async function all(tasks: Promise<void>[]): Promise<void> {
+async function allFinished(tasks: Promise<void>[]): Promise<void> {
   for (const outcome of await Promise.allSettled(tasks)) if (outcome.status === 'rejected') throw outcome.reason;
 }
 
 /** The work in one ticket. Step `n` has its new content in the file `n`, and what it overwrites in `n.before`. */
-class Staging {
+class StagedChange {
   constructor(
     private readonly layout: Layout,
     private readonly disk: Disk,
@@ -45,7 +48,7 @@ class Staging {
     const durable = writes.filter((write) => write.durable);
     let published = 0;
     try {
-      await all([
+      await allFinished([
         ...writes.map((write, index) => this.create(index, write.text, write.durable)),
         ...earlier.flatMap((content, index) => (content ? this.create(`${index}.before`, content, false) : [])),
         this.create(PLAN, JSON.stringify(steps), durable.length > 0),
@@ -61,7 +64,7 @@ class Staging {
     }
     // The change stands by now. If tidying up fails, the plan stays and the next writer tries again.
     try {
-      for (const old of steps.flatMap(({ replaces }) => replaces)) await patiently(() => this.discard(old));
+      for (const old of steps.flatMap(({ replaces }) => replaces)) await retryIfBusy(() => this.discard(old));
       await this.remove(this.own(PLAN));
     } catch {
       return;
@@ -151,24 +154,24 @@ class Staging {
   }
 
   private move(from: string, to: string): Promise<void> {
-    return patiently(() => this.disk.rename(this.layout.path(from), this.layout.path(to)));
+    return retryIfBusy(() => this.disk.rename(this.layout.path(from), this.layout.path(to)));
   }
 
   private remove(file: string): Promise<void> {
-    return patiently(() => this.disk.remove(this.layout.path(file)));
+    return retryIfBusy(() => this.disk.remove(this.layout.path(file)));
   }
 
   private flush(changed: Pick<Step, 'file'>[]): Promise<void> {
     const folders = new Set(changed.map(({ file }) => folderOf(file)));
-    return all([...folders].map((folder) => this.disk.flushFolder(this.layout.path(folder))));
+    return allFinished([...folders].map((folder) => this.disk.flushFolder(this.layout.path(folder))));
   }
 }
 
 export function commit(layout: Layout, disk: Disk, ticket: string, writes: Write[]): Promise<void> {
-  return new Staging(layout, disk, ticket).commit(writes);
+  return new StagedChange(layout, disk, ticket).commit(writes);
 }
 
 /** Finishes what a stopped writer had fully staged, and discards anything less. */
 export function recover(layout: Layout, disk: Disk, ticket: string): Promise<void> {
-  return new Staging(layout, disk, ticket).recover();
+  return new StagedChange(layout, disk, ticket).recover();
 }

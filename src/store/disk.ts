@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { DecisionError, messageOf } from '../core/errors';
+import { DecisionError } from '../core/errors';
+import { CodedError, errnoOf, messageOf } from '../util/errors';
 
 /** Two changes this close together can have one timestamp. */
 export const TIMESTAMP_GRAIN_MS = 2000;
@@ -58,45 +58,6 @@ export const realDisk: Disk = {
   },
 };
 
-export function errnoOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException | undefined)?.code ?? '';
-}
-
-export function isAbsent(error: unknown): boolean {
-  return errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR';
-}
-
-/** What is at a path, without following a link. */
-export function statOf(path: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    if (isAbsent(error)) return undefined;
-    throw error;
-  }
-}
-
-export function namesIn(path: string): string[] {
-  try {
-    return fs.readdirSync(path);
-  } catch (error) {
-    if (isAbsent(error)) return [];
-    throw error;
-  }
-}
-
-/** Windows refuses to rename or delete a file while a scanner or an indexer has it open. */
-export async function patiently(step: () => void): Promise<void> {
-  for (let delay = 5; ; delay *= 2) {
-    try {
-      return step();
-    } catch (error) {
-      if (delay > 640 || !['EPERM', 'EBUSY', 'EACCES'].includes(errnoOf(error))) throw error;
-      await sleep(delay);
-    }
-  }
-}
-
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
@@ -108,7 +69,7 @@ const CAUSES: Record<string, string> = {
 
 /** A system error as a `storage` error that names its cause. Other errors pass unchanged. */
 export function asStorageError(error: unknown): unknown {
-  if (error instanceof DecisionError || !/^E[A-Z]+$/.test(errnoOf(error))) return error;
+  if (error instanceof CodedError || !/^E[A-Z]+$/.test(errnoOf(error))) return error;
   const cause = CAUSES[errnoOf(error)];
   return new DecisionError(
     'storage',

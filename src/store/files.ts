@@ -1,10 +1,12 @@
 import { readFileSync, type Stats } from 'node:fs';
-import { DecisionError, invalid, unreadable } from '../core/errors';
-import { decodeText, parseJson } from '../core/json';
-import { LIMITS, MIB } from '../core/limits';
+import { LIMITS } from '../core/limits';
 import type { Problem } from '../core/packet';
+import { CodedError, errnoOf, invalid, tooLarge, unreadable } from '../util/errors';
+import { isAbsent, namesIn, statOf } from '../util/fs';
+import { decodeText, parseJson } from '../util/json';
+import { MIB } from '../util/sizes';
 import type { Brief, IndexUpdate } from './closedIndex';
-import { errnoOf, isAbsent, namesIn, statOf, TIMESTAMP_GRAIN_MS } from './disk';
+import { TIMESTAMP_GRAIN_MS } from './disk';
 import { folderOf, type Layout } from './layout';
 
 /** A file's value, its problems, or both. */
@@ -31,7 +33,7 @@ export function interpreted<T>(file: string, read: () => unknown, interpret: Int
   } catch (error) {
     if (isAbsent(error) || !errnoOf(error)) throw error;
     return {
-      problems: [problem(error instanceof DecisionError ? error.message : unreadable(error))],
+      problems: [problem(error instanceof CodedError ? error.message : unreadable(error))],
     };
   }
 }
@@ -77,6 +79,6 @@ export class Files {
 function readJson(path: string, stats: Stats, maxBytes: number): unknown {
   if (stats.isSymbolicLink()) throw invalid('is a symbolic link, which is never followed');
   if (!stats.isFile()) throw invalid('is not a regular file');
-  if (stats.size > maxBytes) throw new DecisionError('too_large', `is larger than the limit of ${maxBytes / MIB} MiB`);
+  if (stats.size > maxBytes) throw tooLarge(`is larger than the limit of ${maxBytes / MIB} MiB`);
   return parseJson(decodeText(readFileSync(path)));
 }

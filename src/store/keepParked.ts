@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { namesIn, statOf, type Disk } from './disk';
+import { namesIn, statOf } from '../util/fs';
+import type { Disk } from './disk';
 import { askGit } from './git';
 import { DECISIONS, type Layout } from './layout';
 

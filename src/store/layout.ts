@@ -1,7 +1,9 @@
 import { join } from 'node:path';
-import { DecisionError, invalid } from '../core/errors';
-import { quote } from '../core/text';
-import { errnoOf, statOf, type Disk } from './disk';
+import { DecisionError } from '../core/errors';
+import { errnoOf, invalid } from '../util/errors';
+import { statOf } from '../util/fs';
+import { quote } from '../util/text';
+import type { Disk } from './disk';
 
 export const DECISIONS = '.paqad/decisions';
 export const LOCAL = '.local';

@@ -1,11 +1,11 @@
 import { DecisionError } from '../core/errors';
 import { asListId, asPacketId, mintedAt } from '../core/ids';
-import { compact, isObject } from '../core/json';
-import { MIB } from '../core/limits';
 import { shapeOf, stateOfPacket, type ListRecord, type ListState, type TopicRecord } from '../core/list';
 import { CLOSED_FOLDERS, oldestFirst, wordingOf, type Packet } from '../core/packet';
 import { idOfFileName } from '../core/readPacket';
 import { violationOf } from '../core/validate';
+import { compact, isObject } from '../util/json';
+import { MIB } from '../util/sizes';
 import { latestVersion } from './closed';
 import type { Files } from './files';
 import { FINISHED, LISTS } from './layout';
@@ -26,7 +26,7 @@ export function listIdOf(packet: Packet): string {
   return packet.collection?.id ?? packet.id;
 }
 
-function topicOf(packet: Packet): TopicRecord {
+function topicRecordOf(packet: Packet): TopicRecord {
   return { id: packet.collection?.topic ?? packet.id, decisionId: packet.id, wording: wordingOf(packet) };
 }
 
@@ -45,7 +45,7 @@ function closedMembers(files: Files, id: string): Packet[] {
 function rebuild(id: string, members: Packet[]): ListRecord | undefined {
   const [first] = members.sort(oldestFirst);
   if (!first) return undefined;
-  const latest = new Map(members.map((packet) => [topicOf(packet).id, packet]));
+  const latest = new Map(members.map((packet) => [topicRecordOf(packet).id, packet]));
   const packets = [...latest.values()].sort((a, b) => (a.collection?.position ?? 0) - (b.collection?.position ?? 0));
   const closed = packets.filter(({ state }) => state !== 'open');
   return compact({
@@ -53,7 +53,7 @@ function rebuild(id: string, members: Packet[]): ListRecord | undefined {
     title: first.collection?.title,
     askedBy: first.askedBy,
     askedAt: first.createdAt ?? new Date(0).toISOString(),
-    topics: packets.map(topicOf),
+    topics: packets.map(topicRecordOf),
     // Nobody knows whether these were delivered. Taking it that they were keeps their files as they are.
     delivered: closed.map((packet) => packet.id),
     finished: closed.length === packets.length || undefined,
@@ -62,7 +62,7 @@ function rebuild(id: string, members: Packet[]): ListRecord | undefined {
   });
 }
 
-export function stateOf(files: Files, record: ListRecord): ListState {
+export function listStateOf(files: Files, record: ListRecord): ListState {
   const topics = record.topics.map((topic) => {
     const loaded = findPacket(files, topic.decisionId);
     const packet = loaded?.value;
@@ -80,7 +80,7 @@ export function findList(files: Files, named: string, open?: Packet[]): ListStat
   const stored = loadRecord(files, LISTS, id) ?? loadRecord(files, FINISHED, id);
   if (asPacketId(id)) {
     const record = stored ?? rebuild(id, packet ? [packet] : []);
-    return record && stateOf(files, record);
+    return record && listStateOf(files, record);
   }
 
   const members = (open ?? scanOpen(files).packets).filter((member) => member.collection?.id === id);
@@ -90,10 +90,10 @@ export function findList(files: Files, named: string, open?: Packet[]): ListStat
   const known = new Set(record.topics.map(({ decisionId }) => decisionId));
   const topics = [...record.topics];
   for (const member of members.filter((packet) => !known.has(packet.id))) {
-    const topic = topicOf(member);
+    const topic = topicRecordOf(member);
     topics.push(topics.some((other) => other.id === topic.id) ? { ...topic, id: member.id } : topic);
   }
-  return stateOf(files, { ...record, topics });
+  return listStateOf(files, { ...record, topics });
 }
 
 export function requireList(files: Files, id: string): ListState {
@@ -115,11 +115,11 @@ export function withLatestAnswers(files: Files, list: ListState): ListState {
     wording,
   }));
   const changed = topics.some(({ decisionId }, index) => decisionId !== list.topics[index]?.decisionId);
-  return changed ? stateOf(files, { ...list.record, topics }) : list;
+  return changed ? listStateOf(files, { ...list.record, topics }) : list;
 }
 
 /** A packet that was reported as missing can come back, as from a stash. Its answer is then news to the asker. */
-export function reviveList(transaction: Transaction, packet: Packet): void {
+export function reopenFinishedList(transaction: Transaction, packet: Packet): void {
   const record = loadRecord(transaction, FINISHED, listIdOf(packet));
   if (!record) return;
   const delivered = record.delivered.filter((id) => id !== packet.id);
@@ -142,7 +142,7 @@ export function lastFinished(files: Files, shape: string): ListState | undefined
     typeof id === 'string' && /^[\w-]+$/.test(id)
       ? (loadRecord(files, LISTS, id) ?? loadRecord(files, FINISHED, id))
       : undefined;
-  return record && stateOf(files, record);
+  return record && listStateOf(files, record);
 }
 
 /** Finished lists move to a folder of their own, so that asking stays quick however many there have been. */

@@ -5,10 +5,11 @@
 // silent writer's ticket away both frees the lock and keeps that writer from publishing, should it wake.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DecisionError } from '../core/errors';
-import { isAbsent, namesIn, patiently, statOf, type Disk } from './disk';
+import { isAbsent, namesIn, retryIfBusy, statOf } from '../util/fs';
+import { ownedName, ownerIsGone } from '../util/processes';
+import type { Disk } from './disk';
 import { makeLocalFolder, WRITES, type Layout } from './layout';
 import { isUnfinished } from './plan';
-import { ownedName, ownerIsGone } from './processes';
 
 const ABANDONED = 'abandoned.';
 const SILENCE_LIMIT_MS = 10_000;
@@ -35,7 +36,7 @@ export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
   const deadline = Date.now() + PATIENCE_MS;
   try {
     for (let round = 0; Date.now() < deadline; round++) {
-      if (!statOf(layout.path(ticket))) await patiently(() => disk.makeFolder(layout.path(ticket)));
+      if (!statOf(layout.path(ticket))) await retryIfBusy(() => disk.makeFolder(layout.path(ticket)));
       const names = namesIn(layout.path(WRITES));
       const rivals = names.filter((name) => name !== own && !name.startsWith(ABANDONED));
       if (rivals.length === 0 && names.includes(own))
@@ -49,7 +50,7 @@ export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
       if (stale.length === rivals.length) continue;
       // The oldest ticket stays and the others step back, so somebody always gets through.
       if (rivals.some((name) => name < own) || round % 100 === 99)
-        await patiently(() => disk.remove(layout.path(ticket)));
+        await retryIfBusy(() => disk.remove(layout.path(ticket)));
       await sleep(1 + Math.random() * Math.min(round, 10));
     }
     throw new DecisionError('storage', 'Another process kept .paqad/decisions busy for 30 seconds. Try again.');
@@ -61,7 +62,7 @@ export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
 
 async function abandon(layout: Layout, disk: Disk, ticket: string): Promise<void> {
   try {
-    await patiently(() => disk.rename(layout.path(ticket), layout.path(`${WRITES}/${ABANDONED}${ownedName()}`)));
+    await retryIfBusy(() => disk.rename(layout.path(ticket), layout.path(`${WRITES}/${ABANDONED}${ownedName()}`)));
   } catch (error) {
     if (!isAbsent(error)) throw error;
   }
@@ -71,7 +72,7 @@ async function abandon(layout: Layout, disk: Disk, ticket: string): Promise<void
 export async function releaseLock(layout: Layout, disk: Disk, ticket: string): Promise<void> {
   try {
     if (isUnfinished(layout, ticket)) await abandon(layout, disk, ticket);
-    else await patiently(() => disk.remove(layout.path(ticket)));
+    else await retryIfBusy(() => disk.remove(layout.path(ticket)));
   } catch {
     // Failing this too, it goes stale by itself.
     await abandon(layout, disk, ticket).catch(() => undefined);

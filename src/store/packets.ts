@@ -1,4 +1,4 @@
-import { DecisionError, unreadable } from '../core/errors';
+import { DecisionError } from '../core/errors';
 import { asPacketId } from '../core/ids';
 import {
   CLOSED_FOLDERS,
@@ -10,6 +10,7 @@ import {
   type Problem,
 } from '../core/packet';
 import { idOfFileName, readPacket } from '../core/readPacket';
+import { CodedError, unreadable } from '../util/errors';
 import type { Files, Loaded } from './files';
 import { DECISIONS } from './layout';
 
@@ -100,7 +101,7 @@ function loadClosedCopy(files: Files, names: string[]): Loaded<Packet> | undefin
     return loadFirst(files, CLOSED_FOLDERS, names);
   } catch (error) {
     // A closed folder that is a link holds nothing that counts. A full scan reports it.
-    if (error instanceof DecisionError) return undefined;
+    if (error instanceof CodedError) return undefined;
     throw error;
   }
 }

@@ -1,7 +1,7 @@
-import { invalid } from '../core/errors';
-import { isObject, type JsonObject } from '../core/json';
-import { MIB } from '../core/limits';
 import type { Packet, Problem } from '../core/packet';
+import { invalid } from '../util/errors';
+import { isObject, type JsonObject } from '../util/json';
+import { MIB } from '../util/sizes';
 import type { Files, Loaded } from './files';
 import { PAQAD_INDEX } from './layout';
 import type { Transaction } from './transaction';

@@ -1,9 +1,9 @@
 // A writer's record of the change that it has staged, from which another process can finish it or take it back.
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { isObject } from '../core/json';
-import { MIB } from '../core/limits';
-import { statOf } from './disk';
+import { digestOf } from '../util/digest';
+import { statOf } from '../util/fs';
+import { isObject } from '../util/json';
+import { MIB } from '../util/sizes';
 import { folderOf, type Layout } from './layout';
 
 /** The plan's name in a ticket while the change is to be made. */
@@ -23,10 +23,6 @@ export interface Step {
   digest: string;
   /** The digest of what the file held when the plan was made, if it existed. */
   before?: string;
-}
-
-export function digestOf(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 24);
 }
 
 /** The bytes of a regular file below `.paqad/decisions`. */

@@ -2,11 +2,11 @@
 // Each keeps a small file fresh, so one that dies simply fades.
 import { lutimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isObject } from '../core/json';
-import { statOf } from './disk';
+import { statOf } from '../util/fs';
+import { isObject } from '../util/json';
+import { ownedName, ownerIsGone } from '../util/processes';
 import type { Files } from './files';
 import { EDITORS, folderOf, LOCAL, makeLocalFolder, WAITERS } from './layout';
-import { ownedName, ownerIsGone } from './processes';
 import type { Store } from './store';
 
 const HEARTBEAT_MS = 10_000;
@@ -43,7 +43,7 @@ function tryToRemove(store: Store, file: string): void {
 }
 
 /** A presence file that stays fresh, and comes back if its folder is deleted and made again. */
-export class Beacon {
+export class PresenceFile {
   private readonly name = `${ownedName()}.json`;
   private readonly heartbeat = setInterval(() => void this.refresh(), HEARTBEAT_MS).unref();
   private writing: Promise<void> = Promise.resolve();
@@ -65,7 +65,7 @@ export class Beacon {
     if (this.stopped || (this.folder === EDITORS && !layout.hasFolder(LOCAL))) return;
     const path = layout.path(`${this.folder}/${this.name}`);
     if (layout.hasFolder(this.folder) && statOf(path)) return lutimesSync(path, new Date(), new Date());
-    for (const { file, live } of entries(this.store.peek(), this.folder)) if (!live) tryToRemove(this.store, file);
+    for (const { file, live } of presencesIn(this.store.peek(), this.folder)) if (!live) tryToRemove(this.store, file);
     await tryToWrite(this.store, this.folder, this.name, this.content);
   }
 
@@ -77,7 +77,7 @@ export class Beacon {
   }
 }
 
-interface Entry {
+interface Presence {
   file: string;
   live: boolean;
   waiter?: Waiter;
@@ -92,7 +92,7 @@ function asWaiter(json: unknown): Waiter | undefined {
   };
 }
 
-function entries(files: Files, folder: string): Entry[] {
+function presencesIn(files: Files, folder: string): Presence[] {
   return files.names(folder).map((name) => {
     const file = `${folder}/${name}`;
     const waiter = folder === WAITERS ? files.load(file, asWaiter)?.value : undefined;
@@ -103,13 +103,13 @@ function entries(files: Files, folder: string): Entry[] {
 }
 
 export function waitersOf(files: Files): Waiter[] {
-  return entries(files, WAITERS).flatMap(({ live, waiter }) => (live && waiter) || []);
+  return presencesIn(files, WAITERS).flatMap(({ live, waiter }) => (live && waiter) || []);
 }
 
 /** Says whether an asker whose wait has ended is expected back. */
 export async function markBetweenWaits(store: Store, waiter: Waiter, expectedBack: boolean): Promise<void> {
   try {
-    const earlier = entries(store.peek(), WAITERS).filter(
+    const earlier = presencesIn(store.peek(), WAITERS).filter(
       (entry) => entry.waiter?.list === waiter.list && entry.waiter.until !== undefined,
     );
     if (expectedBack)
@@ -130,7 +130,7 @@ export async function editorIsOpen(store: Store): Promise<boolean> {
   const firstUse = statOf(layout.path(`${LOCAL}/.gitignore`))?.mtimeMs ?? 0;
   const deadline = Math.min(firstUse, Date.now()) + HANDSHAKE_MS;
   for (;;) {
-    if (entries(store.peek(), EDITORS).some(({ live }) => live)) return true;
+    if (presencesIn(store.peek(), EDITORS).some(({ live }) => live)) return true;
     if (Date.now() >= deadline) return false;
     await sleep(10);
   }

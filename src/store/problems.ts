@@ -1,6 +1,6 @@
 // Everything that is wrong in a project's files: for `check`, the panel and the Problems view.
-import { compareText, type Packet, type Problem } from '../core/packet';
-import { quote } from '../core/text';
+import type { Packet, Problem } from '../core/packet';
+import { compareText, quote } from '../util/text';
 import type { Files } from './files';
 import { LOCAL, LOCAL_FOLDERS } from './layout';
 import { listFolder, scanAll } from './packets';

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { oneAtATime } from '../core/oneAtATime';
+import pLimit from 'p-limit';
+import { namesIn } from '../util/fs';
 import { indexOf } from './closed';
 import {
   briefOf,
@@ -14,7 +15,7 @@ import {
   type IndexUpdate,
 } from './closedIndex';
 import { commit, Overtaken, recover, type Write } from './commit';
-import { asStorageError, namesIn, realDisk, type Disk } from './disk';
+import { asStorageError, realDisk, type Disk } from './disk';
 import { Files, type FileCache } from './files';
 import { keepParkedFolder } from './keepParked';
 import { INDEX, Layout, LOCAL, WRITES } from './layout';
@@ -50,8 +51,8 @@ export class Store {
   private readonly briefs = new Map<string, Brief | undefined>();
   private briefing: Promise<void> | undefined;
   /** Working out the index lists the closed folders. Doing so twice in one turn of the event loop is a stall. */
-  private readonly indexing = oneAtATime();
-  private readonly inTurn = oneAtATime();
+  private readonly indexing = pLimit(1);
+  private readonly inTurn = pLimit(1);
   /** This process's change while it is being flushed, if it only asks. */
   private asking: Transaction | undefined;
 

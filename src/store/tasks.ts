@@ -1,7 +1,6 @@
 import { basename } from 'node:path/posix';
 import { DecisionError } from '../core/errors';
 import { sameTask, taskKey } from '../core/ids';
-import { isObject } from '../core/json';
 import type { Problem } from '../core/packet';
 import { idOfFileName } from '../core/readPacket';
 import {
@@ -13,7 +12,8 @@ import {
   type TaskFile,
   type TaskState,
 } from '../core/task';
-import { quote } from '../core/text';
+import { isObject } from '../util/json';
+import { quote } from '../util/text';
 import { closedByTask } from './closed';
 import type { Files, Loaded } from './files';
 import { CLAIMS, folderOf, TASKS } from './layout';

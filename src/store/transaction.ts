@@ -1,11 +1,11 @@
-import { DecisionError } from '../core/errors';
-import { formatJson, parseJson, type JsonObject } from '../core/json';
 import { LIMITS } from '../core/limits';
 import { OPEN_FOLDERS, type Folder, type Packet } from '../core/packet';
 import { readPacket } from '../core/readPacket';
-import { quote } from '../core/text';
+import { tooLarge } from '../util/errors';
+import { statOf } from '../util/fs';
+import { formatJson, parseJson, type JsonObject } from '../util/json';
+import { quote } from '../util/text';
 import type { Write } from './commit';
-import { statOf } from './disk';
 import { Files, interpreted, type Interpret, type Loaded } from './files';
 import { folderOf, LOCAL, PAQAD_INDEX } from './layout';
 
@@ -49,10 +49,7 @@ export class Transaction extends Files {
   ): void {
     const text = formatJson(value);
     if (Buffer.byteLength(text) > sizeLimit(file))
-      throw new DecisionError(
-        'too_large',
-        `${quote(file)} would be larger than the limit of 1 MiB a file. Shorten its text.`,
-      );
+      throw tooLarge(`${quote(file)} would be larger than the limit of 1 MiB a file. Shorten its text.`);
     const earlier = this.staged.get(file);
     // A file that was only ever staged needs no removing.
     const onDisk = replaces.filter(

@@ -6,7 +6,7 @@ import { watch, type FSWatcher, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FOLDERS, OPEN_FOLDERS } from '../core/packet';
-import { namesIn, statOf } from './disk';
+import { namesIn, statOf } from '../util/fs';
 import { CLAIMS, DECISIONS, folderOf, LISTS, LOCAL, PAQAD_INDEX, TASKS, WAITERS } from './layout';
 
 const POLL_MS = 1000;
@@ -23,22 +23,22 @@ const WATCHED = [
 /** These hold other things too, which are none of our business. */
 const ON_THE_WAY = new Set(['', '.paqad', DECISIONS, `${DECISIONS}/${LOCAL}`]);
 
-export interface Change {
+export interface FileChanges {
   /** The files known to have changed, below `.paqad/decisions`. */
   files: Set<string>;
   /** The folders in which anything may have changed. */
   folders: Set<string>;
 }
 
-type Listener = (change: Change) => void;
+type Listener = (change: FileChanges) => void;
 
-interface Watch {
+interface FolderWatch {
   identity: string;
   version: string;
   handle?: FSWatcher;
 }
 
-function quietly<T>(step: () => T): T | undefined {
+function unlessItFails<T>(step: () => T): T | undefined {
   try {
     return step();
   } catch {
@@ -48,9 +48,9 @@ function quietly<T>(step: () => T): T | undefined {
 
 export class Watcher {
   private readonly listeners = new Set<Listener>();
-  private readonly watches = new Map<string, Watch>();
+  private readonly watches = new Map<string, FolderWatch>();
   private poll: NodeJS.Timeout | undefined;
-  private gathered: Change | undefined;
+  private gathered: FileChanges | undefined;
 
   constructor(private readonly root: string) {}
 
@@ -79,9 +79,9 @@ export class Watcher {
     if (this.listeners.size > 0) await sleep(HEAD_START_MS);
   }
 
-  private gather(): Change | undefined {
+  private gather(): FileChanges | undefined {
     if (this.listeners.size === 0 || this.gathered) return this.gathered;
-    const change: Change = { files: new Set(), folders: new Set() };
+    const change: FileChanges = { files: new Set(), folders: new Set() };
     setImmediate(() => {
       this.gathered = undefined;
       for (const listener of [...this.listeners]) listener(change);
@@ -107,7 +107,7 @@ export class Watcher {
     for (const folder of WATCHED) {
       if (folder !== '' && !this.watches.has(folderOf(folder))) continue;
       // The root itself may be reached through a link.
-      const stats = quietly(() => statOf(folder === '' ? `${this.root}/.` : join(this.root, folder)));
+      const stats = unlessItFails(() => statOf(folder === '' ? `${this.root}/.` : join(this.root, folder)));
       const identity = `${stats?.ino}:${stats?.birthtimeMs}`;
       if (this.watches.has(folder) && this.watches.get(folder)?.identity !== identity) this.disarm(folder);
       if (!stats?.isDirectory()) continue;
@@ -124,14 +124,14 @@ export class Watcher {
   private versionOf(folder: string, stats: Stats): string {
     if (ON_THE_WAY.has(folder)) return 'present';
     const holdsOpen = OPEN_FOLDERS.some((open) => folder === `${DECISIONS}/${open}`);
-    const names = holdsOpen ? (quietly(() => namesIn(join(this.root, folder))) ?? []) : [];
-    const times = names.map((name) => quietly(() => statOf(join(this.root, folder, name))?.ctimeMs));
+    const names = holdsOpen ? (unlessItFails(() => namesIn(join(this.root, folder))) ?? []) : [];
+    const times = names.map((name) => unlessItFails(() => statOf(join(this.root, folder, name))?.ctimeMs));
     return [stats.ctimeMs, ...times].join();
   }
 
   /** Undefined where the system has no watch to give. The poll then does the work. */
-  private arm(folder: string, entry: Watch): FSWatcher | undefined {
-    return quietly(() =>
+  private arm(folder: string, entry: FolderWatch): FSWatcher | undefined {
+    return unlessItFails(() =>
       watch(join(this.root, folder), (_event, name) => this.onEvent(folder, name)).on('error', () => {
         entry.handle?.close();
         entry.handle = undefined;

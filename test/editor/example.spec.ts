@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Project, ROOT } from '../support/project';
-import { test as base, expect } from './support/fixtures';
+import { expect, test as base } from './support/fixtures';
 import { panelOf } from './support/panel';
 
 const test = base.extend({

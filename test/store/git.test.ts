@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { MERGE_CONFLICT } from '../../src/core/json';
 import { changeAnswer } from '../../src/operations/actions/answers';
 import { allProblems } from '../../src/store/problems';
+import { MERGE_CONFLICT } from '../../src/util/json';
 import { desk } from '../support/desk';
 import { CHECKOUT, openPacket, resolvedPacket } from '../support/samples';
 

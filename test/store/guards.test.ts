@@ -1,11 +1,11 @@
 import { chmodSync, cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { MIB } from '../../src/core/limits';
 import { setAside } from '../../src/operations/actions/answers';
 import { pauseList } from '../../src/operations/actions/lists';
-import { digestOf } from '../../src/store/plan';
 import { allProblems } from '../../src/store/problems';
+import { digestOf } from '../../src/util/digest';
+import { MIB } from '../../src/util/sizes';
 import { desk, scratchProject } from '../support/desk';
 import { filesIn } from '../support/faults';
 import { CLI, start } from '../support/project';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { MERGE_CONFLICT } from '../../src/core/json';
 import { changeAnswer } from '../../src/operations/actions/answers';
 import { discussTopic } from '../../src/operations/actions/lists';
 import { requirePacket, scanAll, scanOpen } from '../../src/store/packets';
 import { allProblems } from '../../src/store/problems';
 import { scanTaskFiles } from '../../src/store/tasks';
+import { MERGE_CONFLICT } from '../../src/util/json';
 import { desk } from '../support/desk';
 import { filesIn } from '../support/faults';
 import { CHECKOUT, openPacket, resolvedPacket, richPacket } from '../support/samples';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DecisionError } from '../../src/core/errors';
 import { CLAIM_LIFE_MS } from '../../src/core/task';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
 import { setAutoOk } from '../../src/operations/actions/tasks';
 import { realDisk } from '../../src/store/disk';
 import { scanTasks } from '../../src/store/tasks';
+import { CodedError } from '../../src/util/errors';
 import { desk } from '../support/desk';
 
 const AGENT = ['add', 'ask', 'ask', 'ask', 'next', 'complete', 'complete', 'withdraw', 'relay', 'replace'] as const;
@@ -74,7 +74,7 @@ test(
           try {
             await actions[action]();
           } catch (error) {
-            if (!(error instanceof DecisionError) || error.code === 'storage') throw error;
+            if (!(error instanceof CodedError) || error.code === 'storage') throw error;
             reached.add(error.code);
           }
           passTime(1);

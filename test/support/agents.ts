@@ -1,16 +1,16 @@
 // What the tests of the MCP server, the hooks and setup share.
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/client/stdio';
-import { readdirSync, readFileSync, lstatSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { EDITORS, LOCAL, makeLocalFolder } from '../../src/store/layout';
-import { Beacon } from '../../src/store/presence';
+import { PresenceFile } from '../../src/store/presence';
 import type { Store } from '../../src/store/store';
 
 /** Announces an editor on the project, as the extension does. */
 export async function announceEditor(store: Store) {
   await makeLocalFolder(store.peek().layout, LOCAL, store.disk);
-  const beacon = new Beacon(store, EDITORS);
+  const beacon = new PresenceFile(store, EDITORS);
   await beacon.refresh();
   return beacon;
 }

@@ -7,7 +7,7 @@ import { launchOf, quoteForSh } from '../../src/agents/setup/launch';
 import { launcherText } from '../../src/agents/setup/launcher';
 import { hookParts, serverPart } from '../../src/agents/setup/parts';
 import { readTable, withoutTable, withTable } from '../../src/agents/setup/tomlText';
-import { parseJson } from '../../src/core/json';
+import { parseJson } from '../../src/util/json';
 import { start } from '../support/project';
 
 test('adding to JSON and removing again gives the same text, however it is laid out', () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readDate } from '../../src/core/dates';
-import { dateOf } from '../../src/core/fields';
+import { readDate } from '../../src/util/dates';
+import { dateOf } from '../../src/util/lenient';
 
 const MOMENT = '2026-01-25T21:05:00.000Z';
 const MILLISECONDS = Date.parse(MOMENT);

@@ -2,14 +2,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { onlyBlock } from '../../src/core/clarify';
-import { DecisionError } from '../../src/core/errors';
-import { decodeText, formatJson, parseJson } from '../../src/core/json';
 import { FOLDERS } from '../../src/core/packet';
 import { readPacket } from '../../src/core/readPacket';
 import { readTask } from '../../src/core/task';
 import { resolved } from '../../src/core/transitions';
 import { CATALOGUE } from '../../src/operations/catalogue';
 import { checkedInput } from '../../src/operations/run';
+import { CodedError } from '../../src/util/errors';
+import { decodeText, formatJson, parseJson } from '../../src/util/json';
 import { CHECKOUT, openPacket, resolvedPacket, richPacket } from '../support/samples';
 
 const RUNS = { seed: 1, numRuns: 3000 };
@@ -70,7 +70,7 @@ function fuzz<T>(inputs: fc.Arbitrary<T>, read: (input: T) => unknown) {
       read(input);
       ends.results++;
     } catch (error) {
-      if (!(error instanceof DecisionError)) throw error;
+      if (!(error instanceof CodedError)) throw error;
       expect(['invalid_input', 'too_large', 'needs_human']).toContain(error.code);
       ends.errors++;
     }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitFileLink } from '../../src/core/paths';
 import { renderMarkdown } from '../../src/editor/markdown';
+import { splitFileLink } from '../../src/util/paths';
 
 const links = (html: string) => [...html.matchAll(/data-file="([^"]*)"/g)].map(([, link]) => link);
 

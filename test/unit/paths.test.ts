@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { asTaskId } from '../../src/core/ids';
-import { projectPath } from '../../src/core/paths';
+import { projectPath } from '../../src/util/paths';
 
 test.each([
   ['/Users/me/my app', '/Users/me/my app/src/a.ts'],

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Draft, ListView, TopicView } from '../../src/protocol';
-import { answerOf, isPicked, ownDigit, withPick } from './draft';
+import { answerOf, isPicked, ownDigit, withPick } from '../../src/inbox/draft';
+import type { Draft, ListView, TopicView } from '../../src/protocol/panel';
 import { Footer, SelectionReminder } from './Footer';
 import { isBusy, request, requestOnce, saveDraft } from './host';
 import { focusLead, focusOn, useKeys, type Key } from './keys';

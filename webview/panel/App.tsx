@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { ListView, Notice, PanelState, Recommendation } from '../../src/protocol';
+import type { ListView, Notice, PanelState, Recommendation } from '../../src/protocol/panel';
 import { AnswerForm } from './AnswerForm';
 import { Empty, ListBanners, Notices, Problems, Untrusted } from './Banners';
 import { Header } from './Header';

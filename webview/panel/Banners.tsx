@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { ListView, Notice, ProblemView } from '../../src/protocol';
+import type { ListView, Notice, ProblemView } from '../../src/protocol/panel';
 import { request, requestOnce } from './host';
 import { Callout, Icon, LinkButton } from './parts';
 import { Button } from './toolkit';

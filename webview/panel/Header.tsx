@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { ListView, QueueItem, TopicSummary } from '../../src/protocol';
+import type { ListView, QueueItem, TopicSummary } from '../../src/protocol/panel';
 import { request } from './host';
 import { useKeys } from './keys';
 import { Icon, STATUS_ICONS } from './parts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { Draft, OptionView, TopicView } from '../../src/protocol';
-import { isPicked, ownDigit, withPick } from './draft';
+import { isPicked, ownDigit, withPick } from '../../src/inbox/draft';
+import type { Draft, OptionView, TopicView } from '../../src/protocol/panel';
 import { focusOn } from './keys';
 import { FileLink } from './parts';
 import { TextBox } from './toolkit';

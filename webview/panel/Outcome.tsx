@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ListView, TopicView } from '../../src/protocol';
+import type { ListView, TopicView } from '../../src/protocol/panel';
 import { request, requestOnce } from './host';
 import { Callout, Icon, STATUS_ICONS } from './parts';
 import { Button } from './toolkit';

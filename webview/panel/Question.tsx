@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { TopicView } from '../../src/protocol';
+import type { TopicView } from '../../src/protocol/panel';
 import { request } from './host';
 import { Callout, FileLink, Icon, LinkButton } from './parts';
 

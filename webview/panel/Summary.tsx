@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ListView, PanelCommand, QueueItem, Recommendation, TopicSummary } from '../../src/protocol';
+import type { ListView, PanelCommand, QueueItem, Recommendation, TopicSummary } from '../../src/protocol/panel';
 import { Footer } from './Footer';
 import { request, requestOnce } from './host';
 import { useKeys } from './keys';

@@ -1,5 +1,5 @@
 // Keeps a key or a click that was meant for something else from answering a question.
-import type { PanelState } from '../../src/protocol';
+import type { PanelState } from '../../src/protocol/panel';
 
 /** After a question appears unasked, keys count again once the keyboard has been quiet this long. */
 const QUIET_MS = 600;
@@ -15,7 +15,7 @@ let focusedAt = -Infinity;
 let pressFocusedWindow = false;
 
 /** Changes when Enter comes to mean something else. */
-function questionOf(state: PanelState | undefined): string | undefined {
+function meaningOfEnter(state: PanelState | undefined): string | undefined {
   const topic = state?.list?.topic;
   return topic?.editing || topic?.offer
     ? [topic.decisionId, topic.wording, topic.offer, state?.list?.paused].join()
@@ -29,8 +29,8 @@ export function noteState(state: PanelState, before: PanelState | undefined, pro
     windowFocused = state.windowFocused;
     focusedAt = now;
   }
-  if (!prompted && questionOf(state) === questionOf(before)) return;
-  const unasked = !prompted && questionOf(state) !== undefined;
+  if (!prompted && meaningOfEnter(state) === meaningOfEnter(before)) return;
+  const unasked = !prompted && meaningOfEnter(state) !== undefined;
   const keyMayFollow = document.hasFocus() && (before?.list !== undefined || now - lastKeyAt < QUIET_MS);
   keysWaitUntil = unasked && keyMayFollow ? now + QUIET_MS : 0;
   clicksWaitUntil = unasked ? now + QUIET_MS : 0;

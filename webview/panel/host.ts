@@ -1,5 +1,5 @@
 // The page's line to the extension.
-import type { Draft, HostMessage, PageMessage, PanelRequest, PanelState } from '../../src/protocol';
+import type { Draft, HostMessage, PageMessage, PanelRequest, PanelState } from '../../src/protocol/panel';
 
 declare function acquireVsCodeApi(): { postMessage(message: PageMessage): void };
 

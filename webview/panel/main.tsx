@@ -1,5 +1,5 @@
 import { render } from 'preact';
-import type { PanelState } from '../../src/protocol';
+import type { PanelState } from '../../src/protocol/panel';
 import { App } from './App';
 import { installGuards, noteState } from './guards';
 import { connect } from './host';

@@ -1,12 +1,12 @@
 // Claude Code's Stop hook: a clarify block at the end of a turn is answered in the panel, and the turn goes on.
 import { parseClarify } from '../../core/clarify';
-import type { JsonObject } from '../../core/json';
 import { askClarification } from '../../operations/clarify';
 import type { Caller } from '../../operations/operation';
+import type { JsonObject } from '../../util/json';
 import type { HookCall } from './hook';
-import { waitInPanel, type Outcome } from './panelWait';
+import { waitInPanel, type PanelResult } from './panelWait';
 
-function nextMessage({ answers: [answer], feedback }: Outcome): string | undefined {
+function nextMessage({ answers: [answer], feedback }: PanelResult): string | undefined {
   if (answer) {
     const reason = answer.rationale ? `\nTheir reason: ${answer.rationale}` : '';
     const who = answer.via === 'agent' ? 'An agent relayed this answer to' : 'The user answered';

@@ -2,7 +2,6 @@
 import type { ListAnswer } from '../../core/api';
 import { mintId } from '../../core/ids';
 import { isRecordedChoice } from '../../core/initialAnswers';
-import { compact, type JsonObject } from '../../core/json';
 import { opened } from '../../core/transitions';
 import { answerOpen } from '../../operations/closing';
 import { askList } from '../../operations/lists/ask';
@@ -10,18 +9,19 @@ import { sentTopics } from '../../operations/lists/topics';
 import { signatureOf, type Caller } from '../../operations/operation';
 import { latestVersion } from '../../store/closed';
 import { findList } from '../../store/lists';
+import { compact, type JsonObject } from '../../util/json';
 import { QUESTION_TOOL } from '../hosts/claude';
 import { toolDenial } from '../hosts/host';
 import type { HookCall } from './hook';
-import { entriesOf, INTERRUPTED, note, release } from './ledger';
-import { callOf, waitInPanel, type Outcome } from './panelWait';
+import { hookCallsIn, INTERRUPTED, release, saveHookCall } from './hookCalls';
+import { callOf, waitInPanel, type PanelResult } from './panelWait';
 import { answerText, listOfQuestions, readDialogAnswer, readQuestions, type DialogQuestion } from './questions';
 
-function answerTo({ topic }: DialogQuestion, { answers }: Outcome): ListAnswer | undefined {
+function answerTo({ topic }: DialogQuestion, { answers }: PanelResult): ListAnswer | undefined {
   return answers.find(({ id }) => id === topic.id);
 }
 
-function answered(toolInput: unknown, questions: DialogQuestion[], outcome: Outcome): JsonObject {
+function answered(toolInput: unknown, questions: DialogQuestion[], outcome: PanelResult): JsonObject {
   const answers = new Map<string, string>();
   const annotations = new Map<string, JsonObject>();
   for (const question of questions) {
@@ -46,7 +46,7 @@ function answered(toolInput: unknown, questions: DialogQuestion[], outcome: Outc
   };
 }
 
-function remarksOf(questions: DialogQuestion[], { earlierFeedback = [], feedback }: Outcome): string[] {
+function remarksOf(questions: DialogQuestion[], { earlierFeedback = [], feedback }: PanelResult): string[] {
   return [...earlierFeedback, ...(feedback ? [feedback] : [])].map(({ topic, text }) => {
     const about = questions.find((question) => question.topic.id === topic)?.text;
     return `The user's note on ${JSON.stringify(about ?? topic)}, which is not an answer: ${JSON.stringify(text)}`;
@@ -54,7 +54,7 @@ function remarksOf(questions: DialogQuestion[], { earlierFeedback = [], feedback
 }
 
 /** The tool's own result would tell the model to go ahead, so anything short of a full answer goes back as a refusal. */
-function partlyAnswered(questions: DialogQuestion[], outcome: Outcome): JsonObject {
+function partlyAnswered(questions: DialogQuestion[], outcome: PanelResult): JsonObject {
   const standing = (question: DialogQuestion): string => {
     const answer = answerTo(question, outcome);
     const open = outcome.pending.find(({ id }) => id === question.topic.id);
@@ -98,10 +98,10 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
   const by = await signatureOf({ ...caller, via: 'host' });
   const key = callOf(call);
   await store.write((transaction) => {
-    const entry = entriesOf(transaction).find((candidate) => candidate.call === key);
+    const entry = hookCallsIn(transaction).find((candidate) => candidate.call === key);
     if (entry?.state === 'settled') return;
     if (entry?.state === 'waiting') release(transaction, entry, INTERRUPTED, by.at);
-    note(transaction, { call: key, state: 'settled' });
+    saveHookCall(transaction, { call: key, state: 'settled' });
     const inPanel = entry?.list === undefined ? undefined : findList(transaction, entry.list);
     const listId = mintId('L');
     for (const [index, { id, label, question }] of topics.entries()) {

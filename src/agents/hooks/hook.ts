@@ -1,9 +1,9 @@
 // `decision-panel hook HOST`. Agents run it all the time, so this part only decides whether there is anything to do.
 import { readdirSync, readSync, statSync, writeSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import type { JsonObject } from '../../core/json';
 import { LIMITS } from '../../core/limits';
 import { findProjectRoot } from '../../store/projectRoot';
+import type { JsonObject } from '../../util/json';
 import { claude, QUESTION_TOOL } from '../hosts/claude';
 import { cursor } from '../hosts/cursor';
 import type { Host } from '../hosts/host';
@@ -60,7 +60,7 @@ function readEvent(): JsonObject {
 }
 
 /** Prints ASCII only, which survives any code page of a shell in between. */
-function print(descriptor: number, value: unknown): void {
+function writeReply(descriptor: number, value: unknown): void {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const bytes = Buffer.from(`${JSON.stringify(value).replace(/[^ -~]/g, escape)}\n`);
   for (let sent = 0; sent < bytes.length;) sent += whenReady(() => writeSync(descriptor, bytes, sent));
@@ -123,10 +123,10 @@ export async function runHook(named: Host, options: HookOptions): Promise<void> 
     const job = jobOf(call, blockEdits);
     if (job) reply = (await (await import('./hookJobs.entry')).runJob(job, call)) ?? reply;
   } catch (error) {
-    print(2, `decision-panel: the hook did nothing. ${String(error)}`);
+    writeReply(2, `decision-panel: the hook did nothing. ${String(error)}`);
   }
   try {
-    if (reply) print(1, reply);
+    if (reply) writeReply(1, reply);
   } catch {
     // The agent has gone.
   }

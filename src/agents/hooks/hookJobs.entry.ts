@@ -1,7 +1,7 @@
 // What hooks do once they have something to do.
-import type { JsonObject } from '../../core/json';
 import type { Caller } from '../../operations/operation';
 import { Store } from '../../store/store';
+import type { JsonObject } from '../../util/json';
 import { answerBlock } from './clarifyBlock';
 import { askInPanel, recordDialog } from './dialog';
 import type { HookCall, Job } from './hook';

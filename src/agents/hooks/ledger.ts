@@ -1,14 +1,14 @@
 // This machine's note of the questions that hooks have taken. Each hook is a process of its own, and this is how the
 // one after a dialog knows what the one before it did, and how a killed hook's questions are found.
-import { isObject } from '../../core/json';
-import { afterDelivery, statusOf } from '../../core/list';
-import type { Caller } from '../../operations/operation';
+import { afterDelivery, listStatusOf } from '../../core/list';
 import { withdrawOpen } from '../../operations/closing';
+import type { Caller } from '../../operations/operation';
 import type { Files } from '../../store/files';
 import { LOCAL } from '../../store/layout';
 import { findList, saveList } from '../../store/lists';
-import { ownerIsGone } from '../../store/processes';
 import type { Transaction } from '../../store/transaction';
+import { isObject } from '../../util/json';
+import { ownerIsGone } from '../../util/processes';
 
 const FILE = `${LOCAL}/hooks.json`;
 const MOST_ENTRIES = 200;
@@ -60,7 +60,7 @@ export function release(transaction: Transaction, entry: Entry, reason: string, 
   const shared = entriesOf(transaction).some(
     (other) => other.list === entry.list && other.state === 'waiting' && !isAbandoned(other),
   );
-  if (!list || shared || statusOf(list) === 'complete') return;
+  if (!list || shared || listStatusOf(list) === 'complete') return;
   for (const { packet } of list.topics)
     if (packet?.state === 'open') withdrawOpen(transaction, packet, reason, { at, via: 'agent' });
   saveList(transaction, afterDelivery(findList(transaction, list.record.id) ?? list));

@@ -1,15 +1,15 @@
 // Translates between Claude Code's AskUserQuestion and our topics and answers.
 import type { CollectInput, ListAnswer, Topic } from '../../core/api';
-import { invalid } from '../../core/errors';
-import { flagOf, listOf, textOf } from '../../core/fields';
-import { isObject, type JsonObject } from '../../core/json';
 import type { Option } from '../../core/packet';
 import { PICK_SEPARATOR } from '../../core/readAnswer';
-import { slug, unusedKey } from '../../core/text';
 import type { Choice } from '../../core/transitions';
 import { collectDecisions } from '../../operations/collectDecisions';
 import { optionsFromLabels } from '../../operations/inputs';
 import { checkedInput } from '../../operations/run';
+import { invalid } from '../../util/errors';
+import { isObject, type JsonObject } from '../../util/json';
+import { flagOf, listOf, textOf } from '../../util/lenient';
+import { slug, unusedKey } from '../../util/text';
 
 const RECOMMENDED = /(?<=\S)\s*\(recommended\)\s*$/i;
 const SEPARATOR = ', ';
@@ -24,12 +24,12 @@ export interface DialogQuestion {
   options: Option[];
 }
 
-function previewOf({ label, preview }: JsonObject): string | [] {
+function previewAsContext({ label, preview }: JsonObject): string | [] {
   const text = textOf(preview);
   return text === undefined ? [] : `${textOf(label)}:\n\n${text.replace(/^/gm, '    ')}`;
 }
 
-function questionOf(fields: unknown, takenIds: string[]): DialogQuestion {
+function readDialogQuestion(fields: unknown, takenIds: string[]): DialogQuestion {
   if (!isObject(fields) || typeof fields.question !== 'string') throw invalid('A question has no text.');
   const listed = listOf(fields.options).filter(isObject);
   const labels = listed.map(({ label }) => textOf(label) ?? '');
@@ -51,14 +51,16 @@ function questionOf(fields: unknown, takenIds: string[]): DialogQuestion {
       })),
       recommendation: plain[labels.findIndex((label) => RECOMMENDED.test(label))]?.key,
       multiSelect: flagOf(fields.multiSelect),
-      context: listed.flatMap(previewOf).join('\n\n'),
+      context: listed.flatMap(previewAsContext).join('\n\n'),
     },
   };
 }
 
 export function readQuestions(toolInput: unknown): DialogQuestion[] {
   const takenIds: string[] = [];
-  return listOf(isObject(toolInput) ? toolInput.questions : undefined).map((fields) => questionOf(fields, takenIds));
+  return listOf(isObject(toolInput) ? toolInput.questions : undefined).map((fields) =>
+    readDialogQuestion(fields, takenIds),
+  );
 }
 
 /** The questions as a list, within the limits that hold for any other. */

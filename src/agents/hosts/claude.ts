@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json';
+import type { JsonObject } from '../../util/json';
 import {
   BLOCK_EDITS,
   commandHook,
@@ -13,7 +13,7 @@ import {
 export const QUESTION_TOOL = 'AskUserQuestion';
 const PANEL_WAIT_SECONDS = 3600;
 
-function entries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
+function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
   const handler = (timeout: number, ...flags: string[]): JsonObject => ({
     command: launch.harmlessLine('hook', 'claude', ...flags),
     ...(launch.windows && { shell: 'powershell' }),
@@ -42,6 +42,6 @@ export const claude: Host = {
   parsesBlocks: true,
   mcp: { file: '.mcp.json', entry: (launch) => ({ type: 'stdio', ...launch.direct('mcp') }) },
   // Started in a subfolder, it reads only the personal file. A hook that is in both runs once.
-  hooks: { file: '.claude/settings.json', personalFile: '.claude/settings.local.json', entries },
+  hooks: { file: '.claude/settings.json', personalFile: '.claude/settings.local.json', entries: hookEntries },
   replies: { news: sessionContext, refusal: toolDenial },
 };

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json';
+import type { JsonObject } from '../../util/json';
 import {
   BLOCK_EDITS,
   commandHook,
@@ -12,7 +12,7 @@ import {
   type Launch,
 } from './host';
 
-function entry(launch: Launch): JsonObject {
+function serverEntry(launch: Launch): JsonObject {
   return {
     ...launch.direct('mcp', '--wait', String(LONG_WAIT_SECONDS)),
     tool_timeout_sec: LONG_WAIT_SECONDS + MARGIN_SECONDS,
@@ -21,7 +21,7 @@ function entry(launch: Launch): JsonObject {
   };
 }
 
-function entries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
+function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
   const handler = (...flags: string[]): JsonObject => ({
     command: launch.lineForAnyShell('hook', 'codex', ...flags),
     timeout: QUICK_HOOK_SECONDS,
@@ -38,7 +38,7 @@ export const codex: Host = {
   signs: { programs: ['codex'], project: ['.codex'], home: ['.codex'] },
   firstRun: 'Restart it, trust this project, and trust the new hooks in /hooks.',
   skills: SHARED_SKILLS,
-  mcp: { file: '.codex/config.toml', entry },
-  hooks: { file: '.codex/hooks.json', entries },
+  mcp: { file: '.codex/config.toml', entry: serverEntry },
+  hooks: { file: '.codex/hooks.json', entries: hookEntries },
   replies: { news: sessionContext, refusal: toolDenial },
 };

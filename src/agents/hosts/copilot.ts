@@ -1,8 +1,8 @@
-import type { JsonObject } from '../../core/json';
+import type { JsonObject } from '../../util/json';
 import { claude } from './claude';
 import { BLOCK_EDITS, QUICK_HOOK_SECONDS, SHARED_SKILLS, type Host, type Launch } from './host';
 
-function entries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
+function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
   const handler = (...flags: string[]): JsonObject => ({
     type: 'command',
     [launch.windows ? 'powershell' : 'bash']: launch.harmlessLine('hook', 'copilot', ...flags),
@@ -19,7 +19,7 @@ export const copilot: Host = {
   firstRun: 'Restart it, and trust the folder when it asks.',
   skills: SHARED_SKILLS,
   mcp: claude.mcp,
-  hooks: { file: '.github/hooks/decision-panel.json', preamble: { version: 1 }, entries },
+  hooks: { file: '.github/hooks/decision-panel.json', preamble: { version: 1 }, entries: hookEntries },
   replies: {
     news: (additionalContext) => ({ additionalContext }),
     refusal: (reason) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),

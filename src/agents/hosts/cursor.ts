@@ -1,14 +1,14 @@
-import type { JsonObject } from '../../core/json';
+import type { JsonObject } from '../../util/json';
 import { BLOCK_EDITS, QUICK_HOOK_SECONDS, SHARED_SKILLS, type Host, type Launch } from './host';
 
 /** Names the folder from which the server looks for the project. Cursor may start a server anywhere. */
 export const FOLDER_VARIABLE = 'DECISION_PANEL_FOLDER';
 
-function entry(launch: Launch): JsonObject {
+function serverEntry(launch: Launch): JsonObject {
   return { type: 'stdio', ...launch.direct('mcp'), env: { [FOLDER_VARIABLE]: '${workspaceFolder}' } };
 }
 
-function entries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
+function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
   // Cursor goes on after a hook that fails, but not after one that succeeds and prints nothing.
   const handler = (...flags: string[]): JsonObject => ({
     command: launch.line('hook', 'cursor', ...flags),
@@ -26,8 +26,8 @@ export const cursor: Host = {
   signs: { programs: ['cursor', 'cursor-agent'], project: ['.cursor', '.cursorrules'], home: ['.cursor'] },
   firstRun: 'Turn on the "decisions" server in its MCP settings.',
   skills: SHARED_SKILLS,
-  mcp: { file: '.cursor/mcp.json', entry },
-  hooks: { file: '.cursor/hooks.json', preamble: { version: 1 }, entries },
+  mcp: { file: '.cursor/mcp.json', entry: serverEntry },
+  hooks: { file: '.cursor/hooks.json', preamble: { version: 1 }, entries: hookEntries },
   replies: {
     news: (text) => ({ additional_context: text }),
     refusal: (reason) => ({ permission: 'deny', user_message: reason, agent_message: reason }),

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json';
+import type { JsonObject } from '../../util/json';
 import {
   BLOCK_EDITS,
   commandHook,
@@ -13,14 +13,14 @@ import {
 
 const SETTINGS = '.gemini/settings.json';
 
-function entry(launch: Launch): JsonObject {
+function serverEntry(launch: Launch): JsonObject {
   return {
     ...launch.direct('mcp', '--wait', String(LONG_WAIT_SECONDS)),
     timeout: (LONG_WAIT_SECONDS + MARGIN_SECONDS) * 1000,
   };
 }
 
-function entries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
+function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
   const handler = (name: string, ...flags: string[]): JsonObject => ({
     name,
     command: launch.harmlessLine('hook', 'gemini', ...flags),
@@ -38,7 +38,7 @@ export const gemini: Host = {
   signs: { programs: ['gemini'], project: ['.gemini', 'GEMINI.md'], home: ['.gemini'] },
   firstRun: "Restart it in the project's top folder, and trust the folder when it asks.",
   skills: SHARED_SKILLS,
-  mcp: { file: SETTINGS, entry },
-  hooks: { file: SETTINGS, entries },
+  mcp: { file: SETTINGS, entry: serverEntry },
+  hooks: { file: SETTINGS, entries: hookEntries },
   replies: { news: sessionContext, refusal: (reason) => ({ decision: 'deny', reason }) },
 };

@@ -1,5 +1,5 @@
 // The shape of an agent host. Every hook loads the host files, so they hold little but data.
-import type { JsonObject } from '../../core/json';
+import type { JsonObject } from '../../util/json';
 
 export type HostId = 'claude' | 'codex' | 'gemini' | 'copilot' | 'cursor';
 

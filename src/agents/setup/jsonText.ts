@@ -2,8 +2,8 @@
 // neighbours of an edit, and drops their comments when it removes something.
 import { createScanner, findNodeAtLocation, getNodeValue, parseTree, type JSONPath, type Node } from 'jsonc-parser';
 import { isDeepStrictEqual } from 'node:util';
-import { invalid } from '../../core/errors';
-import { parseJson } from '../../core/json';
+import { invalid } from '../../util/errors';
+import { parseJson } from '../../util/json';
 
 export class JsonText {
   private readonly newline: string;

@@ -3,9 +3,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { VERSION } from '../../core/version';
-import { namesIn, patiently } from '../../store/disk';
-import { ownedName } from '../../store/processes';
+import { namesIn, retryIfBusy } from '../../util/fs';
+import { ownedName } from '../../util/processes';
+import { VERSION } from '../../util/version';
 import { quoteForSh } from './launch';
 import { launcherPath, type Machine } from './machine';
 import { SKILLS } from './parts';
@@ -20,7 +20,7 @@ function copiesFolder(machine: Machine): string {
 }
 
 /** The command line's files, by their path in the package. */
-function filesOf(packageRoot: string): Map<string, string> {
+function commandLineFiles(packageRoot: string): Map<string, string> {
   const files = new Map([['package.json', '{ "type": "commonjs" }\n']]);
   const add = (file: string): void => {
     if (files.has(file)) return;
@@ -83,7 +83,7 @@ export class Launcher {
   constructor(machine: Machine) {
     this.path = launcherPath(machine);
     this.folder = copiesFolder(machine);
-    this.files = filesOf(machine.packageRoot);
+    this.files = commandLineFiles(machine.packageRoot);
     const hash = createHash('sha256');
     for (const text of this.files.values()) hash.update(text);
     const own = `${VERSION}_${hash.digest('hex').slice(0, 12)}`;
@@ -122,7 +122,7 @@ export class Launcher {
         mkdirSync(dirname(join(staged, file)), { recursive: true });
         writeFileSync(join(staged, file), text);
       }
-      await patiently(() => renameSync(staged, join(this.folder, this.copy)));
+      await retryIfBusy(() => renameSync(staged, join(this.folder, this.copy)));
     } catch (error) {
       // Another window may have made the same copy meanwhile.
       if (!this.hasCopy) throw error;

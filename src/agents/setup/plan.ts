@@ -1,8 +1,8 @@
 // Works out what setup would change, and then changes exactly that.
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DecisionError, invalid, messageOf } from '../../core/errors';
-import { textsOf } from '../../core/fields';
+import { CodedError, invalid, messageOf } from '../../util/errors';
+import { textsOf } from '../../util/lenient';
 import { HOSTS } from '../hosts/all';
 import type { Host } from '../hosts/host';
 import { launchOf } from './launch';
@@ -14,7 +14,7 @@ import { isLink, readText, realPathOf, removeFile, replaceFile } from './project
 const PROGRAM = 'decision-panel';
 const BYTE_ORDER_MARK = '\ufeff';
 
-export interface Request {
+export interface SetupRequest {
   root: string;
   hosts: readonly Host[];
   remove?: boolean;
@@ -37,7 +37,7 @@ export interface LeftAlone {
   cause: string;
 }
 
-export interface Plan extends Request {
+export interface Plan extends SetupRequest {
   changes: FileChange[];
   leftAlone: LeftAlone[];
   /** The files that are not to be committed. */
@@ -86,7 +86,7 @@ function isInstalled(machine: Machine): boolean {
 }
 
 function causeOf(error: unknown): string {
-  return error instanceof DecisionError ? error.message : `cannot be used: ${messageOf(error)}`;
+  return error instanceof CodedError ? error.message : `cannot be used: ${messageOf(error)}`;
 }
 
 function edited(text: string | undefined, part: Part, remove: boolean): string | undefined {
@@ -120,7 +120,7 @@ function changesOf(root: string, parts: Part[], remove: boolean): Pick<Plan, 'ch
   };
 }
 
-export function planSetup(request: Request, machine: Machine): Plan {
+export function planSetup(request: SetupRequest, machine: Machine): Plan {
   const { hosts, remove = false, blockEdits } = request;
   const root = realpathSync(request.root);
   const shared = isInstalled(machine);

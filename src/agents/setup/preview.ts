@@ -55,7 +55,7 @@ function diffOf({ file, before, after }: FileChange, _index: number, all: FileCh
   return [`=== ${file}`, ...shown].join('\n');
 }
 
-function summaryOf({ hosts, remove, changes, launcher }: Plan): string {
+function planSummary({ hosts, remove, changes, launcher }: Plan): string {
   const rows = changes.map(({ file, kinds, before, after }) => {
     const verb = before === undefined ? 'create' : after === undefined ? 'delete' : 'change';
     return `  ${verb}  ${file} (${kinds.join(', ')})`;
@@ -71,7 +71,7 @@ export function localWarning({ local }: Plan): string | undefined {
 
 export function previewOf(plan: Plan): string {
   const diffs = plan.changes.filter(({ kinds }) => !kinds.includes('skill')).map(diffOf);
-  return [summaryOf(plan), plan.leftAlone.map(describeLeftAlone).join('\n'), localWarning(plan), ...diffs]
+  return [planSummary(plan), plan.leftAlone.map(describeLeftAlone).join('\n'), localWarning(plan), ...diffs]
     .filter(Boolean)
     .join('\n\n');
 }

@@ -1,10 +1,10 @@
 // Reads and writes hosts' files, and never outside the project: a cloned repository can hold a link to anywhere.
 import * as fs from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { invalid } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import { patiently, statOf } from '../../store/disk';
-import { ownedName } from '../../store/processes';
+import { invalid } from '../../util/errors';
+import { retryIfBusy, statOf } from '../../util/fs';
+import { ownedName } from '../../util/processes';
 
 function isBelow(folder: string, path: string): boolean {
   return path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
@@ -46,7 +46,7 @@ export async function replaceFile(path: string, text: string, mode?: number): Pr
   try {
     fs.writeFileSync(staged, text, { flag: 'wx', mode: wanted });
     if (wanted !== undefined) fs.chmodSync(staged, wanted);
-    await patiently(() => fs.renameSync(staged, path));
+    await retryIfBusy(() => fs.renameSync(staged, path));
   } finally {
     fs.rmSync(staged, { force: true });
   }

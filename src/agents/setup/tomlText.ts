@@ -1,8 +1,8 @@
 // Edits one table of a TOML text, and leaves the rest of it as it was, byte for byte.
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
-import { invalid } from '../../core/errors';
-import { isObject, type JsonObject } from '../../core/json';
+import { invalid } from '../../util/errors';
+import { isObject, type JsonObject } from '../../util/json';
 
 /** A header, a key with its whole value, or a line that holds neither. */
 interface Statement {

@@ -2,14 +2,14 @@
 import * as vscode from 'vscode';
 import type { Host } from '../../agents/hosts/host';
 import type { Machine } from '../../agents/setup/machine';
-import type { HostStatus, Request } from '../../agents/setup/plan';
-import { plural } from '../../core/text';
+import type { HostStatus, SetupRequest } from '../../agents/setup/plan';
+import { plural } from '../../util/text';
 import { plainLabel, requireTrust } from '../commands';
 import type { Services } from '../services';
 
 let previews = 0;
 
-interface Item extends vscode.QuickPickItem {
+interface HostPick extends vscode.QuickPickItem {
   host?: Host;
 }
 
@@ -17,18 +17,18 @@ async function pickHosts(
   statuses: HostStatus[],
   title: string,
   remove: boolean,
-): Promise<Pick<Request, 'hosts' | 'blockEdits'> | undefined> {
+): Promise<Pick<SetupRequest, 'hosts' | 'blockEdits'> | undefined> {
   const items = statuses.map(({ host, connected, detected }) => ({
     host,
     label: host.name,
     description: connected ? 'connected' : detected && !remove ? 'detected' : undefined,
     picked: remove ? connected : detected,
   }));
-  const guard: Item = {
+  const guard: HostPick = {
     label: 'Refuse edits while a decision is pending',
     picked: statuses.some(({ blocksEdits }) => blocksEdits),
   };
-  const options: Item[] = remove ? [] : [{ label: 'optional', kind: vscode.QuickPickItemKind.Separator }, guard];
+  const options: HostPick[] = remove ? [] : [{ label: 'optional', kind: vscode.QuickPickItemKind.Separator }, guard];
   const placeHolder = 'Choose the agents. You will see the changes before they are made.';
   const picked = await vscode.window.showQuickPick([...items, ...options], { title, placeHolder, canPickMany: true });
   if (!picked) return undefined;

@@ -2,7 +2,7 @@
 // and what it does stays here.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { invalid } from '../../core/errors';
+import { invalid } from '../../util/errors';
 import { plainLabel, userCommand } from '../commands';
 import type { Services } from '../services';
 

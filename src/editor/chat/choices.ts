@@ -2,10 +2,10 @@
 import * as vscode from 'vscode';
 import { wordingOf, type Option, type Packet } from '../../core/packet';
 import { SEND_BACK } from '../../core/task';
-import { oneLine } from '../../core/text';
 import { confirmAnswer, type Reply } from '../../operations/actions/answers';
 import { requireOpen } from '../../operations/closing';
 import { requirePacket } from '../../store/packets';
+import { oneLine } from '../../util/text';
 import { personAt, plainLabel } from '../commands';
 import type { Project } from '../projects';
 import { literal, type Turn } from './turn';

@@ -1,10 +1,8 @@
 // /clarify: the model asks with a block, the user clicks, and the choice is their next message.
 import type * as vscode from 'vscode';
 import { ClarifyParser, type ClarifyBlock, type Segment } from '../../core/clarify';
-import { invalid } from '../../core/errors';
 import type { Packet } from '../../core/packet';
 import { findOption } from '../../core/readAnswer';
-import { escapeMarkdown } from '../../core/text';
 import { continueList } from '../../operations/actions/lists';
 import { askClarification } from '../../operations/clarify';
 import { waitForList } from '../../operations/lists/wait';
@@ -14,6 +12,8 @@ import { runOperation } from '../../operations/run';
 import { withdrawDecision } from '../../operations/withdrawDecision';
 import { requireList } from '../../store/lists';
 import { findPacket } from '../../store/packets';
+import { invalid } from '../../util/errors';
+import { escapeMarkdown } from '../../util/text';
 import { requireTrust } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';

@@ -1,13 +1,13 @@
 // /collect and its editor command: a wall of questions becomes a list in the panel.
 import * as vscode from 'vscode';
 import type { CollectInput } from '../../core/api';
-import { invalid, messageOf } from '../../core/errors';
-import { statusOf, type ListState } from '../../core/list';
+import { listStatusOf, type ListState } from '../../core/list';
 import { parseNumberedList } from '../../core/numberedList';
-import { inert, oneLine, plural } from '../../core/text';
 import { askList } from '../../operations/lists/ask';
 import { waitForList } from '../../operations/lists/wait';
 import { findList, requireList } from '../../store/lists';
+import { invalid, messageOf } from '../../util/errors';
+import { oneLine, plural, stripControls } from '../../util/text';
 import { reportFailure, requireTrust } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
@@ -23,7 +23,7 @@ function selectedText(): string {
 function answersAsText({ topics }: ListState): string {
   const lines = topics.map(({ packet, state }, index) => {
     const { label = state === 'open' ? '(not answered yet)' : '(no answer)', rationale } = packet?.answer ?? {};
-    return `${index + 1}. ${oneLine(packet?.title ?? '')}\n   ${inert(label)}${rationale ? ` (${inert(rationale)})` : ''}`;
+    return `${index + 1}. ${oneLine(packet?.title ?? '')}\n   ${stripControls(label)}${rationale ? ` (${stripControls(rationale)})` : ''}`;
   });
   return lines.join('\n');
 }
@@ -32,7 +32,7 @@ function answersAsText({ topics }: ListState): string {
 async function copyAnswers({ store }: Project, id: string): Promise<void> {
   const list = requireList(store.peek(), id);
   await vscode.env.clipboard.writeText(answersAsText(list));
-  if (statusOf(list) === 'complete') await waitForList(id, { store, via: 'agent', waitSeconds: 0 });
+  if (listStatusOf(list) === 'complete') await waitForList(id, { store, via: 'agent', waitSeconds: 0 });
   vscode.window.setStatusBarMessage('The answers are on the clipboard.', 4000);
 }
 
@@ -105,7 +105,7 @@ export class Collector implements vscode.Disposable {
   private offerAnswers(project: Project, id: string): void {
     const offer = async (): Promise<void> => {
       const list = findList(project.store.peek(), id);
-      if ((list && statusOf(list) !== 'complete') || !this.open.delete(id)) return;
+      if ((list && listStatusOf(list) !== 'complete') || !this.open.delete(id)) return;
       if (!list?.topics.some(({ state }) => state === 'answered')) return;
       if (await vscode.window.showInformationMessage('The collected questions are answered.', 'Copy Answers'))
         await copyAnswers(project, id);

@@ -1,12 +1,12 @@
 // /discuss: talks through one topic, and never answers it.
 import * as vscode from 'vscode';
-import { invalid } from '../../core/errors';
-import { statusOf } from '../../core/list';
+import { listStatusOf } from '../../core/list';
 import type { Packet } from '../../core/packet';
-import { quote } from '../../core/text';
 import { continueList } from '../../operations/actions/lists';
 import { findList, listIdOf, requireList } from '../../store/lists';
 import { findPacket, scanOpen } from '../../store/packets';
+import { invalid } from '../../util/errors';
+import { quote } from '../../util/text';
 import { personAt, plainLabel, requireTrust } from '../commands';
 import type { Project } from '../projects';
 import type { Services, TopicInHand } from '../services';
@@ -39,7 +39,7 @@ function topicNamed({ projects, panel }: Services, prompt: string): TopicInHand 
   return topic;
 }
 
-function topicOf({ projects }: Services, { root, decisionId = '' }: Thread): TopicInHand {
+function topicOfThread({ projects }: Services, { root, decisionId = '' }: Thread): TopicInHand {
   const project = projects.at(root);
   const packet = project && findPacket(project.store.peek(), decisionId)?.value;
   if (!project || !packet)
@@ -49,7 +49,7 @@ function topicOf({ projects }: Services, { root, decisionId = '' }: Thread): Top
 
 async function goOn({ panel }: Services, { project, listId }: TopicInHand): Promise<void> {
   const list = requireList(project.store.peek(), listId);
-  if (statusOf(list) === 'paused') await continueList(personAt(project), listId);
+  if (listStatusOf(list) === 'paused') await continueList(personAt(project), listId);
   const next = list.topics.find(({ state }) => state === 'open');
   await panel.reveal(next && { project, id: next.decisionId });
 }
@@ -58,7 +58,7 @@ export async function discuss(turn: Turn, thread?: Thread): Promise<Thread> {
   requireTrust();
   const { services, stream, buttons, request } = turn;
   const prompt = promptOf(request);
-  const topic = thread ? topicOf(services, thread) : topicNamed(services, prompt);
+  const topic = thread ? topicOfThread(services, thread) : topicNamed(services, prompt);
   const { project, packet, listId } = topic;
   const answered = (findList(project.store.peek(), listId)?.topics ?? []).flatMap((other) =>
     other.packet?.answer ? other.packet : [],

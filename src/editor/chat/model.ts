@@ -1,7 +1,7 @@
 // The user's language model, where the editor has one.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { invalid } from '../../core/errors';
+import { invalid } from '../../util/errors';
 
 /** A fork's stub of the API may never answer. */
 const MODEL_PATIENCE_MS = 3000;

@@ -1,18 +1,18 @@
 // Has the user's model find the questions in a text.
 import * as vscode from 'vscode';
 import type { CollectInput, Topic } from '../../core/api';
-import { invalid, messageOf } from '../../core/errors';
-import { listOf } from '../../core/fields';
-import { isObject, parseJson } from '../../core/json';
 import { topicIds } from '../../core/numberedList';
 import { findOption } from '../../core/readAnswer';
 import { collectDecisions } from '../../operations/collectDecisions';
 import { checkedInput } from '../../operations/run';
+import { invalid, messageOf } from '../../util/errors';
+import { isObject, parseJson } from '../../util/json';
+import { listOf } from '../../util/lenient';
 import { replyOf } from './model';
 import { COLLECT_INSTRUCTIONS } from './prompts';
 
 /** The model gets no second try, so a slip that costs no question is mended. The user can always type. */
-function mended(topic: Topic, id: string): Topic {
+function repairedTopic(topic: Topic, id: string): Topic {
   const options = topic.suggestions.map(({ value: key, label }) => ({ key, label }));
   const recommendation = findOption(options, topic.recommendation ?? '')?.key;
   return { ...topic, id, recommendation, allowCustom: undefined, files: undefined };
@@ -26,7 +26,7 @@ function readReply(reply: string): CollectInput {
   const sent = topics.map((topic) => ({ choices: [], ...topic, id: 'topic' }));
   const { decisions } = checkedInput(collectDecisions, { decisions: sent }) as CollectInput;
   const ids = topicIds(decisions.map(({ problem }) => problem));
-  return { decisions: decisions.map((topic, index) => mended(topic, ids[index] ?? '')) };
+  return { decisions: decisions.map((topic, index) => repairedTopic(topic, ids[index] ?? '')) };
 }
 
 export async function listByModel(

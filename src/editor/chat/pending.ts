@@ -1,7 +1,7 @@
 // /pending: what is open. It needs no model.
 import type { Packet } from '../../core/packet';
-import { plural } from '../../core/text';
 import { describeProblem, scanOpen } from '../../store/packets';
+import { plural } from '../../util/text';
 import { literal, type Turn } from './turn';
 
 const SHOWN = 30;

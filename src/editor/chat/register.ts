@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { DecisionError, messageOf } from '../../core/errors';
+import { CodedError, messageOf } from '../../util/errors';
 import { userCommand } from '../commands';
 import type { Services } from '../services';
 import { Buttons } from './buttons';
@@ -29,7 +29,7 @@ async function respond(commands: Commands, turn: Turn): Promise<vscode.ChatResul
     return {};
   } catch (error) {
     if (turn.token.isCancellationRequested) return {};
-    const known = error instanceof DecisionError;
+    const known = error instanceof CodedError;
     turn.services.log.warn('@decisions:', known ? error.message : error);
     return { errorDetails: { message: literal(`${known ? '' : 'The request failed: '}${messageOf(error)}`, 600) } };
   }

@@ -1,6 +1,6 @@
 // One request to @decisions, and what it can see of the conversation.
 import * as vscode from 'vscode';
-import { escapeMarkdown, oneLine } from '../../core/text';
+import { escapeMarkdown, oneLine } from '../../util/text';
 import type { Services } from '../services';
 import type { Buttons } from './buttons';
 

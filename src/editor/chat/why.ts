@@ -2,9 +2,9 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { SearchHit, SearchInput } from '../../core/api';
-import { invalid } from '../../core/errors';
 import { runOperation } from '../../operations/run';
 import { searchDecisions } from '../../operations/searchDecisions';
+import { invalid } from '../../util/errors';
 import type { Project, Projects } from '../projects';
 import { literal, promptOf, type Turn } from './turn';
 
@@ -18,7 +18,7 @@ function link({ root }: Project, id: string, text: string): string {
   return `[${literal(text, 300)}](command:${OPEN}?${args})`;
 }
 
-function entryOf(
+function hitAsMarkdown(
   project: Project,
   { id, title, answer, rationale, resolved_at: at, superseded_by: next }: SearchHit,
 ): string {
@@ -53,7 +53,7 @@ export async function explainWhy({ services: { projects }, request, stream }: Tu
       { store: project.store, via: 'agent' },
     );
     if (results.length > 0 && searches.length > 1) text += `In ${literal(project.name)}:\n\n`;
-    text += results.map((hit) => entryOf(project, hit)).join('');
+    text += results.map((hit) => hitAsMarkdown(project, hit)).join('');
   }
   const none = query === '' ? 'No decision names the open file.' : 'No earlier decision matches. Try other words.';
   const markdown = new vscode.MarkdownString(text || none);

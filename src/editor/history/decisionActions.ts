@@ -1,11 +1,12 @@
 // What can be done with one decision, from the tree, the page or a packet's file.
 import * as vscode from 'vscode';
-import { DecisionError, invalid } from '../../core/errors';
+import { DecisionError } from '../../core/errors';
 import { requirePacketId } from '../../core/ids';
-import { isObject } from '../../core/json';
 import type { Packet } from '../../core/packet';
 import { decisionAsMarkdown } from '../../review/markdownExport';
 import { findPacket, requirePacket } from '../../store/packets';
+import { invalid } from '../../util/errors';
+import { isObject } from '../../util/json';
 import { requireTrust } from '../commands';
 import type { Project, Projects } from '../projects';
 import type { Services } from '../services';

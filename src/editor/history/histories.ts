@@ -1,7 +1,7 @@
 import { CLOSED_FOLDERS } from '../../core/packet';
 import type { History } from '../../review/history';
 import type * as Review from '../../review/review.entry';
-import type { Change } from '../../store/watcher';
+import type { FileChanges } from '../../store/watcher';
 import type { Project } from '../projects';
 
 export function loadReview(): Promise<typeof Review> {
@@ -17,7 +17,7 @@ export async function currentHistory(project: Project): Promise<History> {
   return (await historyAt(project)).refresh();
 }
 
-export function touchesHistory({ files, folders }: Change): boolean {
+export function touchesHistory({ files, folders }: FileChanges): boolean {
   return CLOSED_FOLDERS.some(
     (folder) => folders.has(folder) || [...files].some((file) => file.startsWith(`${folder}/`)),
   );

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { isObject } from '../../core/json';
 import { CLOSED_FOLDERS, type Packet } from '../../core/packet';
-import { plural } from '../../core/text';
 import type { Grouping } from '../../review/groups';
 import { exported, sectionAsMarkdown } from '../../review/markdownExport';
+import { isObject } from '../../util/json';
+import { plural } from '../../util/text';
 import { plainLabel } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';

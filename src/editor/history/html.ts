@@ -1,4 +1,4 @@
-import { inert } from '../../core/text';
+import { stripControls } from '../../util/text';
 import { escapeHtml } from '../markdown';
 
 /** Markup that is known to be safe. */
@@ -10,7 +10,7 @@ export type Content = Html | string | false | undefined | readonly Content[];
 
 function sourceOf(content: Content): string {
   if (content instanceof Html) return content.source;
-  if (typeof content === 'string') return escapeHtml(inert(content));
+  if (typeof content === 'string') return escapeHtml(stripControls(content));
   return content ? content.map(sourceOf).join('') : '';
 }
 

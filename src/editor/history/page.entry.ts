@@ -1,13 +1,13 @@
 // The editor tab that shows one decision. There is one, as there is one Markdown preview.
 import * as vscode from 'vscode';
-import { messageOf } from '../../core/errors';
 import { asPacketId } from '../../core/ids';
-import { isObject } from '../../core/json';
 import type { Packet } from '../../core/packet';
 import { originOf, type Origin } from '../../review/commits';
 import { lineageOf } from '../../review/lineage';
 import { describeProblem, findPacket } from '../../store/packets';
 import { findTaskFile } from '../../store/tasks';
+import { messageOf } from '../../util/errors';
+import { isObject } from '../../util/json';
 import { plainLabel, reportFailure } from '../commands';
 import { isProjectFile, openFileLink } from '../fileLinks';
 import { pageHtml, pageOptions } from '../pageHtml';

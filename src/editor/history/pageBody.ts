@@ -1,12 +1,12 @@
 // A decision as the body of its page.
-import { textOf } from '../../core/fields';
 import { ownContext } from '../../core/list';
 import type { Option, Packet, Remark } from '../../core/packet';
-import { splitFileLink } from '../../core/paths';
-import { plural } from '../../core/text';
 import type { ChangedFile, Origin } from '../../review/commits';
 import { attribution, closedOn, isChosen, outcomeText } from '../../review/facts';
 import { CYCLE_WARNING, type Lineage } from '../../review/lineage';
+import { textOf } from '../../util/lenient';
+import { splitFileLink } from '../../util/paths';
+import { plural } from '../../util/text';
 import { renderMarkdown } from '../markdown';
 import { Html, markup, type Content } from './html';
 import { localTime } from './treeItems';

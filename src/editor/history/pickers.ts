@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
-import { invalid } from '../../core/errors';
-import { textOf } from '../../core/fields';
 import type { Packet } from '../../core/packet';
-import { quote } from '../../core/text';
 import { closedDay } from '../../review/facts';
 import type { History } from '../../review/history';
 import { bestFirst, type Match } from '../../review/searchIndex';
+import { invalid } from '../../util/errors';
+import { textOf } from '../../util/lenient';
+import { quote } from '../../util/text';
 import { plainLabel, reportFailure } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
 import { historyAt, loadReview } from './histories';
 import type { DecisionRef } from './packetFiles';
-import { answerLabel, iconOf } from './treeItems';
+import { answerLabel, decisionIcon } from './treeItems';
 
 const RESULTS = 50;
 
@@ -26,7 +26,7 @@ export function decisionPick(history: History, packet: Packet, note?: string): D
     label: plainLabel(packet.title),
     description: note && plainLabel(note),
     detail: answerLabel(history, packet) + (rationale ? ` — ${plainLabel(rationale)}` : ''),
-    iconPath: iconOf(history, packet),
+    iconPath: decisionIcon(history, packet),
   };
 }
 

@@ -27,7 +27,7 @@ const COMMANDS: CommandName[] = [
 ];
 
 export function registerHistory(services: Services): vscode.Disposable[] {
-  const { projects, log, headStart } = services;
+  const { projects, log, startupGate } = services;
   const treeChanged = new vscode.EventEmitter<void>();
   const startedAt = Date.now();
   let loading: Promise<Reviewing> | undefined;
@@ -39,7 +39,7 @@ export function registerHistory(services: Services): vscode.Disposable[] {
   const view: vscode.TreeView<TreeNode> = vscode.window.createTreeView<TreeNode>('decisionPanel.history', {
     treeDataProvider: {
       onDidChangeTreeData: treeChanged.event,
-      getChildren: async (node) => node?.children?.() ?? (await headStart.over.then(load)).tree.roots(),
+      getChildren: async (node) => node?.children?.() ?? (await startupGate.over.then(load)).tree.roots(),
       getTreeItem: ({ item }) => item,
       resolveTreeItem: (item, { hover }) => Object.assign(item, { tooltip: hover?.() }),
     },

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../core/errors';
-import { oneAtATime } from '../../core/oneAtATime';
+import pLimit from 'p-limit';
 import type { Packet } from '../../core/packet';
-import { plural } from '../../core/text';
 import { NO_REPOSITORY } from '../../review/git';
 import { stageDecisions, type Staged } from '../../review/stage';
+import { messageOf } from '../../util/errors';
+import { plural } from '../../util/text';
 import { plainLabel, setting } from '../commands';
 import type { Project } from '../projects';
 import { requireGit } from './gitAccess';
@@ -24,7 +24,7 @@ function summary(results: Staged[]): string {
 }
 
 export class Staging {
-  private readonly inTurn = oneAtATime();
+  private readonly inTurn = pLimit(1);
   /** Each answer is staged by itself only once, so that one which the user unstages stays out. */
   private readonly handled = new Set<string>();
 

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { messageOf } from '../../core/errors';
 import { groupsOf, type Group, type Grouping } from '../../review/groups';
 import type { History } from '../../review/history';
+import { messageOf } from '../../util/errors';
 import { plainLabel } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';

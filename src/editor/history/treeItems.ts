@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Packet, Problem } from '../../core/packet';
-import { oneLine, plural } from '../../core/text';
 import { attribution, closedOn, outcomeText, recommendedOption, wentAgainstRecommendation } from '../../review/facts';
-import { lineageOf } from '../../review/lineage';
 import type { History } from '../../review/history';
+import { lineageOf } from '../../review/lineage';
 import { blocks, inline, lineageLines } from '../../review/markdownExport';
+import { oneLine, plural } from '../../util/text';
 import { plainLabel } from '../commands';
 import { openCommand } from '../fileLinks';
 import type { DecisionRef } from './packetFiles';
@@ -27,7 +27,7 @@ export function mayChange(history: History, packet: Packet): boolean {
   return !packet.rich && (!history.isReplaced(packet) || lineageOf(history, packet).inCycle);
 }
 
-export function iconOf(history: History, packet: Packet): vscode.ThemeIcon {
+export function decisionIcon(history: History, packet: Packet): vscode.ThemeIcon {
   if (history.isReplaced(packet)) return new vscode.ThemeIcon('history', new vscode.ThemeColor('disabledForeground'));
   if (!packet.answer) return new vscode.ThemeIcon('circle-slash', new vscode.ThemeColor('disabledForeground'));
   return new vscode.ThemeIcon(packet.answer.via === 'agent' ? 'robot' : 'check');
@@ -72,7 +72,7 @@ export function decisionNodes(history: History, packet: Packet, parentId: string
       },
     },
   });
-  const question = { id, label, iconPath: iconOf(history, packet) };
+  const question = { id, label, iconPath: decisionIcon(history, packet) };
   const spoken = `${label} ${answer}. ${plainLabel(attribution(packet))}`;
   if (label.length + Math.min(answer.length, ANSWER_IN_SIGHT) <= ROW_LENGTH)
     return [row({ ...question, description: answer }, spoken)];

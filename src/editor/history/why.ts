@@ -1,12 +1,12 @@
 // "Why is this so?" on a line or a file.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { invalid } from '../../core/errors';
-import { projectPath } from '../../core/paths';
 import type { Place } from '../../review/commits';
 import { explain, type Reason } from '../../review/why';
+import { invalid } from '../../util/errors';
+import { contains, projectPath } from '../../util/paths';
 import { plainLabel } from '../commands';
-import { contains, type Projects } from '../projects';
+import type { Projects } from '../projects';
 import { UNTRUSTED } from './gitAccess';
 import { historyAt } from './histories';
 import type { DecisionRef } from './packetFiles';
@@ -26,7 +26,7 @@ function selectedLines({ selection: { start, end }, document }: vscode.TextEdito
   return [within(start.line + 1), within(last)];
 }
 
-function describe(uri: vscode.Uri, lines: Place['lines']): string {
+function describePlace(uri: vscode.Uri, lines: Place['lines']): string {
   const name = basename(uri.fsPath);
   if (!lines) return name;
   return lines[0] === lines[1] ? `line ${lines[0]} of ${name}` : `lines ${lines.join('–')} of ${name}`;
@@ -51,7 +51,7 @@ async function pickReason(
     items.push(...reasons.map((reason) => decisionPick(history, reason.packet, noteOf(reason))));
     why ??= gap;
   }
-  const place = describe(uri, lines);
+  const place = describePlace(uri, lines);
   if (items.length === 0) {
     const cause = why ?? 'None names the file, and none came with the commit that last changed it.';
     return void vscode.window.showInformationMessage(plainLabel(`No decision was found for ${place}. ${cause}`, 600));

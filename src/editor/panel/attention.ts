@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plural } from '../../core/text';
+import { plural } from '../../util/text';
 import { MENTION } from '../chat/handOver';
 import { plainLabel, setting } from '../commands';
 import { openTopics, type Entry } from './queue';

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as vscode from 'vscode';
-import { isObject } from '../../core/json';
-import { digest } from '../../core/packet';
 import { violationOf } from '../../core/validate';
-import type { Draft } from '../../protocol';
+import type { Draft } from '../../protocol/panel';
+import { digestOfJson } from '../../util/digest';
+import { isObject } from '../../util/json';
 
 const SAVE_DELAY_MS = 100;
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
@@ -48,7 +48,7 @@ export class Drafts implements vscode.Disposable {
   }
 
   private fileOf(root: string): string {
-    return join(this.folder, `${digest(root)}.json`);
+    return join(this.folder, `${digestOfJson(root)}.json`);
   }
 
   private of(root: string): Map<string, Saved> {

@@ -1,13 +1,13 @@
-// A list as the page shows it. Every text from an agent passes through `inert` or `renderMarkdown` here.
-import { textOf } from '../../core/fields';
+// A list as the page shows it. Every text from an agent passes through `stripControls` or `renderMarkdown` here.
 import { ownContext, type TopicState } from '../../core/list';
 import { wordingOf, type Option, type Packet } from '../../core/packet';
 import { labelsOf } from '../../core/readAnswer';
-import { inert, oneLine } from '../../core/text';
 import { mayAcceptInBulk } from '../../operations/actions/answers';
-import type { Draft, ListView, OptionView, Recommendation, TopicSummary, TopicView } from '../../protocol';
+import type { Draft, ListView, OptionView, Recommendation, TopicSummary, TopicView } from '../../protocol/panel';
 import { attribution } from '../../review/facts';
 import { findTaskFile } from '../../store/tasks';
+import { textOf } from '../../util/lenient';
+import { oneLine, stripControls } from '../../util/text';
 import { isProjectFile } from '../fileLinks';
 import type { renderMarkdown } from '../markdown';
 import { isComplete, isParked, type Entry } from './queue';
@@ -52,15 +52,15 @@ function evidenceOf({ evidence = {} }: Option): string | undefined {
   return facts.length > 0 ? `Evidence: ${facts.join(', ')}` : undefined;
 }
 
-function optionView(option: Option, packet: Packet): OptionView {
+export function optionView(option: Option, packet: Packet): OptionView {
   const { key, label, preview, description, tradeOff } = option;
   const details = [preview, description, tradeOff && `Trade-off: ${tradeOff}`, evidenceOf(option)];
   const file = textOf(option.evidence?.file);
   return {
     key,
-    label: inert(label),
+    label: stripControls(label),
     recommended: key === packet.recommendation,
-    details: details.flatMap((detail) => (detail ? inert(detail) : [])),
+    details: details.flatMap((detail) => (detail ? stripControls(detail) : [])),
     file: file && oneLine(file),
   };
 }
@@ -78,7 +78,7 @@ function draftFor(packet: Packet, saved: Draft | undefined): Draft {
   };
   const draft = saved ?? fresh;
   const picks = draft.picks.filter((pick) =>
-    options.some(({ key, label }) => key === pick && (draft.labels?.includes(inert(label)) ?? true)),
+    options.some(({ key, label }) => key === pick && (draft.labels?.includes(stripControls(label)) ?? true)),
   );
   return { ...draft, picks: packet.multiSelect ? picks : picks.slice(0, 1), typing: draft.typing && allowCustom };
 }
@@ -109,8 +109,8 @@ function topicView(
   const outcome = outcomeText(topic);
   return {
     ...base,
-    question: inert(packet.title),
-    outcome: outcome && inert(outcome),
+    question: stripControls(packet.title),
+    outcome: outcome && stripControls(outcome),
     wording: wordingOf(packet),
     closedAt: packet.closedAt,
     kind: packet.kind,
@@ -119,14 +119,14 @@ function topicView(
     longContext: context.length > FOLD_CHARACTERS || context.split('\n').length > FOLD_LINES,
     files: packet.files.filter((file) => !contextHtml.includes(`data-file="${file}`)).map((file) => oneLine(file)),
     options: options.map((option) => optionView(option, packet)),
-    recommendationReason: reason && !options.some(({ label }) => label === reason) ? inert(reason) : undefined,
+    recommendationReason: reason && !options.some(({ label }) => label === reason) ? stripControls(reason) : undefined,
     allowCustom: packet.allowCustom,
     multiSelect: packet.multiSelect,
-    notes: packet.discussion.map(({ text }) => inert(text)),
+    notes: packet.discussion.map(({ text }) => stripControls(text)),
     editing: state === 'open' || (changing && canChange),
     canChange,
     draft: draftFor(packet, draft),
-    rationale: answer && inert(answer.rationale),
+    rationale: answer && stripControls(answer.rationale),
     answeredBy: answer && oneLine(attribution(packet), 200),
     offer: offer && offerText(packet, offer),
   };

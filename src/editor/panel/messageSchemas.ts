@@ -1,6 +1,6 @@
 import { LIMITS } from '../../core/limits';
-import { flag, list, record, text, type Schema } from '../../core/schema';
-import type { PageMessage, PanelCommand } from '../../protocol';
+import type { PageMessage, PanelCommand } from '../../protocol/panel';
+import { flag, list, record, text, type Schema } from '../../util/schema';
 
 const ID: Schema = { type: 'string', pattern: '^D-[A-Z0-9_-]{1,64}$' };
 const PICKS = list(text(), undefined, { maxItems: LIMITS.options });

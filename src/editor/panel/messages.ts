@@ -1,7 +1,7 @@
-import { invalid } from '../../core/errors';
-import { isObject } from '../../core/json';
 import { violationOf } from '../../core/validate';
-import type { PageMessage } from '../../protocol';
+import type { PageMessage } from '../../protocol/panel';
+import { invalid } from '../../util/errors';
+import { isObject } from '../../util/json';
 import { MESSAGE_SCHEMAS } from './messageSchemas';
 
 export function checkedMessage(message: unknown): PageMessage {

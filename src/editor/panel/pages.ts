@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { HostMessage, PageMessage, PanelState } from '../../protocol';
+import type { HostMessage, PageMessage, PanelState } from '../../protocol/panel';
 import { pageHtml, pageOptions } from '../pageHtml';
 import { checkedMessage } from './messages';
 

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { DecisionError, messageOf } from '../../core/errors';
 import { asPacketId } from '../../core/ids';
 import type { TopicState } from '../../core/list';
-import { oneLine } from '../../core/text';
-import type { Notice, PageMessage, PanelState, TopicView } from '../../protocol';
+import type { Notice, PageMessage, PanelState, TopicView } from '../../protocol/panel';
 import { findPacket } from '../../store/packets';
+import { CodedError, messageOf } from '../../util/errors';
+import { oneLine } from '../../util/text';
 import { precedentsFor } from '../history/precedents';
 import type { Problems } from '../problems';
 import type { Project } from '../projects';
@@ -143,10 +143,10 @@ export class Panel implements PanelControl, vscode.Disposable {
     } catch (error) {
       this.services.log.error(
         'A step in the panel failed:',
-        error instanceof DecisionError ? oneLine(error.message) : error,
+        error instanceof CodedError ? oneLine(error.message) : error,
       );
       await this.session.load();
-      const unsaved = error instanceof DecisionError && error.code === 'storage';
+      const unsaved = error instanceof CodedError && error.code === 'storage';
       this.session.notice = {
         tone: 'error',
         text: `${unsaved ? 'Not saved; your draft is kept. ' : ''}${oneLine(messageOf(error), 600)}`,
@@ -157,8 +157,8 @@ export class Panel implements PanelControl, vscode.Disposable {
   private show(): void {
     const { queue } = this.session;
     this.pages.push(() => this.state());
-    if (queue.length === 0) this.services.headStart.end();
-    else if (this.pages.ready) this.services.headStart.endAfterPaint();
+    if (queue.length === 0) this.services.startupGate.end();
+    else if (this.pages.ready) this.services.startupGate.endAfterPaint();
     this.attentionDue ??= setTimeout(() => {
       this.attentionDue = undefined;
       this.attention.update(this.session.queue, this.pages.visible);
@@ -211,7 +211,7 @@ export class Panel implements PanelControl, vscode.Disposable {
       return;
     const lookup: Panel['precedents'] = (this.precedents = { for: packet.id, found: [] });
     const find = async (): Promise<void> => {
-      await this.services.headStart.over;
+      await this.services.startupGate.over;
       if (this.precedents !== lookup) return;
       lookup.found = (await precedentsFor(entry.project, packet)).map(
         ({ packet: { id, title, answer }, replaced }) => ({

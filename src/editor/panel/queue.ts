@@ -1,8 +1,8 @@
 import { isUnsettled, type ListState, type TopicState } from '../../core/list';
-import { compareText } from '../../core/packet';
 import type { Files } from '../../store/files';
 import { activeLists, findList, withLatestAnswers } from '../../store/lists';
 import { waitersOf, type Waiter } from '../../store/presence';
+import { compareText } from '../../util/text';
 import type { Project } from '../projects';
 
 /** A list, or a lone packet as a list of one. */

@@ -1,12 +1,13 @@
 // Carries out what the user asks for on the page.
 import * as vscode from 'vscode';
-import { DecisionError, invalid } from '../../core/errors';
+import { DecisionError } from '../../core/errors';
 import type { TopicState } from '../../core/list';
-import { oneLine, plural } from '../../core/text';
 import { acceptRecommendations, changeAnswer, confirmAnswer, setAside } from '../../operations/actions/answers';
 import { continueList, declineOffer, discussTopic, handBack, pauseList } from '../../operations/actions/lists';
 import type { Answered } from '../../operations/closing';
-import type { Notice, PanelCommand, PanelRequest } from '../../protocol';
+import type { Notice, PanelCommand, PanelRequest } from '../../protocol/panel';
+import { invalid } from '../../util/errors';
+import { oneLine, plural } from '../../util/text';
 import { handOverDiscussion, handOverMessage } from '../chat/handOver';
 import { personAt } from '../commands';
 import { openFileLink } from '../fileLinks';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type * as vscode from 'vscode';
 import type { CollectInput } from '../../core/api';
-import { statusOf } from '../../core/list';
+import { listStatusOf } from '../../core/list';
 import { askList } from '../../operations/lists/ask';
 import { waitForList } from '../../operations/lists/wait';
 import type { Caller } from '../../operations/operation';
@@ -77,7 +77,7 @@ export class Sample implements vscode.Disposable {
     let waiting: Promise<unknown> | undefined;
     const attend = (): void => {
       const list = findList(store.peek(), id);
-      if (waiting || !list || statusOf(list) !== 'waiting') return;
+      if (waiting || !list || listStatusOf(list) !== 'waiting') return;
       waiting = waitForList(id, asker)
         .catch((error: unknown) => this.log.error('The sample stopped waiting:', error))
         .finally(() => (waiting = undefined));

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { TopicState } from '../../core/list';
 import { wordingOf } from '../../core/packet';
-import { oneLine } from '../../core/text';
-import type { Notice } from '../../protocol';
+import type { Notice } from '../../protocol/panel';
 import type { Files } from '../../store/files';
+import { oneLine } from '../../util/text';
 import type { Project } from '../projects';
 import type { Drafts } from './drafts';
 import {

@@ -2,8 +2,8 @@
 import type { Offer, TopicState } from '../../core/list';
 import type { Packet } from '../../core/packet';
 import { labelsOf, PICK_SEPARATOR } from '../../core/readAnswer';
-import { inert, oneLine, plural } from '../../core/text';
 import { WAYS } from '../../review/facts';
+import { oneLine, plural, stripControls } from '../../util/text';
 import { isComplete, isParked, openTopics, type Entry } from './queue';
 
 /** An asker says that it waits only after it has asked. For this long, nobody is said to be missing. */
@@ -28,7 +28,7 @@ export function describeOutcome(topic: TopicState): string {
 }
 
 export function offerText({ options }: Packet, { picks, text }: Offer): string {
-  return inert([...labelsOf(options, picks), ...(text === undefined ? [] : [text])].join(PICK_SEPARATOR));
+  return stripControls([...labelsOf(options, picks), ...(text === undefined ? [] : [text])].join(PICK_SEPARATOR));
 }
 
 function ageOf(time: string): string {

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { invalid } from '../../core/errors';
 import { FOLDERS } from '../../core/packet';
 import { isClosedTask } from '../../core/task';
-import { plural, quote } from '../../core/text';
 import { releaseTask, setAutoOk } from '../../operations/actions/tasks';
 import { addNewTask } from '../../operations/addTask';
 import { CLAIMS, TASKS } from '../../store/layout';
+import { invalid } from '../../util/errors';
+import { plural, quote } from '../../util/text';
 import { personAt, plainLabel, requireTrust, userCommand } from '../commands';
 import type { Projects } from '../projects';
 import type { Services } from '../services';

@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import type { TaskComment, TaskStatus } from '../../core/api';
 import type { Packet, Problem } from '../../core/packet';
 import { isClaimed, isClosedTask, publicTask, type TaskState } from '../../core/task';
-import { inert } from '../../core/text';
 import { describeProblem } from '../../store/packets';
+import { stripControls } from '../../util/text';
 import { plainLabel } from '../commands';
 import { openCommand } from '../fileLinks';
 import type { Project } from '../projects';
@@ -43,11 +43,11 @@ export class Row extends vscode.TreeItem {
 
 /** A plain string, which a hover never reads as Markdown. */
 function hover(...lines: (string | undefined)[]): string {
-  const text = inert(lines.filter(Boolean).join('\n'));
+  const text = stripControls(lines.filter(Boolean).join('\n'));
   return text.length > HOVER_LENGTH ? `${text.slice(0, HOVER_LENGTH)}…` : text;
 }
 
-function iconOf(status: TaskStatus): vscode.ThemeIcon {
+function statusIcon(status: TaskStatus): vscode.ThemeIcon {
   const { icon, colour } = STATES[status];
   return new vscode.ThemeIcon(icon, colour === undefined ? undefined : new vscode.ThemeColor(colour));
 }
@@ -94,7 +94,7 @@ export class TaskRow extends Row {
     const asks = openPackets(task).length > 0;
 
     this.id = `${project.root}/${task.file}`;
-    this.iconPath = iconOf(task.status);
+    this.iconPath = statusIcon(task.status);
     this.description = plainLabel(notes.join(' · '));
     this.tooltip = hover(
       task.title,
@@ -129,7 +129,7 @@ class GroupRow extends Row {
   ) {
     super(STATES[status].label);
     this.id = status;
-    this.iconPath = iconOf(status);
+    this.iconPath = statusIcon(status);
     this.description = String(rows.length);
     this.collapsibleState = status === 'done' ? Collapsed : Expanded;
   }

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { unreadable } from '../../core/errors';
 import { CLAIM_LIFE_MS, isClaimed } from '../../core/task';
 import { TASKS } from '../../store/layout';
 import { listFolder } from '../../store/packets';
 import { scanTasks } from '../../store/tasks';
+import { unreadable } from '../../util/errors';
 import type { Project } from '../projects';
 import type { Services } from '../services';
 import { groupRows, problemRow, TaskRow, type Row } from './rows';

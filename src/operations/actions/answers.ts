@@ -1,16 +1,17 @@
 // What a person does to a topic in the editor.
-import { DecisionError, invalid } from '../../core/errors';
+import { DecisionError } from '../../core/errors';
 import { mintId } from '../../core/ids';
 import { isRecordedChoice } from '../../core/initialAnswers';
 import { UNDELIVERED_LIFE_MS, type ListRecord, type TopicRecord } from '../../core/list';
 import { needsHuman, outcomeOf, SKIPPED, wordingOf, type Packet } from '../../core/packet';
 import { readPacket } from '../../core/readPacket';
-import { quote } from '../../core/text';
 import { successor, type Choice, type Signature } from '../../core/transitions';
 import { findList, saveList } from '../../store/lists';
 import { requirePacket } from '../../store/packets';
 import { findTask } from '../../store/tasks';
 import type { Transaction } from '../../store/transaction';
+import { invalid } from '../../util/errors';
+import { quote } from '../../util/text';
 import { answerOpen, requireOpen, requireReplaceable, withdrawOpen, writeAnswer, type Answered } from '../closing';
 import { signatureOf, type Caller } from '../operation';
 
@@ -60,7 +61,7 @@ export async function setAside(caller: Caller, id: string): Promise<void> {
   await caller.store.write((transaction) => withdrawOpen(transaction, requirePacket(transaction, id), SKIPPED, by));
 }
 
-export interface Change extends Reply {
+export interface AnswerChange extends Reply {
   id: string;
   /** The list that the user is looking at, if that is not the packet's own. */
   listId?: string;
@@ -69,7 +70,7 @@ export interface Change extends Reply {
 }
 
 /** Changes an answer in place while its asker has not received it, and otherwise by a new packet that supersedes it. */
-export async function changeAnswer(caller: Caller, change: Change): Promise<Answered> {
+export async function changeAnswer(caller: Caller, change: AnswerChange): Promise<Answered> {
   const by = await signatureOf(caller);
   return caller.store.write((transaction) => {
     const old = requirePacket(transaction, change.id);

@@ -1,13 +1,13 @@
 // What a person does to a whole list in the editor.
-import { invalid } from '../../core/errors';
-import { afterPause, statusOf, type ListRecord, type ListState } from '../../core/list';
+import { afterPause, listStatusOf, type ListRecord, type ListState } from '../../core/list';
 import { discussed } from '../../core/transitions';
 import { requireList, saveList } from '../../store/lists';
 import type { Transaction } from '../../store/transaction';
+import { invalid } from '../../util/errors';
 import { requireOpen } from '../closing';
 import { signatureOf, type Caller } from '../operation';
 
-function update(
+function updateList(
   { store }: Caller,
   id: string,
   change: (list: ListState, transaction: Transaction) => ListRecord,
@@ -16,8 +16,8 @@ function update(
 }
 
 export function pauseList(caller: Caller, id: string): Promise<void> {
-  return update(caller, id, (list) =>
-    statusOf(list) === 'waiting' ? { ...list.record, pause: { delivered: false } } : list.record,
+  return updateList(caller, id, (list) =>
+    listStatusOf(list) === 'waiting' ? { ...list.record, pause: { delivered: false } } : list.record,
   );
 }
 
@@ -26,7 +26,7 @@ export async function discussTopic(caller: Caller, id: string, decisionId: strin
   const text = note.trim();
   if (text === '') throw invalid('Write a note to discuss, or use Pause.');
   const { at, name } = await signatureOf(caller);
-  await update(caller, id, ({ record, topics }, transaction) => {
+  await updateList(caller, id, ({ record, topics }, transaction) => {
     const topic = topics.find((candidate) => candidate.decisionId === decisionId);
     if (!topic?.packet) throw invalid('That topic is no longer in the list.');
     requireOpen(topic.packet);
@@ -36,12 +36,12 @@ export async function discussTopic(caller: Caller, id: string, decisionId: strin
 }
 
 export function continueList(caller: Caller, id: string): Promise<void> {
-  return update(caller, id, ({ record }) => afterPause(record));
+  return updateList(caller, id, ({ record }) => afterPause(record));
 }
 
 /** Keeps the recorded answer, against a different one that an agent reported. */
 export function declineOffer(caller: Caller, id: string, topic: string): Promise<void> {
-  return update(caller, id, ({ record }) => ({
+  return updateList(caller, id, ({ record }) => ({
     ...record,
     offers: record.offers.filter((offer) => offer.topic !== topic),
   }));
@@ -49,5 +49,5 @@ export function declineOffer(caller: Caller, id: string, topic: string): Promise
 
 /** Lets the agent's own dialog ask instead. */
 export function handBack(caller: Caller, id: string): Promise<void> {
-  return update(caller, id, ({ record }) => ({ ...record, handedBack: true }));
+  return updateList(caller, id, ({ record }) => ({ ...record, handedBack: true }));
 }

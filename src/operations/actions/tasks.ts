@@ -1,9 +1,9 @@
 // What a person does to a task.
 import { DecisionError } from '../../core/errors';
-import { compact } from '../../core/json';
-import { quote } from '../../core/text';
 import { releaseClaim, requireTask } from '../../store/tasks';
 import type { Transaction } from '../../store/transaction';
+import { compact } from '../../util/json';
+import { quote } from '../../util/text';
 import { humanOnly } from '../closing';
 import { isPerson, type Caller } from '../operation';
 

@@ -30,7 +30,7 @@ function onStatus({ id, status, feedback, answers }: Result): string {
   }
 }
 
-export function adviceFor(result: Result, unreadable: string[]): string {
+export function listAdvice(result: Result, unreadable: string[]): string {
   return [
     onStatus(result),
     result.closed.length > 0 && 'The topics in closed got no answer: that is not consent, so do not act on them.',

@@ -1,14 +1,12 @@
 // Puts a list on disk, or merges it into the list that it repeats.
 import type { CollectInput, Conflict, InitialAnswer } from '../../core/api';
-import { DecisionError, invalid } from '../../core/errors';
 import { asListId, mintId } from '../../core/ids';
 import { choiceOf, repeatsRecord, sentText } from '../../core/initialAnswers';
-import { compact } from '../../core/json';
 import { LIMITS } from '../../core/limits';
 import {
   afterPause,
   isCurrent,
-  statusOf,
+  listStatusOf,
   valueOf,
   type ListRecord,
   type ListState,
@@ -17,11 +15,13 @@ import {
   type TopicState,
 } from '../../core/list';
 import type { Packet } from '../../core/packet';
-import { quote } from '../../core/text';
 import { opened, reworded, type Question, type Signature } from '../../core/transitions';
-import { activeLists, requireList, saveList, stateOf, withLatestAnswers } from '../../store/lists';
+import { activeLists, listStateOf, requireList, saveList, withLatestAnswers } from '../../store/lists';
 import { requirePacket } from '../../store/packets';
 import type { Transaction } from '../../store/transaction';
+import { invalid, tooLarge } from '../../util/errors';
+import { compact } from '../../util/json';
+import { quote } from '../../util/text';
 import { answerOpen } from '../closing';
 import { signatureOf, type Caller } from '../operation';
 import { recognise, repeatsReplaced } from './recognise';
@@ -49,13 +49,13 @@ export async function askList(input: CollectInput, caller: Caller, origin?: List
   });
 }
 
-type Heading = Pick<ListRecord, 'id' | 'title' | 'origin' | 'askedBy' | 'askedAt'>;
+type NewList = Pick<ListRecord, 'id' | 'title' | 'origin' | 'askedBy' | 'askedAt'>;
 
 function findOrStart(
   transaction: Transaction,
   { listId, title }: CollectInput,
   topics: SentTopic[],
-  heading: Heading,
+  heading: NewList,
 ): ListState {
   if (listId !== undefined) {
     const id = asListId(listId);
@@ -128,7 +128,7 @@ class ListMerge {
       topics,
       offers: this.offers,
     };
-    const reopened = merged.finished && statusOf(stateOf(this.transaction, merged)) !== 'complete';
+    const reopened = merged.finished && listStatusOf(listStateOf(this.transaction, merged)) !== 'complete';
     saveList(this.transaction, reopened ? compact({ ...merged, finished: undefined }) : merged);
     return { id: record.id, conflicts: this.conflicts, topics };
   }
@@ -139,10 +139,7 @@ class ListMerge {
     const grows = ids.some((id) => !this.known.has(id));
     const order = [...new Set([...(grows ? ids : []), ...this.known.keys()])];
     if (order.length > LIMITS.topics)
-      throw new DecisionError(
-        'too_large',
-        `decisions would take the list past the limit of ${LIMITS.topics} topics. Start a new list.`,
-      );
+      throw tooLarge(`decisions would take the list past the limit of ${LIMITS.topics} topics. Start a new list.`);
     return order;
   }
 

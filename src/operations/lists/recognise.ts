@@ -2,7 +2,14 @@
 import type { InitialAnswer } from '../../core/api';
 import { olderIds } from '../../core/changes';
 import { repeatsRecord } from '../../core/initialAnswers';
-import { isCurrent, shapeOf, statusOf, UNDELIVERED_LIFE_MS, type ListState, type TopicState } from '../../core/list';
+import {
+  isCurrent,
+  listStatusOf,
+  shapeOf,
+  UNDELIVERED_LIFE_MS,
+  type ListState,
+  type TopicState,
+} from '../../core/list';
 import type { Packet } from '../../core/packet';
 import type { Files } from '../../store/files';
 import { lastFinished, withLatestAnswers } from '../../store/lists';
@@ -61,7 +68,7 @@ export function recognise(files: Files, active: ListState[], sentList: SentList,
   const list =
     current.find((candidate) => topics.every((sent) => sameWording(candidate, sent))) ??
     current.find((candidate) => provesResume(candidate, topics)) ??
-    current.find((candidate) => statusOf(candidate) !== 'complete' && mayBeRewordedBy(candidate, sentList));
+    current.find((candidate) => listStatusOf(candidate) !== 'complete' && mayBeRewordedBy(candidate, sentList));
   if (list || topics.every(({ answer }) => !answer)) return { list };
 
   const finished = alike.find((candidate) => !isCurrent(candidate, now)) ?? lastFinished(files, shape);

@@ -1,10 +1,10 @@
 import type { CollectInput, InitialAnswer, Topic } from '../../core/api';
-import { invalid } from '../../core/errors';
 import { sentText } from '../../core/initialAnswers';
 import { wordingOf } from '../../core/packet';
 import { readPacket } from '../../core/readPacket';
-import { quote } from '../../core/text';
 import { opened, type Question } from '../../core/transitions';
+import { invalid } from '../../util/errors';
+import { quote } from '../../util/text';
 import { checkedFiles, recommendedKey, refuseRepeats } from '../inputs';
 
 /** A topic as sent, checked and joined with its entry of `initialAnswers`. */
@@ -15,7 +15,7 @@ export interface SentTopic {
   answer?: InitialAnswer;
 }
 
-function questionOf(root: string, topic: Topic, field: string): Question {
+function questionOfTopic(root: string, topic: Topic, field: string): Question {
   const options = topic.suggestions.map(({ value: key, label, description }) => ({
     key,
     label,
@@ -62,7 +62,7 @@ export function sentTopics(root: string, { decisions, initialAnswers }: CollectI
   return decisions.map((topic, index) => ({
     id: topic.id,
     label: topic.label,
-    question: questionOf(root, topic, `decisions[${index}]`),
+    question: questionOfTopic(root, topic, `decisions[${index}]`),
     answer: answers.get(topic.id),
   }));
 }

@@ -1,17 +1,18 @@
 // Waits for the user, and hands the asker the list's result.
 import type { Conflict, ListResult } from '../../core/api';
 import { DecisionError } from '../../core/errors';
-import { compact } from '../../core/json';
-import { afterDelivery, asAsked, resultOf, statusOf, type ListState, type TopicRecord } from '../../core/list';
+import { afterDelivery, asAsked, listStatusOf, resultOf, type ListState, type TopicRecord } from '../../core/list';
 import { unreadableChangeOf } from '../../store/closed';
 import type { Files } from '../../store/files';
 import { WAITERS } from '../../store/layout';
-import { findList, requireList, saveList, stateOf, withLatestAnswers } from '../../store/lists';
+import { findList, listStateOf, requireList, saveList, withLatestAnswers } from '../../store/lists';
 import { describeProblem } from '../../store/packets';
-import { Beacon, editorIsOpen, markBetweenWaits } from '../../store/presence';
+import { editorIsOpen, markBetweenWaits, PresenceFile } from '../../store/presence';
 import type { Store } from '../../store/store';
+import { CodedError } from '../../util/errors';
+import { compact } from '../../util/json';
 import type { Caller } from '../operation';
-import { adviceFor } from './advice';
+import { listAdvice } from './advice';
 
 /** Git removes a file before it writes the new one, so a packet must stay away this long to count as missing. */
 const MISSING_GRACE_MS = 400;
@@ -27,19 +28,19 @@ export interface WaitOptions {
   until?: (list: ListState) => boolean;
 }
 
-function present(list: ListState, conflicts: Conflict[] = [], unavailable: boolean = false): ListResult {
+function resultWithAdvice(list: ListState, conflicts: Conflict[] = [], unavailable: boolean = false): ListResult {
   const base = resultOf(list);
   const status = unavailable && base.status === 'waiting' ? 'unavailable' : base.status;
   const result = compact({ ...base, status, conflicts: conflicts.length > 0 ? conflicts : undefined });
   const unreadable = list.topics.flatMap(({ state, decisionId }) => (state === 'unreadable' ? decisionId : []));
-  return { ...result, next: adviceFor(result, unreadable) };
+  return { ...result, next: listAdvice(result, unreadable) };
 }
 
 /** The list as it is now. If its record has gone, as after `git clean`, the one last seen stands in. */
 function reload(files: Files, last: ListState): ListState {
   const found = findList(files, last.record.id);
   const known = new Set(found?.topics.map(({ id }) => id));
-  return found && last.topics.every(({ id }) => known.has(id)) ? found : stateOf(files, last.record);
+  return found && last.topics.every(({ id }) => known.has(id)) ? found : listStateOf(files, last.record);
 }
 
 export async function waitForList(
@@ -50,35 +51,35 @@ export async function waitForList(
   const { store, signal, waitSeconds = Infinity } = caller;
   const deadline = Date.now() + waitSeconds * 1000;
   const until = (latest: ListState): boolean =>
-    endsEarly?.(latest) === true || statusOf(asAsked(latest, asked)) === 'complete';
+    endsEarly?.(latest) === true || listStatusOf(asAsked(latest, asked)) === 'complete';
   let list = await store.read((files) => requireList(files, id));
-  const settledAtOnce = statusOf(list) === 'complete' && !hasMissing(list);
-  const unavailable = needsEditor === true && statusOf(list) === 'waiting' && !(await editorIsOpen(store));
+  const settledAtOnce = listStatusOf(list) === 'complete' && !hasMissing(list);
+  const unavailable = needsEditor === true && listStatusOf(list) === 'waiting' && !(await editorIsOpen(store));
   const waiter = { list: list.record.id, by: caller.askedBy ?? list.record.askedBy };
-  const waits = !unavailable && !settledAtOnce && statusOf(list) !== 'paused' && waitSeconds > 0;
-  const beacon = waits ? new Beacon(store, WAITERS, waiter) : undefined;
+  const waits = !unavailable && !settledAtOnce && listStatusOf(list) !== 'paused' && waitSeconds > 0;
+  const presence = waits ? new PresenceFile(store, WAITERS, waiter) : undefined;
   let expectedBack = false;
   try {
     for (;;) {
-      if (beacon) list = await watchList(store, list, { beacon, deadline, signal, until });
+      if (presence) list = await watchList(store, list, { presence, deadline, signal, until });
       // A cancelled call may never be read, so nothing in it counts as delivered.
-      if (signal?.aborted) return present(asAsked(list, asked), conflicts);
-      const timeIsUp = !beacon || Date.now() >= deadline;
+      if (signal?.aborted) return resultWithAdvice(asAsked(list, asked), conflicts);
+      const timeIsUp = !presence || Date.now() >= deadline;
       const isDue = (latest: ListState): boolean => timeIsUp || hasEnded(latest, until);
       list = await deliver(store, list, isDue);
       if (isDue(list)) break;
     }
-    const result = present(asAsked(list, asked), conflicts, unavailable);
+    const result = resultWithAdvice(asAsked(list, asked), conflicts, unavailable);
     expectedBack = result.status === 'waiting' && !until(list);
     return result;
   } finally {
     await markBetweenWaits(store, waiter, expectedBack);
-    await beacon?.stop();
+    await presence?.stop();
   }
 }
 
 function hasEnded(list: ListState, until: WaitOptions['until']): boolean {
-  return statusOf(list) !== 'waiting' || until?.(list) === true;
+  return listStatusOf(list) !== 'waiting' || until?.(list) === true;
 }
 
 function hasMissing({ topics }: ListState): boolean {
@@ -105,13 +106,13 @@ async function deliver(store: Store, last: ListState, isDue: (list: ListState) =
     });
   } catch (error) {
     // A full disk must not keep an answer from its asker.
-    if (error instanceof DecisionError && error.code === 'storage') return store.read(read);
+    if (error instanceof CodedError && error.code === 'storage') return store.read(read);
     throw error;
   }
 }
 
-interface Watch extends Pick<WaitOptions, 'until'> {
-  beacon: Beacon;
+interface ListWatch extends Pick<WaitOptions, 'until'> {
+  presence: PresenceFile;
   deadline: number;
   signal?: AbortSignal;
 }
@@ -119,7 +120,7 @@ interface Watch extends Pick<WaitOptions, 'until'> {
 async function watchList(
   store: Store,
   first: ListState,
-  { beacon, deadline, signal, until }: Watch,
+  { presence, deadline, signal, until }: ListWatch,
 ): Promise<ListState> {
   let list = first;
   let changes = 0;
@@ -131,7 +132,7 @@ async function watchList(
   const unsubscribe = store.watcher.subscribe(nudge);
   signal?.addEventListener('abort', nudge);
   try {
-    await beacon.refresh();
+    await presence.refresh();
     for (let missingSince: number | undefined; ;) {
       const seen = changes;
       list = await store.read((files) => reload(files, list));

@@ -1,7 +1,7 @@
-import { posix } from 'node:path';
+import { isAbsolute, posix, relative, sep } from 'node:path';
 
 /**
- * A path as packets store it: relative to the project, with forward slashes.
+ * A path relative to the project, with forward slashes.
  * Undefined if it leads outside. It reads the text alone, so a caller that opens the file also checks for links.
  */
 export function projectPath(root: string, path: string): string | undefined {
@@ -10,10 +10,10 @@ export function projectPath(root: string, path: string): string | undefined {
   const start = given.slice(0, base.length);
   // A drive or a network share means Windows, which ignores letter case.
   const inside = /^([a-z]:|\/)\//i.test(base) ? start.toLowerCase() === base.toLowerCase() : start === base;
-  const relative = posix.normalize(inside ? given.slice(base.length) : given);
+  const below = posix.normalize(inside ? given.slice(base.length) : given);
   // Windows drops the dots and spaces that end a name, so it can read ".. " as "..".
-  const leaves = /^(\/|~\/|[a-z]:|[a-z][a-z+.-]*:\/)|(^|\/)\.\. *(\/|$)/i.test(relative) || relative.includes('\0');
-  return leaves || relative === '.' || relative === './' ? undefined : relative;
+  const leaves = /^(\/|~\/|[a-z]:|[a-z][a-z+.-]*:\/)|(^|\/)\.\. *(\/|$)/i.test(below) || below.includes('\0');
+  return leaves || below === '.' || below === './' ? undefined : below;
 }
 
 /** With forward slashes, and without what `\\?\C:\` or a URI's `/C:/` puts before a drive. */
@@ -25,4 +25,9 @@ function slashed(path: string): string {
 export function splitFileLink(link: string): { path: string; line?: number } {
   const place = /(?::|#L)(\d+)(?:[:-]L?\d+)?$/.exec(link);
   return place ? { path: link.slice(0, place.index), line: Number(place[1]) } : { path: link };
+}
+
+export function contains(folder: string, path: string): boolean {
+  const below = relative(folder, path);
+  return below !== '..' && !below.startsWith(`..${sep}`) && !isAbsolute(below);
 }

@@ -3,12 +3,12 @@
 const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Text that does nothing when printed. Line feeds and tabs stay. */
-export function inert(text: string): string {
+export function stripControls(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(CONTROLS, '\ufffd');
 }
 
 export function oneLine(text: string, maxLength: number = Infinity): string {
-  const line = inert(text).replace(/\s+/g, ' ').trim();
+  const line = stripControls(text).replace(/\s+/g, ' ').trim();
   return line.length <= maxLength ? line : `${line.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
@@ -19,7 +19,7 @@ export function quote(text: string): string {
 
 /** Text that Markdown shows literally: no markup, links, autolinks, mentions or `$(icon)`s. */
 export function escapeMarkdown(text: string): string {
-  return inert(text)
+  return stripControls(text)
     .replace(/[\\`*_[\]<>#|~&$@!]|:(?=\/\/)|(?<=www)\./gi, '\\$&')
     .replace(
       /^([ \t]*)([-+=]|\d+[.)])/gm,
@@ -50,4 +50,8 @@ export function sameText(a: string, b: string): boolean {
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
 }

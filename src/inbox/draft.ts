@@ -1,5 +1,5 @@
 // What each gesture does to a draft. Selecting never erases typed text.
-import type { Draft, TopicView } from '../../src/protocol';
+import type { Draft, TopicView } from '../protocol/panel';
 
 export function withPick(draft: Draft, { multiSelect }: TopicView, key: string): Draft {
   if (!multiSelect) return { ...draft, picks: [key], typing: false };

@@ -5,7 +5,7 @@ const LONGEST_MS = 3000;
 const PAINT_MS = 300;
 
 /** At start-up an open question is drawn before the history is read, because the two compete for the processor. */
-export class HeadStart implements vscode.Disposable {
+export class StartupGate implements vscode.Disposable {
   private resolve: (() => void) | undefined;
   readonly over = new Promise<void>((resolve) => void (this.resolve = resolve));
   private readonly timers = [setTimeout(() => this.end(), LONGEST_MS)];

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { DecisionError, invalid } from './errors';
-import { LIMITS } from './limits';
+import { invalid, tooLarge } from './errors';
 import { isLongNumber, parseExactly } from './parseExactly';
+import { MAX_NESTING } from './sizes';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -110,9 +110,8 @@ function countUpTo(text: string, character: string, most: number): number {
   return count;
 }
 
-/** Runs before parsing, because a parser recurses or allocates for every level. */
 function refuseDeepNesting(text: string): void {
-  if (countUpTo(text, '{', LIMITS.nesting) + countUpTo(text, '[', LIMITS.nesting) <= LIMITS.nesting) return;
+  if (countUpTo(text, '{', MAX_NESTING) + countUpTo(text, '[', MAX_NESTING) <= MAX_NESTING) return;
   let depth = 0;
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
@@ -125,8 +124,8 @@ function refuseDeepNesting(text: string): void {
       at = end === -1 ? text.length : end + 1;
     } else if (character === '}' || character === ']') {
       depth = Math.max(0, depth - 1);
-    } else if ((character === '{' || character === '[') && ++depth > LIMITS.nesting) {
-      throw new DecisionError('too_large', `is nested deeper than the limit of ${LIMITS.nesting} levels`);
+    } else if ((character === '{' || character === '[') && ++depth > MAX_NESTING) {
+      throw tooLarge(`is nested deeper than the limit of ${MAX_NESTING} levels`);
     }
   }
 }

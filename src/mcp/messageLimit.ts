@@ -1,9 +1,9 @@
 // Keeps oversized messages from the SDK, which would parse them whole or drop the connection.
 import { Transform, type TransformCallback } from 'node:stream';
-import { DecisionError } from '../core/errors';
-import { isObject, type JsonObject } from '../core/json';
 import { LIMITS } from '../core/limits';
 import { requestTooLarge } from '../operations/run';
+import { CodedError, tooLarge } from '../util/errors';
+import { isObject, type JsonObject } from '../util/json';
 
 /** The protocol's own fields come on top of the limits, which `runOperation` applies exactly. */
 const MAX_BYTES = LIMITS.requestBytes + 64 * 1024;
@@ -15,7 +15,7 @@ const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = B
 /** One message as it arrives. Past a limit, only its top level is kept, so that it can still be answered. */
 class Line {
   chunks: Buffer[] = [];
-  refusal: DecisionError | undefined;
+  refusal: CodedError | undefined;
   private readonly outline: number[] = [];
   private size = 0;
   private depth = 0;
@@ -39,8 +39,7 @@ class Line {
     else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) this.depth--;
     if (Math.min(before, this.depth) <= 1 && this.outline.length < MAX_OUTLINE_BYTES) this.outline.push(byte);
     if (this.depth > MAX_DEPTH)
-      this.refusal ??= new DecisionError(
-        'too_large',
+      this.refusal ??= tooLarge(
         `The input is nested deeper than the limit of ${LIMITS.nesting} levels. Send a flatter one.`,
       );
   }
@@ -57,7 +56,7 @@ class Line {
 }
 
 /** Passes on whole lines that are within the limits, and reports each other one. */
-export function gate(refuse: (message: JsonObject, reason: DecisionError) => void): Transform {
+export function limitMessages(refuse: (message: JsonObject, reason: CodedError) => void): Transform {
   let line = new Line();
   return new Transform({
     transform(chunk: Buffer, _encoding: string, done: TransformCallback): void {

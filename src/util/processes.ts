@@ -2,7 +2,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { errnoOf } from './disk';
+import { errnoOf } from './errors';
 
 function pidNamespace(): string {
   try {

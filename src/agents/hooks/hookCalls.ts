@@ -1,0 +1,78 @@
+// This machine's note of the questions that hooks have taken. Each hook is a process of its own, and this is how the
+// one after a dialog knows what the one before it did, and how a killed hook's questions are found.
+import { afterDelivery, listStatusOf } from '../../core/list';
+import { withdrawOpen } from '../../operations/closing';
+import type { Caller } from '../../operations/operation';
+import type { Files } from '../../store/files';
+import { LOCAL } from '../../store/layout';
+import { findList, saveList } from '../../store/lists';
+import type { Transaction } from '../../store/transaction';
+import { isObject } from '../../util/json';
+import { ownerIsGone } from '../../util/processes';
+
+const FILE = `${LOCAL}/hooks.json`;
+const MOST_ENTRIES = 200;
+
+export const INTERRUPTED = 'The agent stopped waiting for the answer.';
+
+export interface HookCallRecord {
+  /** Stands for one use of the agent's tool. */
+  call: string;
+  session?: string;
+  list?: string;
+  /** `released`: the terminal asks instead. `settled`: nothing more is to be recorded. */
+  state: 'waiting' | 'paused' | 'released' | 'settled';
+  /** The process that waits. */
+  owner?: string;
+}
+
+function isHookCallRecord(value: unknown): value is HookCallRecord {
+  if (!isObject(value) || typeof value.call !== 'string') return false;
+  return [value.list, value.owner].every(
+    (name) => name === undefined || (typeof name === 'string' && /^[\w-]+$/.test(name)),
+  );
+}
+
+function readHookCalls(json: unknown): HookCallRecord[] {
+  return Array.isArray(json) ? json.filter(isHookCallRecord) : [];
+}
+
+export function hookCallsIn(files: Files): HookCallRecord[] {
+  return files.load(FILE, readHookCalls)?.value ?? [];
+}
+
+export function saveHookCall(transaction: Transaction, entry: HookCallRecord): void {
+  const others = hookCallsIn(transaction).filter(({ call }) => call !== entry.call);
+  transaction.put(FILE, [...others, entry].slice(-MOST_ENTRIES), { durable: false });
+}
+
+function isAbandoned({ state, owner = '' }: HookCallRecord): boolean {
+  return state === 'waiting' && ownerIsGone(owner);
+}
+
+/**
+ * Ends a hook's part in a list. What is still open is withdrawn, unless another hook waits for it: left open, it would
+ * hold up edits, and could get a different answer from the one that the agent acts on.
+ */
+export function release(transaction: Transaction, entry: HookCallRecord, reason: string, at: string): void {
+  saveHookCall(transaction, { ...entry, state: 'released' });
+  const list = entry.list === undefined ? undefined : findList(transaction, entry.list);
+  const shared = hookCallsIn(transaction).some(
+    (other) => other.list === entry.list && other.state === 'waiting' && !isAbandoned(other),
+  );
+  if (!list || shared || listStatusOf(list) === 'complete') return;
+  for (const { packet } of list.topics)
+    if (packet?.state === 'open') withdrawOpen(transaction, packet, reason, { at, via: 'agent' });
+  saveList(transaction, afterDelivery(findList(transaction, list.record.id) ?? list));
+}
+
+/** Withdraws what killed hooks left open. It is housekeeping, so a folder that cannot be written to is no failure. */
+export async function withdrawAbandoned({ store }: Caller): Promise<void> {
+  if (!hookCallsIn(store.peek()).some(isAbandoned)) return;
+  await store
+    .write((transaction) => {
+      for (const entry of hookCallsIn(transaction).filter(isAbandoned))
+        release(transaction, entry, INTERRUPTED, store.now());
+    })
+    .catch(() => undefined);
+}

@@ -1,0 +1,37 @@
+/** A failure that was foreseen: its message is for the user, and its code for a program. */
+export class CodedError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+    this.name = 'CodedError';
+  }
+
+  /** Each bundle has its own copy of this class, and errors pass between bundles. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    if (this !== CodedError) return super[Symbol.hasInstance](value);
+    return value instanceof Error && ['CodedError', 'DecisionError'].includes(value.name);
+  }
+}
+
+export function invalid(message: string): CodedError {
+  return new CodedError('invalid_input', message);
+}
+
+export function tooLarge(message: string): CodedError {
+  return new CodedError('too_large', message);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function errnoOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException | undefined)?.code ?? '';
+}
+
+/** A failed read as a phrase that follows the file's name, with no full stop. */
+export function unreadable(error: unknown): string {
+  return `cannot be read: ${messageOf(error).replace(/\.$/, '')}`;
+}

@@ -1,0 +1,38 @@
+import * as fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errnoOf } from './errors';
+
+export function isAbsent(error: unknown): boolean {
+  return errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR';
+}
+
+/** What is at a path, without following a link. */
+export function statOf(path: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (isAbsent(error)) return undefined;
+    throw error;
+  }
+}
+
+export function namesIn(path: string): string[] {
+  try {
+    return fs.readdirSync(path);
+  } catch (error) {
+    if (isAbsent(error)) return [];
+    throw error;
+  }
+}
+
+/** Windows refuses to rename or delete a file while a scanner or an indexer has it open. */
+export async function retryIfBusy(step: () => void): Promise<void> {
+  for (let delay = 5; ; delay *= 2) {
+    try {
+      return step();
+    } catch (error) {
+      if (delay > 640 || !['EPERM', 'EBUSY', 'EACCES'].includes(errnoOf(error))) throw error;
+      await sleep(delay);
+    }
+  }
+}
