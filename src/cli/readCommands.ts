@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { requirePacketId } from '../core/ids';
-import { lastClosedFirst, oldestFirst, type Option, type Packet } from '../core/packet';
+import { detailsOf, type Option } from '../core/option';
+import { lastClosedFirst, oldestFirst, type Packet } from '../core/packet';
 import { replacementOf } from '../store/closed';
 import { findPacket, requirePacket, scanAll } from '../store/packets';
 import { compact } from '../util/json';
@@ -30,13 +31,15 @@ function rowOf(packet: Packet): object {
 }
 
 function describeOption({ answer, recommendation }: Packet, option: Option): string {
-  const { key, label, description, preview, tradeOff, evidence = {} } = option;
+  const { key, label, description, evidence = {} } = option;
+  // Scripts read this, so evidence keeps its stored names and values.
   const facts = Object.entries(evidence).map(([name, value]) => `${name} ${textOf(value) ?? JSON.stringify(value)}`);
-  const details = [preview, tradeOff && `Trade-off: ${tradeOff}`, facts.length > 0 && `Evidence: ${facts.join(', ')}`];
+  const details = detailsOf(option, 'description', 'evidence');
+  if (facts.length > 0) details.push(`Evidence: ${facts.join(', ')}`);
   const heading = `${key}: ${label}${key === recommendation ? ' [recommended]' : ''}${description ? ` - ${description}` : ''}`;
   return [
     `  ${answer?.picks.includes(key) ? '(*)' : '( )'} ${oneLine(heading)}`,
-    ...details.flatMap((detail) => (detail ? `      ${oneLine(detail)}` : [])),
+    ...details.map((detail) => `      ${oneLine(detail)}`),
   ].join('\n');
 }
 

@@ -2,8 +2,9 @@ import { invalid } from '../util/errors';
 import { quote, sameText } from '../util/text';
 import type { InitialAnswer } from './api';
 import { valueOf } from './list';
+import { findOption, labelsOf } from './option';
 import type { Packet } from './packet';
-import { besidePicks, findOption, labelsOf, PICK_SEPARATOR } from './readAnswer';
+import { besidePicks, PICK_SEPARATOR } from './readAnswer';
 import type { Choice } from './transitions';
 
 export function sentText({ value, values, label }: InitialAnswer): string {

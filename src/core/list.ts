@@ -1,71 +1,55 @@
 import { digestOfJson } from '../util/digest';
 import { compact } from '../util/json';
-import { flag, list, record, text, type Schema } from '../util/schema';
-import type { ClosedReason, Feedback, ListAnswer, ListResult, Topic } from './api';
-import { SKIPPED, wordingOf, type Answer, type Packet } from './packet';
-import type { Choice } from './transitions';
+import { flag, keyword, list, record, text, type Accepted } from '../util/schema';
+import type { ClosedReason, ListAnswer, ListResult, Topic } from './api';
+import { inputValues } from './field';
+import { suggestionOf } from './option';
+import { SKIPPED, type Answer, type Packet } from './packet';
+import { DEFAULT_CATEGORY, ownContext, QUESTION_FIELDS, wordingOf } from './question';
 
 /** A finished list that nobody fetched stops answering for the same questions after this long. */
 export const UNDELIVERED_LIFE_MS = 60 * 60 * 1000;
 
-export interface TopicRecord {
-  id: string;
-  decisionId: string;
-  /** The wording as last sent, by which a repeated list is known. */
-  wording: string;
-}
+const TOPIC_RECORD = record(
+  {
+    id: text(),
+    decisionId: text(undefined, { pattern: '^D-[A-Z0-9_-]+$' }),
+    /** The wording as last sent, by which a repeated list is known. */
+    wording: text(),
+  },
+  ['id', 'decisionId', 'wording'],
+);
 
 /** An answer that an agent reported and that differs from the record. The panel offers it as a change. */
-export interface Offer extends Choice {
-  topic: string;
-}
+const OFFER = record({ topic: text(), picks: list(text()), text: text() }, ['topic', 'picks']);
 
 /** What this machine knows of a list beyond its packets. It can be rebuilt from them. */
-export interface ListRecord {
-  /** A list's id, or a lone packet's. */
-  id: string;
-  title?: string;
-  /** `dialog`: taken from an agent's own question dialog, to which it can be handed back. */
-  origin?: 'clarify' | 'dialog';
-  askedBy?: string;
-  askedAt: string;
-  topics: TopicRecord[];
-  /** The decisions whose outcome the asker has received. */
-  delivered: string[];
-  /** The asker has received the complete result. */
-  finished?: boolean;
-  pause?: { delivered: boolean };
-  /** Notes from Discuss that the asker has not received. */
-  notes: Feedback[];
-  offers: Offer[];
-  handedBack?: boolean;
-}
-
-export const LIST_RECORD_SCHEMA: Schema = record(
+export const LIST_RECORD_SCHEMA = record(
   {
-    id: { type: 'string', pattern: '^[DL]-[A-Z0-9_-]+$' },
+    /** A list's id, or a lone packet's. */
+    id: text(undefined, { pattern: '^[DL]-[A-Z0-9_-]+$' }),
     title: text(),
-    origin: text(),
+    /** `dialog`: taken from an agent's own question dialog, to which it can be handed back. */
+    origin: keyword(['clarify', 'dialog']),
     askedBy: text(),
     askedAt: text(),
-    topics: list(
-      record({ id: text(), decisionId: { type: 'string', pattern: '^D-[A-Z0-9_-]+$' }, wording: text() }, [
-        'id',
-        'decisionId',
-        'wording',
-      ]),
-      undefined,
-      { minItems: 1 },
-    ),
+    topics: list(TOPIC_RECORD, undefined, { minItems: 1 }),
+    /** The decisions whose outcome the asker has received. */
     delivered: list(text()),
+    /** The asker has received the complete result. */
     finished: flag(),
     pause: record({ delivered: flag() }, ['delivered']),
+    /** Notes from Discuss that the asker has not received. */
     notes: list(record({ topic: text(), text: text() }, ['topic', 'text'])),
-    offers: list(record({ topic: text(), picks: list(text()), text: text() }, ['topic', 'picks'])),
+    offers: list(OFFER),
     handedBack: flag(),
   },
   ['id', 'askedAt', 'topics', 'delivered', 'notes', 'offers'],
 );
+
+export type TopicRecord = Accepted<typeof TOPIC_RECORD>;
+export type Offer = Accepted<typeof OFFER>;
+export type ListRecord = Accepted<typeof LIST_RECORD_SCHEMA>;
 
 export interface TopicState extends TopicRecord {
   /** An `unreadable` topic may heal, so it neither closes nor can be answered. */
@@ -138,23 +122,17 @@ function listAnswer({ id, wording }: TopicRecord, packet: Packet, answer: Answer
   });
 }
 
-/** The context, unless it is only the fallback that every packet must have. */
-export function ownContext({ context, title, collection }: Packet): string | undefined {
-  return context === '' || context === title || context === collection?.title ? undefined : context;
-}
-
 function pendingTopic(id: string, packet: Packet): Topic & { decisionId: string } {
   return compact({
     id,
     label: packet.collection?.label,
     problem: packet.title,
-    suggestions: packet.options.map(({ key, label, description }) => compact({ value: key, label, description })),
-    allowCustom: packet.allowCustom,
-    recommendation: packet.recommendation,
-    recommendationReason: packet.recommendationReason,
+    suggestions: packet.options.map(suggestionOf),
+    ...inputValues(QUESTION_FIELDS, packet),
+    // Defaults are left out, as the asker left them out.
     multiSelect: packet.multiSelect || undefined,
     context: ownContext(packet),
-    category: packet.category === 'general' ? undefined : packet.category,
+    category: packet.category === DEFAULT_CATEGORY ? undefined : packet.category,
     files: packet.files.length > 0 ? packet.files : undefined,
     decisionId: packet.id,
   });

@@ -1,25 +1,14 @@
 import { invalid } from '../util/errors';
 import { isObject, type JsonObject } from '../util/json';
 import { flagOf, keywordOf, textOf, textsOf } from '../util/lenient';
-import { quote, sameText } from '../util/text';
+import { quote } from '../util/text';
 import type { Via } from './api';
-import type { Answer, Option } from './packet';
+import { findOption, labelsOf, type Option } from './option';
+import type { Answer } from './packet';
 
 const VIAS: readonly Via[] = ['panel', 'cli', 'host', 'agent'];
 export const APPENDED_KEY = /^other(-\d+)?$/;
 export const PICK_SEPARATOR = '; ';
-
-/** The option that a key or a label names, if it names exactly one. */
-export function findOption(options: readonly Option[], name: string): Option | undefined {
-  const exact = options.find(({ key }) => key === name);
-  if (exact) return exact;
-  const close = options.filter(({ key, label }) => sameText(key, name) || sameText(label, name));
-  return close.length === 1 ? close[0] : undefined;
-}
-
-export function labelsOf(options: readonly Option[], keys: readonly string[]): string[] {
-  return keys.map((key) => findOption(options, key)?.label ?? key);
-}
 
 /** What follows the named picks in a text such as "Cards; Invoice; and cash". */
 export function besidePicks(text: string, names: readonly string[]): string | undefined {

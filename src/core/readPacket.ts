@@ -1,13 +1,16 @@
-import { CodedError, invalid, tooLarge } from '../util/errors';
+import { invalid } from '../util/errors';
 import { isObject, type JsonObject } from '../util/json';
-import { dateOf, keywordOf, listOf, statedFlag, textOf, textsOf } from '../util/lenient';
+import { dateOf, listOf, textOf } from '../util/lenient';
 import { quote } from '../util/text';
-import { asListId, asPacketId, asTaskId, mintedAt } from './ids';
+import { readFields } from './field';
+import { asPacketId, mintedAt } from './ids';
 import { LIMITS } from './limits';
-import type { Collection, Folder, Kind, Option, Packet, Remark } from './packet';
-import { findOption, readAnswer } from './readAnswer';
+import { findOption, tooManyOptions, type Option } from './option';
+import type { Folder, Packet, Remark } from './packet';
+import { ORIGIN_FIELDS, QUESTION_FIELDS } from './question';
+import { readAnswer } from './readAnswer';
 
-const KINDS: readonly Kind[] = ['question', 'permission', 'input', 'approval'];
+const FIELDS = { ...QUESTION_FIELDS, ...ORIGIN_FIELDS };
 /** paqad-ai's words for a packet that ended, perhaps with no answer. */
 const LAPSED = ['expired', 'superseded', 'delegated'];
 const STATUSES: Record<Folder, string[]> = {
@@ -29,11 +32,9 @@ export function idOfFileName(name: string): string | undefined {
 export function readPacket(raw: unknown, folder: Folder, name: string, causes: string[]): Packet {
   if (!isObject(raw)) throw invalid('is not a JSON object');
   const id = readId(raw, name);
-  const title = textOf(raw.title) ?? textOf(raw.question);
-  if (!title) throw invalid('has no "title"');
-
+  const question = readFields(FIELDS, raw, causes);
   const status = textOf(raw.status)?.trim().toLowerCase();
-  const listed = readOptions(raw.options);
+  const listed = question.options;
   const { answer, offered: options } =
     folder === 'resolved' ? readAnswer(raw, listed, causes) : { answer: undefined, offered: listed };
   if (options.length > LIMITS.options) throw tooManyOptions();
@@ -46,36 +47,21 @@ export function readPacket(raw: unknown, folder: Folder, name: string, causes: s
   if (status && !STATUSES[folder].includes(status)) causes.push(`has the status ${quote(status)} but is in ${folder}/`);
 
   const rich = raw.decision_id !== undefined && raw.fingerprint !== undefined;
-  const kind = keywordOf(raw.kind, KINDS);
-  const allowCustom =
-    statedFlag(raw, 'allow_custom', causes) !== false &&
-    kind !== 'approval' &&
-    !(rich && options.length >= LIMITS.richOptions);
+  const allowCustom = question.allowCustom && !(rich && options.length >= LIMITS.richOptions);
   if (state === 'open' && options.length === 0 && !allowCustom)
     throw invalid('has no options and allows no typed answer');
-  const task = asTaskId(raw.task);
 
   return {
+    ...question,
     id,
     folder,
     file: `${folder}/${name}`,
     state,
-    category: textOf(raw.category) ?? 'general',
-    title,
-    context: textOf(raw.context) ?? '',
     options,
-    recommendation: readRecommendation(raw, listed, causes),
-    recommendationReason: textOf(raw.recommendation_reason),
-    kind,
+    recommendation: recommendedKeyIn(listed, question.recommendation, causes),
     allowCustom,
-    multiSelect: statedFlag(raw, 'multi_select', causes) === true && !rich,
-    collection: readCollection(raw.collection),
-    task,
-    blocking: task !== undefined && kind !== 'approval' && statedFlag(raw, 'blocking', causes) !== false,
-    files: textsOf(raw.files).map((file) => file.replaceAll('\\', '/')),
-    askedBy: textOf(raw.asked_by) ?? textOf(raw.requested_by),
+    multiSelect: question.multiSelect && !rich,
     discussion: listOf(raw.discussion).flatMap(readRemark),
-    supersedes: asPacketId(raw.supersedes),
     createdAt: dateOf(raw, 'created_at', causes) ?? isoMintTime(id),
     closedAt: state === 'open' ? undefined : readClosedAt(raw, causes),
     answer,
@@ -108,53 +94,11 @@ function readClosedAt(raw: JsonObject, causes: string[]): string | undefined {
   );
 }
 
-function tooManyOptions(): CodedError {
-  return tooLarge(`has more than the limit of ${LIMITS.options} options`);
-}
-
-function readOptions(value: unknown): Option[] {
-  // A typed answer adds one.
-  if (listOf(value).length > LIMITS.options + 1) throw tooManyOptions();
-  const keys = new Set<string>();
-  return listOf(value).map((item, index) => {
-    const fields = isObject(item) ? item : { label: item };
-    const label = textOf(fields.label) ?? textOf(fields.summary);
-    const key = textOf(fields.option_key) ?? textOf(fields.id) ?? textOf(fields.key) ?? textOf(fields.value) ?? label;
-    if (key === undefined) throw invalid(`has neither "option_key" nor "label" in option ${index + 1}`);
-    if (keys.has(key)) throw invalid(`has two options with the key ${quote(key)}`);
-    keys.add(key);
-    return {
-      key,
-      label: label ?? key,
-      description: textOf(fields.description) ?? textOf(fields.detail) ?? textOf(fields.technical_detail),
-      preview: textOf(fields.one_line_preview),
-      tradeOff: textOf(fields.trade_off),
-      evidence: isObject(fields.evidence) ? fields.evidence : undefined,
-    };
-  });
-}
-
-function readRecommendation(raw: JsonObject, options: Option[], causes: string[]): string | undefined {
-  const stated = textOf(raw.recommendation);
+function recommendedKeyIn(options: Option[], stated: string | undefined, causes: string[]): string | undefined {
   if (stated === undefined) return undefined;
   const option = findOption(options, stated);
   if (!option) causes.push(`recommends ${quote(stated)}, which is not one of its options`);
   return option?.key;
-}
-
-function readCollection(value: unknown): Collection | undefined {
-  if (!isObject(value)) return undefined;
-  const [id, topic] = [asListId(value.id), textOf(value.topic)];
-  if (!id || !topic) return undefined;
-  const position = Number(textOf(value.position)) || 1;
-  return {
-    id,
-    title: textOf(value.title),
-    topic,
-    label: textOf(value.label),
-    position,
-    size: Number(textOf(value.size)) || position,
-  };
 }
 
 function readRemark(value: unknown): Remark[] {

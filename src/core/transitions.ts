@@ -4,26 +4,11 @@ import { compact, isObject, type JsonObject } from '../util/json';
 import { listOf } from '../util/lenient';
 import { quote, unusedKey } from '../util/text';
 import type { Via } from './api';
-import type { Collection, Kind, Option, Packet, Remark } from './packet';
-import { APPENDED_KEY, labelsOf, PICK_SEPARATOR } from './readAnswer';
-
-export interface Question {
-  title: string;
-  context?: string;
-  category?: string;
-  options: Option[];
-  recommendation?: string;
-  recommendationReason?: string;
-  kind?: Kind;
-  allowCustom?: boolean;
-  multiSelect?: boolean;
-  collection?: Collection;
-  task?: string;
-  blocking?: boolean;
-  files?: string[];
-  askedBy?: string;
-  supersedes?: string;
-}
+import { writeFields } from './field';
+import { labelsOf, listKeys, writeOption } from './option';
+import type { Packet, Remark } from './packet';
+import { ORIGIN_FIELDS, writeQuestion, type NewQuestion } from './question';
+import { APPENDED_KEY, PICK_SEPARATOR } from './readAnswer';
 
 /** What the user picked or typed. Only a multi-select has several picks, or picks and text. */
 export interface Choice {
@@ -50,44 +35,20 @@ const CLOSING_FIELDS = [
   'withdrawn_by',
 ];
 
-function wordingFields(question: Question): JsonObject {
-  return {
-    category: question.category ?? 'general',
-    title: question.title,
-    context: question.context ?? question.collection?.title ?? question.title,
-    options: question.options.map(({ key, label, description }) => compact({ option_key: key, label, description })),
-    recommendation: question.recommendation ?? null,
-    recommendation_reason: question.recommendationReason,
-    allow_custom: question.allowCustom === false ? false : undefined,
-    multi_select: question.multiSelect || undefined,
-    collection: question.collection && compact(question.collection),
-    files: question.files?.length ? question.files : undefined,
-  };
+export function opened(id: string, question: NewQuestion, at: string): JsonObject {
+  const origin = writeFields(ORIGIN_FIELDS, question);
+  return compact({ id, ...writeQuestion(question), ...origin, created_at: at, status: 'pending' });
 }
 
-export function opened(id: string, question: Question, at: string): JsonObject {
-  const { kind, task, blocking, askedBy, supersedes } = question;
-  return compact({
-    id,
-    ...wordingFields(question),
-    kind,
-    task,
-    blocking,
-    asked_by: askedBy,
-    supersedes,
-    created_at: at,
-    status: 'pending',
-  });
-}
-
-export function reworded(packet: Packet, question: Question): JsonObject {
+export function reworded(packet: Packet, question: NewQuestion): JsonObject {
   const before = listOf(packet.raw.options).filter(isObject);
-  const fields = wordingFields(question);
-  const options = (fields.options as JsonObject[]).map((option) => {
-    const earlier = before.find(({ option_key }) => option_key === option.option_key);
-    return compact({ ...earlier, description: undefined, ...option });
-  });
-  return compact({ ...packet.raw, ...fields, options });
+  const options = question.options.map((option) =>
+    writeOption(
+      option,
+      before.find(({ option_key }) => option_key === option.key),
+    ),
+  );
+  return compact({ ...packet.raw, ...writeQuestion(question), options });
 }
 
 export function discussed(packet: Packet, remark: Remark): JsonObject {
@@ -119,7 +80,7 @@ function reopened(packet: Packet): JsonObject {
 export function successor(packet: Packet, id: string, at: string): JsonObject {
   const { title, options, recommendation, category, context } = packet;
   // The copy is written in today's form even where the original is in an older one.
-  const current = wordingFields({ title, options, recommendation, category, context: context || undefined });
+  const current = writeQuestion({ title, options, recommendation, category, context: context || undefined });
   return compact({
     ...reopened(packet),
     ...compact(current),
@@ -182,10 +143,6 @@ function humanResponse(chosen: string, rationale: string, at: string, by: string
     carry_over_scope: 'none',
     note: rationale || undefined,
   };
-}
-
-export function listKeys(options: readonly Option[]): string {
-  return options.map(({ key }) => quote(key)).join(', ');
 }
 
 /** The choice with its picks in the packet's order and its text trimmed. Throws if the packet does not allow it. */

@@ -14,7 +14,7 @@ import { record, text } from '../util/schema';
 import { quote, sameText } from '../util/text';
 import { putAutoOk } from './actions/tasks';
 import { humanOnly } from './closing';
-import { isPerson, type Caller, type Operation } from './operation';
+import { defineOperation, isPerson, type Caller } from './operation';
 
 export interface NewTask {
   title: string;
@@ -78,7 +78,7 @@ export async function addNewTask(task: NewTask, { store, via }: Caller): Promise
   });
 }
 
-export const addTask: Operation<NewTask, Advice & { task: Task }> = {
+export const addTask = defineOperation({
   name: 'add_task',
   title: 'Add Task',
   description:
@@ -92,12 +92,12 @@ export const addTask: Operation<NewTask, Advice & { task: Task }> = {
     },
     ['title'],
   ),
-  screen(sent: Record<string, unknown>): void {
+  screen(sent) {
     if (flagOf(sent.autoOk ?? sent.auto_ok)) throw humanOnly('mark a task auto-OK');
   },
-  async run(input: NewTask, caller: Caller): Promise<Advice & { task: Task }> {
+  async run(input, caller): Promise<Advice & { task: Task }> {
     const task = await addNewTask(input, caller);
     const where = task.status === 'todo' ? 'It is in the queue.' : `This task was added before, and is ${task.status}.`;
     return { task, next: `${where} Call next_task to take work.` };
   },
-};
+});

@@ -1,20 +1,42 @@
-import type { AskInput, IdWithTask } from '../core/api';
+import type { IdWithTask } from '../core/api';
 import { DecisionError } from '../core/errors';
 import { mintId, requireTaskId, sameTask } from '../core/ids';
 import { LIMITS } from '../core/limits';
-import type { Option, Packet } from '../core/packet';
+import type { Option } from '../core/option';
+import type { Packet } from '../core/packet';
+import { QUESTION_INPUTS, type NewQuestion } from '../core/question';
 import { isClosedTask, type TaskState } from '../core/task';
-import { opened, type Question } from '../core/transitions';
+import { opened } from '../core/transitions';
 import { scanOpen } from '../store/packets';
 import { findTask, releaseClaim, renewClaim, requireReadable, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/transaction';
 import { CodedError, tooLarge } from '../util/errors';
 import { compact } from '../util/json';
-import { flag, list, record, text } from '../util/schema';
+import { flag, keyword, list, record, text, type Accepted } from '../util/schema';
 import { quote, sameText, unusedKey } from '../util/text';
 import { putTask, refuseUsedId } from './addTask';
-import { checkedFiles, FILES, optionsFromLabels, recommendedKey } from './inputs';
-import type { Caller, Operation } from './operation';
+import { checkedFiles, optionsFromLabels, recommendedKey } from './inputs';
+import { defineOperation, type Caller } from './operation';
+
+const INPUT = record(
+  {
+    question: text('One sentence.'),
+    recommendation: text('What you would do, and why. The user accepts it with one key.'),
+    kind: keyword(
+      ['question', 'permission', 'input'],
+      'question (default), permission (may I?) or input (a value; never a secret, since answers are committed).',
+    ),
+    options: list(text(), `Two to four short options, if any; ${LIMITS.options} at most.`, {
+      maxItems: LIMITS.options,
+    }),
+    recommendedOption: text('The option that your recommendation amounts to.'),
+    blocking: flag('Default true. False if the task can go on meanwhile.'),
+    task: text('The id of the task that it belongs to. An unknown id creates the task.'),
+    context: QUESTION_INPUTS.context,
+    files: QUESTION_INPUTS.files,
+  },
+  ['question', 'recommendation'],
+);
 
 const ACCEPT = 'recommendation';
 const REFUSE: Option = { key: 'refuse', label: 'No, do not do this' };
@@ -36,7 +58,7 @@ function withYesAndNo(options: Option[]): Option[] {
   return [...options, ...added.map(({ key, label }) => ({ key: unusedKey(key, taken), label }))];
 }
 
-function questionToPark(input: AskInput, { store, askedBy }: Caller): Question {
+function questionToPark(input: Accepted<typeof INPUT>, { store, askedBy }: Caller): NewQuestion {
   const labels = [...new Set(input.options?.map((label) => label.trim()).filter(Boolean))];
   const offered = optionsFromLabels(labels, [ACCEPT]);
   const recommendation = recommendedKey(offered, input.recommendedOption, 'recommendedOption') ?? ACCEPT;
@@ -87,7 +109,7 @@ function parkingAdvice({ blocking, task }: Packet): string {
   return `The question is parked, so go on with ${task === undefined ? 'other work' : 'the task'}. The answer will be in list_open_decisions.`;
 }
 
-export const askDecision: Operation<AskInput, IdWithTask> = {
+export const askDecision = defineOperation({
   name: 'ask_decision',
   title: 'Park a Question',
   description:
@@ -95,28 +117,8 @@ export const askDecision: Operation<AskInput, IdWithTask> = {
     'or is irreversible or expensive to get wrong; otherwise decide, and say so in your summary. ' +
     'A blocking question takes its task out of the queue until it is answered, and a task has at most one.',
   tool: true,
-  schema: record(
-    {
-      question: text('One sentence.'),
-      recommendation: text('What you would do, and why. The user accepts it with one key.'),
-      kind: {
-        ...text(
-          'question (default), permission (may I?) or input (a value; never a secret, since answers are committed).',
-        ),
-        enum: ['question', 'permission', 'input'],
-      },
-      options: list(text(), `Two to four short options, if any; ${LIMITS.options} at most.`, {
-        maxItems: LIMITS.options,
-      }),
-      recommendedOption: text('The option that your recommendation amounts to.'),
-      blocking: flag('Default true. False if the task can go on meanwhile.'),
-      task: text('The id of the task that it belongs to. An unknown id creates the task.'),
-      context: text('What the user needs to know, in brief Markdown.'),
-      files: FILES,
-    },
-    ['question', 'recommendation'],
-  ),
-  run(input: AskInput, caller: Caller): Promise<IdWithTask> {
+  schema: INPUT,
+  run(input, caller): Promise<IdWithTask> {
     const { store } = caller;
     const question = questionToPark(input, caller);
     const taskId = input.task === undefined ? undefined : requireTaskId(input.task, 'task');
@@ -155,4 +157,4 @@ export const askDecision: Operation<AskInput, IdWithTask> = {
       });
     });
   },
-};
+});

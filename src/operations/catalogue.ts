@@ -13,7 +13,7 @@ import { waitForDecisions } from './waitForDecisions';
 import { withdrawDecision } from './withdrawDecision';
 
 /** Every door offers these, and the manifest's tools and commands are generated from them. */
-export const CATALOGUE: readonly Operation[] = [
+export const CATALOGUE = [
   collectDecisions,
   waitForDecisions,
   createDecision,
@@ -26,7 +26,7 @@ export const CATALOGUE: readonly Operation[] = [
   nextTask,
   completeTask,
   searchDecisions,
-];
+] as const satisfies readonly Operation[];
 
 /** The name of an operation's API method, and of its command after `decisionPanel.`. */
 export function methodName({ name }: Operation): string {

@@ -1,13 +1,14 @@
 import type { CollectInput, ListResult } from '../core/api';
 import { onlyBlock, type ClarifyBlock } from '../core/clarify';
+import { suggestionOf } from '../core/option';
 import { record, text } from '../util/schema';
 import { optionsFromLabels } from './inputs';
 import { askList } from './lists/ask';
 import { waitForList } from './lists/wait';
-import type { Caller, Operation } from './operation';
+import { defineOperation, type Caller } from './operation';
 
 function listOfBlock({ question, options, allowsTyping }: ClarifyBlock): CollectInput {
-  const suggestions = optionsFromLabels(options).map(({ key, label }) => ({ value: key, label }));
+  const suggestions = optionsFromLabels(options).map(suggestionOf);
   return {
     decisions: [
       { id: 'clarify', problem: question, suggestions, allowCustom: allowsTyping, category: 'clarification' },
@@ -20,7 +21,7 @@ export async function askClarification(block: ClarifyBlock, caller: Caller): Pro
   return (await askList(listOfBlock(block), caller, 'clarify')).id;
 }
 
-export const clarify: Operation<{ text: string }, ListResult> = {
+export const clarify = defineOperation({
   name: 'clarify',
   title: 'Clarify',
   description:
@@ -28,7 +29,7 @@ export const clarify: Operation<{ text: string }, ListResult> = {
   tool: false,
   waits: true,
   schema: record({ text: text('An assistant message that holds one clarify block.') }, ['text']),
-  async run(input: { text: string }, caller: Caller): Promise<ListResult> {
+  async run(input, caller): Promise<ListResult> {
     return waitForList(await askClarification(onlyBlock(input.text), caller), caller);
   },
-};
+});

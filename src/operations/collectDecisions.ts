@@ -1,21 +1,15 @@
-import type { CollectInput, ListResult } from '../core/api';
+import type { ListResult } from '../core/api';
 import { LIMITS } from '../core/limits';
-import { flag, list, record, text, type Schema } from '../util/schema';
-import { FILES } from './inputs';
+import { KEY_INPUT, OPTION_INPUTS } from '../core/option';
+import { QUESTION_INPUTS } from '../core/question';
+import { flag, list, record, text } from '../util/schema';
 import { askList } from './lists/ask';
 import { waitForList } from './lists/wait';
-import type { Caller, Operation } from './operation';
+import { defineOperation } from './operation';
 
-const SUGGESTION: Schema = record(
-  {
-    value: text('A short key, unique in the topic.'),
-    label: text('What the user sees.'),
-    description: text('The main consequence, in one line.'),
-  },
-  ['value', 'label'],
-);
+const SUGGESTION = record({ value: KEY_INPUT, ...OPTION_INPUTS }, ['value', 'label']);
 
-const TOPIC: Schema = record(
+const TOPIC = record(
   {
     id: text('Stable, kebab-case and unique in the list.'),
     label: text('One to three words, such as "Storage".'),
@@ -25,18 +19,12 @@ const TOPIC: Schema = record(
       `Two to four concrete options, ${LIMITS.options} at most. Empty for a typed answer.`,
       { maxItems: LIMITS.options },
     ),
-    allowCustom: flag('Default true. False only where a typed answer would be unsafe or invalid.'),
-    recommendation: text('The value of the suggestion that you recommend. The user accepts it with one key.'),
-    recommendationReason: text('Why, in one sentence.'),
-    multiSelect: flag('True if several suggestions can be picked.'),
-    context: text('What the user needs to know, in brief Markdown. A path such as src/cart.ts:40 becomes a link.'),
-    category: text('A short kind, such as "architecture".'),
-    files: FILES,
+    ...QUESTION_INPUTS,
   },
   ['id', 'problem', 'suggestions'],
 );
 
-const INITIAL_ANSWER: Schema = record(
+const INITIAL_ANSWER = record(
   {
     id: text("The topic's id."),
     value: text("A suggestion's value, or the user's own words."),
@@ -48,7 +36,7 @@ const INITIAL_ANSWER: Schema = record(
   ['id'],
 );
 
-export const collectDecisions: Operation<CollectInput, ListResult> = {
+export const collectDecisions = defineOperation({
   name: 'collect_decisions',
   title: 'Collect Decisions',
   description:
@@ -72,8 +60,8 @@ export const collectDecisions: Operation<CollectInput, ListResult> = {
     },
     ['decisions'],
   ),
-  async run(input: CollectInput, caller: Caller): Promise<ListResult> {
+  async run(input, caller): Promise<ListResult> {
     const { id, conflicts, topics } = await askList(input, caller);
     return waitForList(id, caller, { conflicts, asked: topics, needsEditor: caller.needsEditor });
   },
-};
+});

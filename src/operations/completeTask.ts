@@ -1,22 +1,16 @@
 import type { Advice, Task } from '../core/api';
 import { mintId, requireTaskId } from '../core/ids';
+import type { NewQuestion } from '../core/question';
 import { APPROVE, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
-import { opened, type Question } from '../core/transitions';
+import { opened } from '../core/transitions';
 import { releaseClaim, requireReadable, requireTask } from '../store/tasks';
 import { compact } from '../util/json';
 import { record, text } from '../util/schema';
 import { oneLine } from '../util/text';
 import { blockedBy } from './askDecision';
-import type { Caller, Operation } from './operation';
+import { defineOperation } from './operation';
 
-interface Input {
-  id: string;
-  summary: string;
-}
-
-type Result = Advice & { task: Task; approvalId?: string };
-
-function signOff(task: TaskState, summary: string, askedBy: string | undefined): Question {
+function signOff(task: TaskState, summary: string, askedBy: string | undefined): NewQuestion {
   return {
     title: `Is "${oneLine(task.title, 200)}" done?`,
     context: summary,
@@ -39,7 +33,7 @@ function signOffTime({ packets }: TaskState, now: number): string {
   return new Date(previous === undefined ? now : Math.max(now, Date.parse(previous) + 1)).toISOString();
 }
 
-export const completeTask: Operation<Input, Result> = {
+export const completeTask = defineOperation({
   name: 'complete_task',
   title: 'Complete Task',
   description:
@@ -50,7 +44,7 @@ export const completeTask: Operation<Input, Result> = {
     { id: text("The task's id."), summary: text('What you did and what you decided on your own, in brief Markdown.') },
     ['id', 'summary'],
   ),
-  run(input: Input, { store, askedBy }: Caller): Promise<Result> {
+  run(input, { store, askedBy }): Promise<Advice & { task: Task; approvalId?: string }> {
     const id = requireTaskId(input.id, 'id');
     return store.write((transaction) => {
       const before = requireTask(transaction, id);
@@ -75,4 +69,4 @@ export const completeTask: Operation<Input, Result> = {
       return compact({ task: publicTask(task), approvalId: task.approval?.id, next });
     });
   },
-};
+});

@@ -1,19 +1,21 @@
-import type { CreateInput, CreateResult } from '../core/api';
+import type { CreateResult } from '../core/api';
 import { mintId, requirePacketId } from '../core/ids';
 import { LIMITS } from '../core/limits';
+import { KEY_INPUT, OPTION_INPUTS } from '../core/option';
 import { needsHuman } from '../core/packet';
-import { opened, type Question } from '../core/transitions';
+import { QUESTION_INPUTS, type NewQuestion } from '../core/question';
+import { opened } from '../core/transitions';
 import { requirePacket } from '../store/packets';
 import type { Transaction } from '../store/transaction';
 import { invalid } from '../util/errors';
 import { textOf } from '../util/lenient';
 import { list, record, text } from '../util/schema';
 import { humanOnly, requireReplaceable } from './closing';
-import { checkedFiles, FILES, recommendedKey, refuseRepeats } from './inputs';
-import type { Caller, Operation } from './operation';
+import { checkedQuestion, refuseRepeats } from './inputs';
+import { defineOperation } from './operation';
 
 /** What a packet takes over from the one that it replaces. */
-function inherited(transaction: Transaction, supersedes: string | undefined): Partial<Question> {
+function inherited(transaction: Transaction, supersedes: string | undefined): Partial<NewQuestion> {
   if (supersedes === undefined) return {};
   const old = requirePacket(transaction, requirePacketId(supersedes, 'supersedes'));
   if (needsHuman(old)) throw humanOnly('change a permission or a sign-off');
@@ -21,7 +23,7 @@ function inherited(transaction: Transaction, supersedes: string | undefined): Pa
   return { supersedes: old.id, ...(old.task !== undefined && { task: old.task, blocking: false }) };
 }
 
-export const createDecision: Operation<CreateInput, CreateResult> = {
+export const createDecision = defineOperation({
   name: 'create_decision',
   title: 'Create Decision',
   description:
@@ -31,56 +33,36 @@ export const createDecision: Operation<CreateInput, CreateResult> = {
   tool: true,
   schema: record(
     {
-      category: text('A short kind, such as "architecture". Default: "general".'),
+      category: QUESTION_INPUTS.category,
       title: text('The question, in one sentence.'),
       context: text('Why it needs deciding, in Markdown. A reviewer will read this later.'),
       options: list(
-        record(
-          {
-            option_key: text('A short unique key.'),
-            label: text('What the user sees.'),
-            description: text('The main consequence.'),
-          },
-          ['option_key', 'label'],
-        ),
+        record({ option_key: KEY_INPUT, ...OPTION_INPUTS }, ['option_key', 'label']),
         `Two to ${LIMITS.options} options.`,
         { minItems: 2, maxItems: LIMITS.options },
       ),
       recommendation: text('The option_key that you recommend.'),
-      recommendationReason: text('Why, in one sentence.'),
-      files: FILES,
+      recommendationReason: QUESTION_INPUTS.recommendationReason,
+      files: QUESTION_INPUTS.files,
       supersedes: text('The id of an earlier decision that this one replaces.'),
     },
     ['title', 'options'],
   ),
-  screen(sent: Record<string, unknown>): void {
+  screen(sent) {
     if (textOf(sent.id ?? sent.decision_id) !== undefined)
       throw invalid('id is always minted, never supplied. Leave it out, and use the id that comes back.');
   },
-  async run(input: CreateInput, { store, askedBy }: Caller): Promise<CreateResult> {
-    const options = input.options.map(({ option_key: key, label, description }) => ({
-      key,
-      label,
-      description,
-    }));
+  async run({ options: sent, supersedes, ...fields }, { store, askedBy }): Promise<CreateResult> {
+    const options = sent.map(({ option_key: key, ...details }) => ({ key, ...details }));
     refuseRepeats(
       options.map(({ key }) => key),
       'options',
       'option_key',
     );
-    const question: Question = {
-      title: input.title,
-      context: input.context,
-      category: input.category,
-      options,
-      recommendation: recommendedKey(options, input.recommendation, 'recommendation'),
-      recommendationReason: input.recommendationReason,
-      files: checkedFiles(store.root, input.files, 'files'),
-      askedBy,
-    };
+    const question = checkedQuestion(store.root, { ...fields, options, askedBy });
     const { id, file } = await store.write((transaction) =>
       transaction.putPacket(
-        opened(mintId('D'), { ...question, ...inherited(transaction, input.supersedes) }, store.now()),
+        opened(mintId('D'), { ...question, ...inherited(transaction, supersedes) }, store.now()),
         'pending',
       ),
     );
@@ -90,4 +72,4 @@ export const createDecision: Operation<CreateInput, CreateResult> = {
       next: `Call wait_for_decisions with id "${id}", or ask the user in chat and pass their answer to resolve_decision. Do not choose for them.`,
     };
   },
-};
+});

@@ -1,13 +1,9 @@
 // Checks that several operations share.
-import type { Option } from '../core/packet';
-import { findOption } from '../core/readAnswer';
-import { listKeys } from '../core/transitions';
+import { findOption, listKeys, type Option } from '../core/option';
+import type { NewQuestion } from '../core/question';
 import { invalid } from '../util/errors';
 import { projectPath } from '../util/paths';
-import { list, text, type Schema } from '../util/schema';
 import { quote, slug, unusedKey } from '../util/text';
-
-export const FILES: Schema = list(text(), 'Project-relative paths of the files that this decision is about.');
 
 export function checkedFiles(root: string, files: string[] | undefined, field: string): string[] {
   const checked = (files ?? [])
@@ -40,6 +36,15 @@ export function recommendedKey(options: Option[], named: string | undefined, fie
       `${field}: ${quote(named)} is not one of the options. Send one of ${listKeys(options) || 'them'}, or leave it out.`,
     );
   return option.key;
+}
+
+/** With its recommendation as a key, and its files as the project names them. `within` leads to it in the input. */
+export function checkedQuestion(root: string, question: NewQuestion, within: string = ''): NewQuestion {
+  return {
+    ...question,
+    recommendation: recommendedKey(question.options, question.recommendation, `${within}recommendation`),
+    files: checkedFiles(root, question.files, `${within}files`),
+  };
 }
 
 /** Options from bare labels, with readable keys. */

@@ -9,7 +9,7 @@ import type { Store } from '../store/store';
 import { findTask, renewClaim, requireTask } from '../store/tasks';
 import { compact } from '../util/json';
 import { record, text } from '../util/schema';
-import type { Caller, Operation } from './operation';
+import { defineOperation } from './operation';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const RECENT_MS = 7 * DAY_MS;
@@ -65,7 +65,7 @@ async function keepClaim(store: Store, id: string): Promise<void> {
     .catch(() => undefined);
 }
 
-export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult> = {
+export const listOpenDecisions = defineOperation({
   name: 'list_open_decisions',
   title: 'List Open Decisions',
   description:
@@ -74,7 +74,7 @@ export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult
   tool: true,
   readOnly: true,
   schema: record({ task: text("Only this task's questions, with all its answers.") }),
-  async run(input: { task?: string }, { store }: Caller): Promise<OpenDecisionsResult> {
+  async run(input, { store }): Promise<OpenDecisionsResult> {
     const task = input.task === undefined ? undefined : requireTaskId(input.task, 'task');
     if (task) await keepClaim(store, task);
     return store.read((files) => {
@@ -94,4 +94,4 @@ export const listOpenDecisions: Operation<{ task?: string }, OpenDecisionsResult
       };
     });
   },
-};
+});

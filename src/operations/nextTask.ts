@@ -4,9 +4,7 @@ import { withWarning } from '../store/packets';
 import { claimTask, scanTasks } from '../store/tasks';
 import { record } from '../util/schema';
 import { quote } from '../util/text';
-import type { Caller, Operation } from './operation';
-
-type Result = Advice & { task: Task | null };
+import { defineOperation } from './operation';
 
 /** An agent that lost its place, as after a crash, would otherwise take an empty queue for finished work. */
 function adviceWhenEmpty(claimed: TaskState[]): string {
@@ -16,7 +14,7 @@ function adviceWhenEmpty(claimed: TaskState[]): string {
   return `No task is free, and these are claimed: ${ids.join(', ')}. Finish any that you claimed yourself. ${stop}`;
 }
 
-export const nextTask: Operation<object, Result> = {
+export const nextTask = defineOperation({
   name: 'next_task',
   title: 'Next Task',
   description:
@@ -24,7 +22,7 @@ export const nextTask: Operation<object, Result> = {
     `No other agent gets it until you park or complete it, or make no call on it for ${CLAIM_LIFE_MS / 60_000} minutes.`,
   tool: true,
   schema: record({}),
-  run(_input: object, { store }: Caller): Promise<Result> {
+  run(_input, { store }): Promise<Advice & { task: Task | null }> {
     return store.write((transaction) => {
       const { tasks, problems } = scanTasks(transaction);
       const [task] = queueOf(tasks, store.clock());
@@ -42,4 +40,4 @@ export const nextTask: Operation<object, Result> = {
       };
     });
   },
-};
+});

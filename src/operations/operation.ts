@@ -2,7 +2,7 @@ import type { Via } from '../core/api';
 import type { Signature } from '../core/transitions';
 import type { Store } from '../store/store';
 import { userName } from '../store/userName';
-import type { Schema } from '../util/schema';
+import type { Accepted, Schema } from '../util/schema';
 
 /** Who is calling, and through which door. */
 export interface Caller {
@@ -19,8 +19,8 @@ export interface Caller {
   needsEditor?: boolean;
 }
 
-export interface Operation<Input = never, Result extends object = object> {
-  name: string;
+export interface Operation<Input = never, Result extends object = object, Name extends string = string> {
+  name: Name;
   title: string;
   /** Tells a model when to call it. Some hosts cut it at 2 KB. */
   description: string;
@@ -32,7 +32,14 @@ export interface Operation<Input = never, Result extends object = object> {
   readOnly?: boolean;
   /** Refuses keys that the schema would otherwise ignore. It sees the input as sent. */
   screen?(sent: Record<string, unknown>): void;
-  run(input: Input, caller: Caller): Promise<Result>;
+  run: (input: Input, caller: Caller) => Promise<Result>;
+}
+
+/** Gives `run` the type of input that the schema accepts. */
+export function defineOperation<Name extends string, S extends Schema, Result extends object>(
+  operation: Operation<Accepted<S>, Result, Name> & { schema: S },
+): Operation<Accepted<S>, Result, Name> {
+  return operation;
 }
 
 export function isPerson(via: Via): boolean {

@@ -1,19 +1,31 @@
-import type { ResolveInput, ResolveResult } from '../core/api';
+import type { ResolveResult } from '../core/api';
 import { requirePacketId } from '../core/ids';
 import { LIMITS } from '../core/limits';
+import { findOption } from '../core/option';
 import type { Packet } from '../core/packet';
-import { APPENDED_KEY, findOption } from '../core/readAnswer';
+import { APPENDED_KEY } from '../core/readAnswer';
 import type { Choice } from '../core/transitions';
 import { findList } from '../store/lists';
 import { requirePacket } from '../store/packets';
 import { invalid } from '../util/errors';
 import { compact } from '../util/json';
-import { list, record, text } from '../util/schema';
+import { list, record, text, type Accepted } from '../util/schema';
 import { answerOpen } from './closing';
 import { markEndedByAsker } from './lists/ending';
-import { isPerson, signatureOf, type Caller, type Operation } from './operation';
+import { defineOperation, isPerson, signatureOf } from './operation';
 
-function choiceIn(packet: Packet, { chosen, selected = [], other }: ResolveInput): Choice {
+const INPUT = record(
+  {
+    id: text('The decision\'s "D-…" id.'),
+    chosen: text('The option_key that the user chose.'),
+    selected: list(text(), 'For a multi-select: the option_keys that the user picked.', { maxItems: LIMITS.options }),
+    other: text("The user's own answer, when it is none of the options."),
+    rationale: text("The user's reason, if they gave one."),
+  },
+  ['id'],
+);
+
+function choiceIn(packet: Packet, { chosen, selected = [], other }: Accepted<typeof INPUT>): Choice {
   // "chosen: other" beside the typed text only says that the answer is typed.
   const named =
     chosen === undefined || (other !== undefined && APPENDED_KEY.test(chosen)) ? selected : [chosen, ...selected];
@@ -22,24 +34,15 @@ function choiceIn(packet: Packet, { chosen, selected = [], other }: ResolveInput
   return { picks: named.map((name) => findOption(packet.options, name)?.key ?? name), text: other };
 }
 
-export const resolveDecision: Operation<ResolveInput, ResolveResult> = {
+export const resolveDecision = defineOperation({
   name: 'resolve_decision',
   title: 'Resolve Decision',
   description:
     'Record the answer that the user gave you in chat to an open decision. Never call it with a choice of your own: ' +
     'the record shows that an agent relayed the answer. A decision closes once.',
   tool: true,
-  schema: record(
-    {
-      id: text('The decision\'s "D-…" id.'),
-      chosen: text('The option_key that the user chose.'),
-      selected: list(text(), 'For a multi-select: the option_keys that the user picked.', { maxItems: LIMITS.options }),
-      other: text("The user's own answer, when it is none of the options."),
-      rationale: text("The user's reason, if they gave one."),
-    },
-    ['id'],
-  ),
-  async run(input: ResolveInput, caller: Caller): Promise<ResolveResult> {
+  schema: INPUT,
+  async run(input, caller): Promise<ResolveResult> {
     const id = requirePacketId(input.id, 'id');
     if (input.chosen === undefined && input.other === undefined && !input.selected?.length)
       throw invalid('chosen is missing. Send the option_key that the user chose, or their own words as other.');
@@ -60,4 +63,4 @@ export const resolveDecision: Operation<ResolveInput, ResolveResult> = {
       next: 'Act on the answer, and stage this file with the change that it justifies.',
     });
   },
-};
+});

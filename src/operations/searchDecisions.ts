@@ -1,19 +1,14 @@
-import type { SearchHit, SearchInput } from '../core/api';
+import type { Advice, SearchHit } from '../core/api';
 import { withWarning } from '../store/packets';
 import { compact } from '../util/json';
-import { record, text } from '../util/schema';
+import { integer, record, text } from '../util/schema';
 import { checkedFiles } from './inputs';
-import type { Caller, Operation } from './operation';
+import { defineOperation } from './operation';
 
 const DEFAULT_LIMIT = 10;
 const MAX_LIMIT = 100;
 
-export interface SearchResult {
-  results: SearchHit[];
-  next: string;
-}
-
-export const searchDecisions: Operation<SearchInput, SearchResult> = {
+export const searchDecisions = defineOperation({
   name: 'search_decisions',
   title: 'Search Decisions',
   description:
@@ -25,13 +20,11 @@ export const searchDecisions: Operation<SearchInput, SearchResult> = {
   schema: record({
     query: text("A few words about the subject, or a decision's id."),
     file: text('Only decisions that name this project-relative file or folder.'),
-    limit: {
-      type: 'integer',
+    limit: integer(`The most results to return. Default ${DEFAULT_LIMIT}; above ${MAX_LIMIT} counts as ${MAX_LIMIT}.`, {
       minimum: 1,
-      description: `The most results to return. Default ${DEFAULT_LIMIT}; above ${MAX_LIMIT} counts as ${MAX_LIMIT}.`,
-    },
+    }),
   }),
-  async run({ query, file, limit = DEFAULT_LIMIT }: SearchInput, { store }: Caller): Promise<SearchResult> {
+  async run({ query, file, limit = DEFAULT_LIMIT }, { store }): Promise<Advice & { results: SearchHit[] }> {
     const [path] = checkedFiles(store.root, file === undefined ? [] : [file], 'file');
     const { historyOf, search } = await import('../review/review.entry');
     const history = historyOf(store);
@@ -54,4 +47,4 @@ export const searchDecisions: Operation<SearchInput, SearchResult> = {
       next: withWarning(advice, history.problems),
     };
   },
-};
+});

@@ -2,9 +2,9 @@ import type { ListResult } from '../core/api';
 import { requireListOrPacketId } from '../core/ids';
 import { record, text } from '../util/schema';
 import { waitForList } from './lists/wait';
-import type { Operation } from './operation';
+import { defineOperation } from './operation';
 
-export const waitForDecisions: Operation<{ id: string }, ListResult> = {
+export const waitForDecisions = defineOperation({
   name: 'wait_for_decisions',
   title: 'Wait for Decisions',
   description:
@@ -13,5 +13,5 @@ export const waitForDecisions: Operation<{ id: string }, ListResult> = {
   tool: true,
   waits: true,
   schema: record({ id: text('A list\'s "L-…" id or a decision\'s "D-…" id.') }, ['id']),
-  run: ({ id }, caller) => waitForList(requireListOrPacketId(id, 'id'), caller),
-};
+  run: ({ id }, caller): Promise<ListResult> => waitForList(requireListOrPacketId(id, 'id'), caller),
+});

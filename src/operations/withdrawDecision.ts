@@ -11,12 +11,7 @@ import { compact } from '../util/json';
 import { record, text } from '../util/schema';
 import { withdrawOpen } from './closing';
 import { markEndedByAsker } from './lists/ending';
-import { signatureOf, type Caller, type Operation } from './operation';
-
-interface Input {
-  id: string;
-  reason?: string;
-}
+import { defineOperation, signatureOf } from './operation';
 
 function withdrawList(transaction: Transaction, id: string, reason: string | undefined, by: Signature): undefined {
   const { topics } = requireList(transaction, id);
@@ -46,7 +41,7 @@ function withdrawPacket(
   return task && { id: task.id, status: task.status };
 }
 
-export const withdrawDecision: Operation<Input, IdWithTask> = {
+export const withdrawDecision = defineOperation({
   name: 'withdraw_decision',
   title: 'Withdraw Decision',
   description:
@@ -57,7 +52,7 @@ export const withdrawDecision: Operation<Input, IdWithTask> = {
     { id: text('A decision\'s "D-…" id or a list\'s "L-…" id.'), reason: text('Why it needs no answer.') },
     ['id'],
   ),
-  async run(input: Input, caller: Caller): Promise<IdWithTask> {
+  async run(input, caller): Promise<IdWithTask> {
     const id = requireListOrPacketId(input.id, 'id');
     // That one word is the mark of a topic that the user set aside.
     const reason = input.reason === SKIPPED ? `${SKIPPED} by the asker` : input.reason;
@@ -70,4 +65,4 @@ export const withdrawDecision: Operation<Input, IdWithTask> = {
       next: 'It is withdrawn, which is not consent. If you settled it yourself, say so in your summary.',
     });
   },
-};
+});

@@ -1,7 +1,8 @@
 // Decisions as architecture decision records, in the layout of MADR.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Option, Packet } from '../core/packet';
+import { detailsOf, type Option } from '../core/option';
+import type { Packet } from '../core/packet';
 import { oneLine, slug } from '../util/text';
 import { attribution, closedDay, outcomeText } from './facts';
 import type { History } from './history';
@@ -33,10 +34,11 @@ function section(heading: string, body: string): string {
   return body && `${heading}\n\n${body}`;
 }
 
-function detailsOf({ label, description, preview, tradeOff }: Option): string {
+function optionSection(option: Option): string {
+  const { label, description, tradeOff } = option;
   const details = blocks(
     description && paragraphs(description),
-    preview && paragraphs(preview),
+    ...detailsOf(option, 'description', 'tradeOff', 'evidence').map(paragraphs),
     tradeOff && `- Trade-off: ${inline(tradeOff)}`,
   );
   return section(`### ${inline(label)}`, details);
@@ -65,7 +67,7 @@ function recordOf(history: History, packet: Packet, nameOf: (other: Packet) => s
     '## Decision Outcome',
     `Chosen option: "${inline(outcomeText(packet))}"`,
     answer?.rationale && paragraphs(answer.rationale),
-    section('## Pros and Cons of the Options', blocks(...options.map(detailsOf))),
+    section('## Pros and Cons of the Options', blocks(...options.map(optionSection))),
     section('## More Information', facts),
   )}\n`;
 }

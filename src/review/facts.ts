@@ -1,6 +1,7 @@
 // What the tree, the page and the exports say about a decision.
 import type { Via } from '../core/api';
-import { SKIPPED, type Option, type Packet } from '../core/packet';
+import type { Option } from '../core/option';
+import { SKIPPED, type Packet } from '../core/packet';
 
 export const WAYS: Record<Via, string> = {
   agent: 'through an agent',

@@ -1,5 +1,7 @@
 // Ranks decisions by BM25. A posting is one small integer, which keeps 10,000 decisions in a few megabytes.
+import { optionTexts } from '../core/option';
 import { lastClosedFirst, type Packet } from '../core/packet';
+import { DEFAULT_CATEGORY } from '../core/question';
 import { Vocabulary, type Leeway, type Term } from './vocabulary';
 import { chunksOf, isUnspaced, wordsOf } from './words';
 
@@ -25,19 +27,18 @@ export function bestFirst(a: Match, b: Match): number {
 
 function weightedTexts(packet: Packet): [text: string, weight: number][] {
   const { title, answer, options, context, category, collection, task, files, recommendationReason } = packet;
-  const offered = options.flatMap(({ label, description, preview, tradeOff }) => [
-    label,
-    description,
-    preview,
-    tradeOff,
-  ]);
   return [
     [title, 6],
     [answer?.label ?? '', 3],
     [answer?.rationale ?? packet.withdrawnReason ?? '', 2],
-    [offered.join(' '), 1],
+    [options.flatMap(optionTexts).join(' '), 1],
     [context === title ? '' : context, 1],
-    [[category === 'general' ? '' : category, collection?.title, task, recommendationReason, ...files].join(' '), 1],
+    [
+      [category === DEFAULT_CATEGORY ? '' : category, collection?.title, task, recommendationReason, ...files].join(
+        ' ',
+      ),
+      1,
+    ],
   ];
 }
 

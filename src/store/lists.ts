@@ -1,7 +1,8 @@
 import { DecisionError } from '../core/errors';
 import { asListId, asPacketId, mintedAt } from '../core/ids';
 import { shapeOf, stateOfPacket, type ListRecord, type ListState, type TopicRecord } from '../core/list';
-import { CLOSED_FOLDERS, oldestFirst, wordingOf, type Packet } from '../core/packet';
+import { CLOSED_FOLDERS, oldestFirst, type Packet } from '../core/packet';
+import { wordingOf } from '../core/question';
 import { idOfFileName } from '../core/readPacket';
 import { violationOf } from '../core/validate';
 import { compact, isObject } from '../util/json';

@@ -1,3 +1,5 @@
+import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
+
 /** The part of JSON Schema that every agent host understands: flat, with `items` on every array. */
 export interface Schema {
   type: 'object' | 'array' | 'string' | 'boolean' | 'number' | 'integer';
@@ -24,19 +26,49 @@ export interface Validator {
   errors?: SchemaViolation[] | null;
 }
 
-export function text(description?: string): Schema {
-  return { type: 'string', ...(description && { description }) };
+/** The type of the values that a schema accepts. */
+export type Accepted<S> = S extends JSONSchema ? FromSchema<S> : never;
+
+export type Properties = Record<string, Schema>;
+
+/** The type has no unknown keys, but the schema allows them: some hosts add their own. */
+export interface RecordSchema<P extends Properties, Required extends string> {
+  type: 'object';
+  properties: P;
+  required: Required[];
+  additionalProperties: false;
 }
 
-export function flag(description?: string): Schema {
+export function text(description?: string, form?: Pick<Schema, 'pattern'>): { type: 'string' } {
+  return { type: 'string', ...(description && { description }), ...form };
+}
+
+export function keyword<const Words extends readonly string[]>(
+  words: Words,
+  description?: string,
+): { type: 'string'; enum: Words } {
+  return { ...text(description), enum: words };
+}
+
+export function flag(description?: string): { type: 'boolean' } {
   return { type: 'boolean', ...(description && { description }) };
 }
 
-export function list(items: Schema, description?: string, bounds: Pick<Schema, 'minItems' | 'maxItems'> = {}): Schema {
+export function integer(description?: string, bounds?: Pick<Schema, 'minimum' | 'maximum'>): { type: 'integer' } {
+  return { type: 'integer', ...bounds, ...(description && { description }) };
+}
+
+export function list<Items extends Schema>(
+  items: Items,
+  description?: string,
+  bounds?: Pick<Schema, 'minItems' | 'maxItems'>,
+): { type: 'array'; items: Items } {
   return { type: 'array', ...(description && { description }), items, ...bounds };
 }
 
-/** Unknown keys are allowed: some hosts add their own. */
-export function record(properties: Record<string, Schema>, required: string[] = []): Schema {
-  return { type: 'object', properties, ...(required.length > 0 && { required }) };
+export function record<P extends Properties, Required extends keyof P & string = never>(
+  properties: P,
+  required: Required[] = [],
+): RecordSchema<P, NoInfer<Required>> {
+  return { type: 'object', properties, ...(required.length > 0 && { required }) } as RecordSchema<P, Required>;
 }

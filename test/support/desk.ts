@@ -1,6 +1,6 @@
 // A project with an agent and a person at it, both in this process. For vitest only.
 import { onTestFinished } from 'vitest';
-import { wordingOf } from '../../src/core/packet';
+import { wordingOf } from '../../src/core/question';
 import { confirmAnswer, type Reply } from '../../src/operations/actions/answers';
 import type { Caller } from '../../src/operations/operation';
 import { findOperation, runOperation } from '../../src/operations/run';

@@ -1,6 +1,6 @@
 // Translates between Claude Code's AskUserQuestion and our topics and answers.
 import type { CollectInput, ListAnswer, Topic } from '../../core/api';
-import type { Option } from '../../core/packet';
+import type { Option } from '../../core/option';
 import { PICK_SEPARATOR } from '../../core/readAnswer';
 import type { Choice } from '../../core/transitions';
 import { collectDecisions } from '../../operations/collectDecisions';

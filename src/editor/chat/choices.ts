@@ -1,6 +1,8 @@
 // A packet's options as chat buttons. Only a click records anything.
 import * as vscode from 'vscode';
-import { wordingOf, type Option, type Packet } from '../../core/packet';
+import type { Option } from '../../core/option';
+import type { Packet } from '../../core/packet';
+import { wordingOf } from '../../core/question';
 import { SEND_BACK } from '../../core/task';
 import { confirmAnswer, type Reply } from '../../operations/actions/answers';
 import { requireOpen } from '../../operations/closing';

@@ -1,8 +1,8 @@
 // /clarify: the model asks with a block, the user clicks, and the choice is their next message.
 import type * as vscode from 'vscode';
 import { ClarifyParser, type ClarifyBlock, type Segment } from '../../core/clarify';
+import { findOption } from '../../core/option';
 import type { Packet } from '../../core/packet';
-import { findOption } from '../../core/readAnswer';
 import { continueList } from '../../operations/actions/lists';
 import { askClarification } from '../../operations/clarify';
 import { waitForList } from '../../operations/lists/wait';

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { CollectInput, Topic } from '../../core/api';
 import { topicIds } from '../../core/numberedList';
-import { findOption } from '../../core/readAnswer';
+import { findOption, optionOfSuggestion } from '../../core/option';
 import { collectDecisions } from '../../operations/collectDecisions';
 import { checkedInput } from '../../operations/run';
 import { invalid, messageOf } from '../../util/errors';
@@ -13,7 +13,7 @@ import { COLLECT_INSTRUCTIONS } from './prompts';
 
 /** The model gets no second try, so a slip that costs no question is mended. The user can always type. */
 function repairedTopic(topic: Topic, id: string): Topic {
-  const options = topic.suggestions.map(({ value: key, label }) => ({ key, label }));
+  const options = topic.suggestions.map(optionOfSuggestion);
   const recommendation = findOption(options, topic.recommendation ?? '')?.key;
   return { ...topic, id, recommendation, allowCustom: undefined, files: undefined };
 }

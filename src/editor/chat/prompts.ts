@@ -1,7 +1,7 @@
 // What the user's model is told.
 import { CLARIFY_END, CLARIFY_START } from '../../core/clarify';
-import { ownContext } from '../../core/list';
 import type { Packet } from '../../core/packet';
+import { ownContext } from '../../core/question';
 
 export const CLARIFY_INSTRUCTIONS = `You help a developer sharpen a request before work on it starts. You have no tools.
 Find the one fork in the request that most changes the result. Where a reasonable default exists, take it and state the assumption instead of asking.

@@ -1,6 +1,7 @@
 // A decision as the body of its page.
-import { ownContext } from '../../core/list';
-import type { Option, Packet, Remark } from '../../core/packet';
+import type { Option } from '../../core/option';
+import type { Packet, Remark } from '../../core/packet';
+import { ownContext } from '../../core/question';
 import type { ChangedFile, Origin } from '../../review/commits';
 import { attribution, closedOn, isChosen, outcomeText } from '../../review/facts';
 import { CYCLE_WARNING, type Lineage } from '../../review/lineage';

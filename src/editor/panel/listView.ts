@@ -1,12 +1,13 @@
 // A list as the page shows it. Every text from an agent passes through `stripControls` or `renderMarkdown` here.
-import { ownContext, type TopicState } from '../../core/list';
-import { wordingOf, type Option, type Packet } from '../../core/packet';
-import { labelsOf } from '../../core/readAnswer';
+import type { TopicState } from '../../core/list';
+import { labelsOf } from '../../core/option';
+import type { Packet } from '../../core/packet';
+import { ownContext, wordingOf } from '../../core/question';
+import { optionView } from '../../inbox/optionView';
 import { mayAcceptInBulk } from '../../operations/actions/answers';
-import type { Draft, ListView, OptionView, Recommendation, TopicSummary, TopicView } from '../../protocol/panel';
+import type { Draft, ListView, Recommendation, TopicSummary, TopicView } from '../../protocol/panel';
 import { attribution } from '../../review/facts';
 import { findTaskFile } from '../../store/tasks';
-import { textOf } from '../../util/lenient';
 import { oneLine, stripControls } from '../../util/text';
 import { isProjectFile } from '../fileLinks';
 import type { renderMarkdown } from '../markdown';
@@ -38,30 +39,6 @@ function summaryOf(topic: TopicState, index: number): TopicSummary {
     question: packet ? oneLine(packet.title, 300) : label,
     status: state === 'open' || state === 'answered' ? state : 'closed',
     outcome: outcome && oneLine(outcome, 300),
-  };
-}
-
-function evidenceOf({ evidence = {} }: Option): string | undefined {
-  const facts = Object.entries(evidence).flatMap(([name, value]) => {
-    if (name === 'file' || textOf(value) === undefined) return [];
-    if (name === 'similarity' && typeof value === 'number') return `${Math.round(value * 100)}% similar`;
-    return name === 'callers'
-      ? `${textOf(value)} ${value === 1 ? 'caller' : 'callers'}`
-      : `${name.replaceAll('_', ' ')}: ${textOf(value)}`;
-  });
-  return facts.length > 0 ? `Evidence: ${facts.join(', ')}` : undefined;
-}
-
-export function optionView(option: Option, packet: Packet): OptionView {
-  const { key, label, preview, description, tradeOff } = option;
-  const details = [preview, description, tradeOff && `Trade-off: ${tradeOff}`, evidenceOf(option)];
-  const file = textOf(option.evidence?.file);
-  return {
-    key,
-    label: stripControls(label),
-    recommended: key === packet.recommendation,
-    details: details.flatMap((detail) => (detail ? stripControls(detail) : [])),
-    file: file && oneLine(file),
   };
 }
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { TopicState } from '../../core/list';
-import { wordingOf } from '../../core/packet';
+import { wordingOf } from '../../core/question';
 import type { Notice } from '../../protocol/panel';
 import type { Files } from '../../store/files';
 import { oneLine } from '../../util/text';

@@ -1,7 +1,8 @@
 // The sentences that the panel makes from a list's state.
 import type { Offer, TopicState } from '../../core/list';
+import { labelsOf } from '../../core/option';
 import type { Packet } from '../../core/packet';
-import { labelsOf, PICK_SEPARATOR } from '../../core/readAnswer';
+import { PICK_SEPARATOR } from '../../core/readAnswer';
 import { WAYS } from '../../review/facts';
 import { oneLine, plural, stripControls } from '../../util/text';
 import { isComplete, isParked, openTopics, type Entry } from './queue';

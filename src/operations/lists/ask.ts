@@ -15,7 +15,8 @@ import {
   type TopicState,
 } from '../../core/list';
 import type { Packet } from '../../core/packet';
-import { opened, reworded, type Question, type Signature } from '../../core/transitions';
+import type { NewQuestion } from '../../core/question';
+import { opened, reworded, type Signature } from '../../core/transitions';
 import { activeLists, listStateOf, requireList, saveList, withLatestAnswers } from '../../store/lists';
 import { requirePacket } from '../../store/packets';
 import type { Transaction } from '../../store/transaction';
@@ -144,7 +145,7 @@ class ListMerge {
   }
 
   /** Returns the id of the packet that now stands for the topic. */
-  private merge(id: string, question: Question | undefined, entry: InitialAnswer | undefined): string {
+  private merge(id: string, question: NewQuestion | undefined, entry: InitialAnswer | undefined): string {
     const known = this.known.get(id);
     if (known?.packet?.answer) {
       if (entry) this.compare(known.packet, entry);
@@ -159,7 +160,7 @@ class ListMerge {
     return packet.id;
   }
 
-  private open(id: string, question: Question | undefined, closed: Packet | undefined): Packet {
+  private open(id: string, question: NewQuestion | undefined, closed: Packet | undefined): Packet {
     if (!question)
       throw invalid(`initialAnswers answers ${quote(id)}, which is not in decisions. Send the whole list.`);
     return this.transaction.putPacket(
@@ -168,7 +169,7 @@ class ListMerge {
     );
   }
 
-  private reword(packet: Packet, question: Question | undefined): Packet {
+  private reword(packet: Packet, question: NewQuestion | undefined): Packet {
     const raw = question && reworded(packet, question);
     return !raw || JSON.stringify(raw) === JSON.stringify(packet.raw)
       ? packet

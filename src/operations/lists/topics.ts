@@ -1,26 +1,24 @@
 import type { CollectInput, InitialAnswer, Topic } from '../../core/api';
+import { inputValues } from '../../core/field';
 import { sentText } from '../../core/initialAnswers';
-import { wordingOf } from '../../core/packet';
+import { optionOfSuggestion } from '../../core/option';
+import { QUESTION_FIELDS, wordingOf, type NewQuestion } from '../../core/question';
 import { readPacket } from '../../core/readPacket';
-import { opened, type Question } from '../../core/transitions';
+import { opened } from '../../core/transitions';
 import { invalid } from '../../util/errors';
 import { quote } from '../../util/text';
-import { checkedFiles, recommendedKey, refuseRepeats } from '../inputs';
+import { checkedQuestion, refuseRepeats } from '../inputs';
 
 /** A topic as sent, checked and joined with its entry of `initialAnswers`. */
 export interface SentTopic {
   id: string;
   label?: string;
-  question: Question;
+  question: NewQuestion;
   answer?: InitialAnswer;
 }
 
-function questionOfTopic(root: string, topic: Topic, field: string): Question {
-  const options = topic.suggestions.map(({ value: key, label, description }) => ({
-    key,
-    label,
-    description,
-  }));
+function questionOfTopic(root: string, topic: Topic, field: string): NewQuestion {
+  const options = topic.suggestions.map(optionOfSuggestion);
   refuseRepeats(
     options.map(({ key }) => key),
     `${field}.suggestions`,
@@ -28,17 +26,7 @@ function questionOfTopic(root: string, topic: Topic, field: string): Question {
   );
   if (options.length < 2 && topic.allowCustom === false)
     throw invalid(`${field} leaves the user no choice. Send at least two suggestions, or set allowCustom to true.`);
-  return {
-    title: topic.problem,
-    context: topic.context,
-    category: topic.category,
-    options,
-    recommendation: recommendedKey(options, topic.recommendation, `${field}.recommendation`),
-    recommendationReason: topic.recommendationReason,
-    allowCustom: topic.allowCustom,
-    multiSelect: topic.multiSelect,
-    files: checkedFiles(root, topic.files, `${field}.files`),
-  };
+  return checkedQuestion(root, { ...inputValues(QUESTION_FIELDS, topic), title: topic.problem, options }, `${field}.`);
 }
 
 function answersById(entries: InitialAnswer[] = []): Map<string, InitialAnswer> {

@@ -1,0 +1,144 @@
+// A question, defined once. A field that is added here is sent, stored, read and compared.
+import { digestOfJson } from '../util/digest';
+import { invalid } from '../util/errors';
+import { compact, isObject, type JsonObject } from '../util/json';
+import { keywordOf, statedFlag, textOf, textsOf } from '../util/lenient';
+import { flag, list, text } from '../util/schema';
+import { inputSchemas, textField, wordingParts, writeFields, type Fields, type Values } from './field';
+import { asListId, asPacketId, asTaskId } from './ids';
+import { optionWording, readOptions, writeOption, type Option } from './option';
+
+const KINDS = ['question', 'permission', 'input', 'approval'] as const;
+export type Kind = (typeof KINDS)[number];
+
+export const DEFAULT_CATEGORY = 'general';
+
+/** The list that a question is a topic of. */
+export interface Collection {
+  id: string;
+  title?: string;
+  topic: string;
+  label?: string;
+  /** Counts from 1. */
+  position: number;
+  size: number;
+}
+
+/** What is asked, in the order written. A rewording replaces all of it. */
+export const QUESTION_FIELDS = {
+  category: {
+    stored: 'category',
+    read: (raw): string => textOf(raw.category) ?? DEFAULT_CATEGORY,
+    write: (category: string = DEFAULT_CATEGORY): string => category,
+    input: text(`A short kind, such as "architecture". Default: "${DEFAULT_CATEGORY}".`),
+  },
+  title: { stored: 'title', read: readTitle, wording: true },
+  context: {
+    stored: 'context',
+    read: (raw): string => textOf(raw.context) ?? '',
+    input: text('What the user needs to know, in brief Markdown. A path such as src/cart.ts:40 becomes a link.'),
+    wording: true,
+  },
+  options: {
+    stored: 'options',
+    read: (raw): Option[] => readOptions(raw.options),
+    write: (options: Option[]): JsonObject[] => options.map((option) => writeOption(option)),
+    wording: true,
+  },
+  recommendation: {
+    ...textField('recommendation'),
+    write: (key?: string): string | null => key ?? null,
+    input: text('The value of the suggestion that you recommend. The user accepts it with one key.'),
+    wording: true,
+  },
+  recommendationReason: { ...textField('recommendation_reason'), input: text('Why, in one sentence.') },
+  allowCustom: {
+    stored: 'allow_custom',
+    read: (raw, causes): boolean => statedFlag(raw, 'allow_custom', causes) !== false && readKind(raw) !== 'approval',
+    write: (allowed?: boolean): false | undefined => (allowed === false ? false : undefined),
+    input: flag('Default true. False only where a typed answer would be unsafe or invalid.'),
+    wording: true,
+  },
+  multiSelect: {
+    stored: 'multi_select',
+    read: (raw, causes): boolean => statedFlag(raw, 'multi_select', causes) === true,
+    write: (several?: boolean): true | undefined => several || undefined,
+    input: flag('True if several suggestions can be picked.'),
+    wording: true,
+  },
+  collection: {
+    stored: 'collection',
+    read: readCollection,
+    write: (collection?: Collection): Collection | undefined => collection && compact(collection),
+  },
+  files: {
+    stored: 'files',
+    read: (raw): string[] => textsOf(raw.files).map((file) => file.replaceAll('\\', '/')),
+    write: (files?: string[]): string[] | undefined => (files?.length ? files : undefined),
+    input: list(text(), 'Project-relative paths of the files that this decision is about.'),
+  },
+} satisfies Fields;
+
+/** Who asks, and for what. A rewording leaves these as they are. */
+export const ORIGIN_FIELDS = {
+  kind: { stored: 'kind', read: readKind },
+  task: { stored: 'task', read: (raw): string | undefined => asTaskId(raw.task) },
+  blocking: {
+    stored: 'blocking',
+    read: (raw, causes): boolean =>
+      asTaskId(raw.task) !== undefined && readKind(raw) !== 'approval' && statedFlag(raw, 'blocking', causes) !== false,
+  },
+  askedBy: textField('asked_by', 'requested_by'),
+  supersedes: { stored: 'supersedes', read: (raw): string | undefined => asPacketId(raw.supersedes) },
+} satisfies Fields;
+
+/** As read from a file, with its defaults. */
+export type Question = Values<typeof QUESTION_FIELDS & typeof ORIGIN_FIELDS>;
+/** As it is to be written. */
+export type NewQuestion = Partial<Question> & Pick<Question, 'title' | 'options'>;
+
+/** Each operation has its own names for the title and the options, and takes some or all of these beside them. */
+export const QUESTION_INPUTS = inputSchemas(QUESTION_FIELDS);
+
+export function writeQuestion(question: NewQuestion): JsonObject {
+  // paqad-ai needs a context.
+  const context = question.context ?? question.collection?.title ?? question.title;
+  return writeFields(QUESTION_FIELDS, { ...question, context });
+}
+
+/** The context, unless it is only the fallback that every packet must have. */
+export function ownContext({ context, title, collection }: Question): string | undefined {
+  return context === '' || context === title || context === collection?.title ? undefined : context;
+}
+
+/** Changes whenever what the user would be agreeing to changes. */
+export function wordingOf(question: Question): string {
+  const values = { ...question, options: question.options.map(optionWording) };
+  const first = ['title', 'context', 'options', 'recommendation', 'allowCustom', 'multiSelect'];
+  return digestOfJson(wordingParts(QUESTION_FIELDS, values, first));
+}
+
+function readTitle(raw: JsonObject): string {
+  const title = textOf(raw.title) ?? textOf(raw.question);
+  if (!title) throw invalid('has no "title"');
+  return title;
+}
+
+function readKind(raw: JsonObject): Kind | undefined {
+  return keywordOf(raw.kind, KINDS);
+}
+
+function readCollection({ collection: value }: JsonObject): Collection | undefined {
+  if (!isObject(value)) return undefined;
+  const [id, topic] = [asListId(value.id), textOf(value.topic)];
+  if (!id || !topic) return undefined;
+  const position = Number(textOf(value.position)) || 1;
+  return {
+    id,
+    title: textOf(value.title),
+    topic,
+    label: textOf(value.label),
+    position,
+    size: Number(textOf(value.size)) || position,
+  };
+}
