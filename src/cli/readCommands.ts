@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { requirePacketId } from '../core/ids';
 import { detailsOf, type Option } from '../core/option';
 import { lastClosedFirst, oldestFirst, type Packet } from '../core/packet';
-import { replacementOf } from '../store/closed';
+import { replacementOf } from '../store/closed/queries';
 import { findPacket, requirePacket, scanAll } from '../store/packets';
 import { compact } from '../util/json';
 import { textOf } from '../util/lenient';

@@ -3,9 +3,9 @@ import { compact, isObject, type JsonObject } from '../util/json';
 import { dateOf, flagOf, textOf } from '../util/lenient';
 import { compareText, quote } from '../util/text';
 import type { Task, TaskComment, TaskStatus } from './api';
-import { replacementsOf, type Links } from './changes';
 import { asTaskId, taskKey } from './ids';
 import { lastClosedFirst, oldestFirst, SKIPPED, type Packet, type Problem } from './packet';
+import { replacementsOf, type Links } from './supersession';
 
 /** A claim lapses after this long without a call on its task. */
 export const CLAIM_LIFE_MS = 60 * 60 * 1000;

@@ -9,7 +9,7 @@ import { isClosedTask, type TaskState } from '../core/task';
 import { opened } from '../core/transitions';
 import { scanOpen } from '../store/packets';
 import { findTask, releaseClaim, renewClaim, requireReadable, requireTask } from '../store/tasks';
-import type { Transaction } from '../store/transaction';
+import type { Transaction } from '../store/write/transaction';
 import { CodedError, tooLarge } from '../util/errors';
 import { compact } from '../util/json';
 import { flag, keyword, list, record, text, type Accepted } from '../util/schema';

@@ -2,10 +2,10 @@
 import { DecisionError } from '../core/errors';
 import { needsHuman, outcomeOf, type Packet } from '../core/packet';
 import { resolved, withdrawn, type Choice, type Signature } from '../core/transitions';
-import { latestVersion, successorOf } from '../store/closed';
+import { latestVersion, successorOf } from '../store/closed/queries';
 import { reopenFinishedList } from '../store/lists';
 import { registerWithPaqad } from '../store/paqadIndex';
-import type { Transaction } from '../store/transaction';
+import type { Transaction } from '../store/write/transaction';
 import { CodedError, invalid } from '../util/errors';
 import { quote } from '../util/text';
 import { isPerson } from './operation';

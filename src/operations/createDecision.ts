@@ -6,7 +6,7 @@ import { needsHuman } from '../core/packet';
 import { QUESTION_INPUTS, type NewQuestion } from '../core/question';
 import { opened } from '../core/transitions';
 import { requirePacket } from '../store/packets';
-import type { Transaction } from '../store/transaction';
+import type { Transaction } from '../store/write/transaction';
 import { invalid } from '../util/errors';
 import { textOf } from '../util/lenient';
 import { list, record, text } from '../util/schema';

@@ -2,7 +2,7 @@ import type { AnsweredDecision, OpenDecision, OpenDecisionsResult } from '../cor
 import { requireTaskId, sameTask } from '../core/ids';
 import { lastClosedFirst, type Packet } from '../core/packet';
 import { isClaimed } from '../core/task';
-import { latestAnswers, replacementOf } from '../store/closed';
+import { latestAnswers, replacementOf } from '../store/closed/queries';
 import type { Files } from '../store/files';
 import { findPacket, scanOpen, withWarning, type Scan } from '../store/packets';
 import type { Store } from '../store/store';

@@ -6,7 +6,7 @@ import type { Signature } from '../core/transitions';
 import { requireList } from '../store/lists';
 import { requirePacket } from '../store/packets';
 import { findTask, renewClaim } from '../store/tasks';
-import type { Transaction } from '../store/transaction';
+import type { Transaction } from '../store/write/transaction';
 import { compact } from '../util/json';
 import { record, text } from '../util/schema';
 import { withdrawOpen } from './closing';

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { detailsOf, type Option } from '../core/option';
 import type { Packet } from '../core/packet';
+import type { History } from '../store/closed/history';
 import { oneLine, slug } from '../util/text';
 import { attribution, closedDay, outcomeText } from './facts';
-import type { History } from './history';
 import { blocks, bullets, inline, lineageLines, paragraphs } from './markdownExport';
 
 /** Named by id, since a running number would clash between branches. */

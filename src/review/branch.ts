@@ -2,8 +2,8 @@
 import { CLOSED_FOLDERS, type Packet } from '../core/packet';
 import { DECISIONS } from '../store/layout';
 import { invalid } from '../util/errors';
+import { commitNamed, git, gitLine, splitAtNul } from '../util/git';
 import { quote } from '../util/text';
-import { commitNamed, git, gitLine, splitAtNul } from './git';
 
 export const CLOSED_PATHS = CLOSED_FOLDERS.map((folder) => `${DECISIONS}/${folder}`);
 const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];

@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import type { Packet } from '../core/packet';
 import { DECISIONS } from '../store/layout';
+import { git, gitLine, splitAtNul } from '../util/git';
 import { belowDecisions, CLOSED_PATHS, fileStatuses } from './branch';
-import { git, gitLine, splitAtNul } from './git';
 
 /** With `-c`, a merge lists only the files that differ from all its parents, each with one letter a parent. */
 const DIFF_TREE = ['diff-tree', '-r', '-z', '-c', '--root', '--no-renames', '--name-status'];

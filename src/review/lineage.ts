@@ -1,6 +1,6 @@
 // What a decision replaces, and what has replaced it.
 import type { Packet } from '../core/packet';
-import type { History } from './history';
+import type { History } from '../store/closed/history';
 
 export interface Lineage {
   /** `packet` is absent where the link leads nowhere. */

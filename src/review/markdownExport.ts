@@ -1,8 +1,8 @@
 // Decisions as Markdown. Every text from a packet goes through `inline` or `paragraphs`, and so stays text.
 import type { Packet } from '../core/packet';
+import type { History } from '../store/closed/history';
 import { escapeMarkdown, oneLine, stripControls } from '../util/text';
 import { attribution, closedDay, isChosen, outcomeText, recommendedOption, wentAgainstRecommendation } from './facts';
-import type { History } from './history';
 import { CYCLE_WARNING, lineageOf } from './lineage';
 
 export function inline(text: string): string {

@@ -1,6 +1,6 @@
 // Search finds anything that shares a word. A precedent has to be about the same thing.
 import type { Packet } from '../core/packet';
-import type { History } from './history';
+import type { History } from '../store/closed/history';
 import { bestFirst, type SearchIndex } from './searchIndex';
 import { stemOf, wordsOf } from './words';
 

@@ -1,6 +1,6 @@
 // Load this with `import()` only: a second copy in another bundle would keep a second history and a second index.
+import { History } from '../store/closed/history';
 import type { Store } from '../store/store';
-import { History } from './history';
 
 export { findPrecedents } from './precedents';
 export { search } from './search';

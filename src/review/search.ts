@@ -1,6 +1,6 @@
 import { asPacketId } from '../core/ids';
 import type { Packet } from '../core/packet';
-import type { History } from './history';
+import type { History } from '../store/closed/history';
 import type { Match } from './searchIndex';
 
 /** What stands today comes before what it replaced. */

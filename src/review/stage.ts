@@ -3,10 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { taskKey } from '../core/ids';
 import { CLOSED_FOLDERS, OPEN_FOLDERS, type Packet } from '../core/packet';
 import { idOfFileName } from '../core/readPacket';
+import type { History } from '../store/closed/history';
 import { DECISIONS, folderOf, TASKS } from '../store/layout';
+import { git, GitError } from '../util/git';
 import { fileStatuses, type FileStatus, type Selection } from './branch';
-import { git, GitError } from './git';
-import type { History } from './history';
 
 const LOCK_RETRIES = 5;
 const PATHS = [...CLOSED_FOLDERS, ...OPEN_FOLDERS, TASKS].map((folder) => `${DECISIONS}/${folder}`);

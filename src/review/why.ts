@@ -1,8 +1,8 @@
 import type { Packet } from '../core/packet';
+import type { History } from '../store/closed/history';
 import { messageOf } from '../util/errors';
 import { uncommitted } from './branch';
 import { blame, type Commit, type Place } from './commits';
-import type { History } from './history';
 import { isAbout } from './search';
 
 export interface Reason {

@@ -5,7 +5,7 @@ import { CodedError, errnoOf, invalid, tooLarge, unreadable } from '../util/erro
 import { isAbsent, namesIn, statOf } from '../util/fs';
 import { decodeText, parseJson } from '../util/json';
 import { MIB } from '../util/sizes';
-import type { Brief, IndexUpdate } from './closedIndex';
+import type { IndexEntry, IndexUpdate } from './closed/closedIndex';
 import { TIMESTAMP_GRAIN_MS } from './disk';
 import { folderOf, type Layout } from './layout';
 
@@ -47,7 +47,7 @@ export class Files {
     readonly layout: Layout,
     readonly cache: FileCache,
     /** What has been read ahead for the index. Given only by a caller that can deal with a `Backlog`. */
-    readonly briefs?: Map<string, Brief | undefined>,
+    readonly briefs?: Map<string, IndexEntry | undefined>,
   ) {}
 
   /** The names of a folder's JSON files. */

@@ -7,11 +7,11 @@ import { idOfFileName } from '../core/readPacket';
 import { violationOf } from '../core/validate';
 import { compact, isObject } from '../util/json';
 import { MIB } from '../util/sizes';
-import { latestVersion } from './closed';
+import { latestVersion } from './closed/queries';
 import type { Files } from './files';
 import { FINISHED, LISTS } from './layout';
 import { describeProblem, findPacket, loadPacket, scanOpen } from './packets';
-import type { Transaction } from './transaction';
+import type { Transaction } from './write/transaction';
 
 /** Allows for another machine's clock when ruling out packets by the age of their id. */
 const CLOCK_SKEW_MS = 24 * 60 * 60 * 1000;

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from '../util/json';
 import { MIB } from '../util/sizes';
 import type { Files, Loaded } from './files';
 import { PAQAD_INDEX } from './layout';
-import type { Transaction } from './transaction';
+import type { Transaction } from './write/transaction';
 
 /** The index grows with every decision, so a packet's limit does not fit it. */
 const MAX_BYTES = 16 * MIB;

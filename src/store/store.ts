@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { namesIn } from '../util/fs';
-import { indexOf } from './closed';
 import {
   briefOf,
   INDEX_FILE,
@@ -11,19 +10,20 @@ import {
   stampOf,
   storedIndex,
   withPackets,
-  type Brief,
+  type IndexEntry,
   type IndexUpdate,
-} from './closedIndex';
-import { commit, Overtaken, recover, type Write } from './commit';
+} from './closed/closedIndex';
+import { indexOf } from './closed/queries';
 import { asStorageError, realDisk, type Disk } from './disk';
 import { Files, type FileCache } from './files';
-import { keepParkedFolder } from './keepParked';
 import { INDEX, Layout, LOCAL, WRITES } from './layout';
-import { acquireLock, isStale, releaseLock } from './lock';
-import { isInPlace, isUnfinished } from './plan';
 import { inSlices, type Read } from './slices';
-import { Transaction } from './transaction';
 import { Watcher } from './watcher';
+import { commit, Overtaken, recover, type Write } from './write/commit';
+import { keepParkedFolder } from './write/keepParked';
+import { acquireLock, isStale, releaseLock } from './write/lock';
+import { isInPlace, isUnfinished } from './write/plan';
+import { Transaction } from './write/transaction';
 
 export interface StoreOptions {
   disk?: Disk;
@@ -48,7 +48,7 @@ export class Store {
   readonly watcher: Watcher;
   private readonly mayRepair: () => boolean;
   private readonly cache: FileCache = new Map();
-  private readonly briefs = new Map<string, Brief | undefined>();
+  private readonly briefs = new Map<string, IndexEntry | undefined>();
   private briefing: Promise<void> | undefined;
   /** Working out the index lists the closed folders. Doing so twice in one turn of the event loop is a stall. */
   private readonly indexing = pLimit(1);

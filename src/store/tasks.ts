@@ -14,12 +14,12 @@ import {
 } from '../core/task';
 import { isObject } from '../util/json';
 import { quote } from '../util/text';
-import { closedByTask } from './closed';
+import { closedByTask } from './closed/queries';
 import type { Files, Loaded } from './files';
 import { CLAIMS, folderOf, TASKS } from './layout';
 import { describeProblem, findPacket, listFolder, scanOpen } from './packets';
-import type { Transaction } from './transaction';
 import { idsNamedIn } from './unreadable';
+import type { Transaction } from './write/transaction';
 
 function loadTask(files: Files, name: string): Loaded<TaskFile> | undefined {
   return files.load(`${TASKS}/${name}`, (json, causes) => readTask(json, name, causes));

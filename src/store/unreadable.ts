@@ -1,6 +1,6 @@
 import { LIMITS } from '../core/limits';
 import type { Files } from './files';
-import { contentOf } from './plan';
+import { contentOf } from './write/plan';
 
 /** The ids, in lower case, that an unreadable packet still has in a field, as one with merge conflict markers does. */
 export function idsNamedIn({ layout }: Files, file: string, field: 'task' | 'supersedes'): string[] {

@@ -4,7 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
 import { historyOf } from '../../src/review/review.entry';
-import { latestVersion, replacementOf } from '../../src/store/closed';
+import { latestVersion, replacementOf } from '../../src/store/closed/queries';
 import { desk } from '../support/desk';
 import { resolvedPacket } from '../support/samples';
 

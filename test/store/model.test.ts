@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
-import { successorOf } from '../../src/store/closed';
+import { successorOf } from '../../src/store/closed/queries';
 import { scanAll, scanOpen } from '../../src/store/packets';
 import { allProblems } from '../../src/store/problems';
 import { desk, scratchProject } from '../support/desk';

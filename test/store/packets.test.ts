@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { changeAnswer } from '../../src/operations/actions/answers';
-import { latestAnswers } from '../../src/store/closed';
+import { latestAnswers } from '../../src/store/closed/queries';
 import { Files } from '../../src/store/files';
 import { allProblems } from '../../src/store/problems';
 import { desk } from '../support/desk';

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toFailure } from '../../src/core/errors';
 import { findOperation, runOperation } from '../../src/operations/run';
-import { commit } from '../../src/store/commit';
 import { Layout, LOCAL } from '../../src/store/layout';
 import { allProblems } from '../../src/store/problems';
 import { Store } from '../../src/store/store';
-import { Transaction } from '../../src/store/transaction';
+import { commit } from '../../src/store/write/commit';
+import { Transaction } from '../../src/store/write/transaction';
 import { CHECKOUT, richPacket } from '../support/samples';
 
 /** The store without close-once: it commits as the product does, but waits for no other writer. */

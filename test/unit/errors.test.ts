@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { toFailure } from '../../src/core/errors';
-import { Overtaken } from '../../src/store/commit';
+import { Overtaken } from '../../src/store/write/commit';
 import { CodedError, invalid } from '../../src/util/errors';
 
 test("an error from another bundle's copy of the class keeps its code", async () => {

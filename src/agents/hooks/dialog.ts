@@ -7,7 +7,7 @@ import { answerOpen } from '../../operations/closing';
 import { askList } from '../../operations/lists/ask';
 import { sentTopics } from '../../operations/lists/topics';
 import { signatureOf, type Caller } from '../../operations/operation';
-import { latestVersion } from '../../store/closed';
+import { latestVersion } from '../../store/closed/queries';
 import { findList } from '../../store/lists';
 import { compact, type JsonObject } from '../../util/json';
 import { QUESTION_TOOL } from '../hosts/claude';

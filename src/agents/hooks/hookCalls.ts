@@ -6,7 +6,7 @@ import type { Caller } from '../../operations/operation';
 import type { Files } from '../../store/files';
 import { LOCAL } from '../../store/layout';
 import { findList, saveList } from '../../store/lists';
-import type { Transaction } from '../../store/transaction';
+import type { Transaction } from '../../store/write/transaction';
 import { isObject } from '../../util/json';
 import { ownerIsGone } from '../../util/processes';
 

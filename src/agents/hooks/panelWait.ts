@@ -7,7 +7,7 @@ import type { Files } from '../../store/files';
 import { findList, saveList } from '../../store/lists';
 import { editorIsOpen, markBetweenWaits } from '../../store/presence';
 import type { Store } from '../../store/store';
-import type { Transaction } from '../../store/transaction';
+import type { Transaction } from '../../store/write/transaction';
 import { digestOfJson } from '../../util/digest';
 import { errnoOf } from '../../util/errors';
 import { textOf } from '../../util/lenient';

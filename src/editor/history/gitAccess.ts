@@ -3,7 +3,7 @@ import { watch, type FSWatcher } from 'node:fs';
 import * as vscode from 'vscode';
 import { DecisionError } from '../../core/errors';
 import { addedSince, defaultBase, type Selection } from '../../review/branch';
-import { gitLine } from '../../review/git';
+import { gitLine } from '../../util/git';
 import type { Project } from '../projects';
 
 const SETTLE_MS = 300;

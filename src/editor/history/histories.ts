@@ -1,6 +1,6 @@
 import { CLOSED_FOLDERS } from '../../core/packet';
-import type { History } from '../../review/history';
 import type * as Review from '../../review/review.entry';
+import type { History } from '../../store/closed/history';
 import type { FileChanges } from '../../store/watcher';
 import type { Project } from '../projects';
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Packet } from '../../core/packet';
 import { closedDay } from '../../review/facts';
-import type { History } from '../../review/history';
 import { bestFirst, type Match } from '../../review/searchIndex';
+import type { History } from '../../store/closed/history';
 import { invalid } from '../../util/errors';
 import { textOf } from '../../util/lenient';
 import { quote } from '../../util/text';

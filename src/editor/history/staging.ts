@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import pLimit from 'p-limit';
 import type { Packet } from '../../core/packet';
-import { NO_REPOSITORY } from '../../review/git';
 import { stageDecisions, type Staged } from '../../review/stage';
 import { messageOf } from '../../util/errors';
+import { NO_REPOSITORY } from '../../util/git';
 import { plural } from '../../util/text';
 import { plainLabel, setting } from '../commands';
 import type { Project } from '../projects';

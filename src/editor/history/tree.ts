@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { groupsOf, type Group, type Grouping } from '../../review/groups';
-import type { History } from '../../review/history';
+import type { History } from '../../store/closed/history';
 import { messageOf } from '../../util/errors';
 import { plainLabel } from '../commands';
 import type { Project } from '../projects';

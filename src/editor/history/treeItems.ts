@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Packet, Problem } from '../../core/packet';
 import { attribution, closedOn, outcomeText, recommendedOption, wentAgainstRecommendation } from '../../review/facts';
-import type { History } from '../../review/history';
 import { lineageOf } from '../../review/lineage';
 import { blocks, inline, lineageLines } from '../../review/markdownExport';
+import type { History } from '../../store/closed/history';
 import { oneLine, plural } from '../../util/text';
 import { plainLabel } from '../commands';
 import { openCommand } from '../fileLinks';

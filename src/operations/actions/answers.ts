@@ -10,7 +10,7 @@ import { successor, type Choice, type Signature } from '../../core/transitions';
 import { findList, saveList } from '../../store/lists';
 import { requirePacket } from '../../store/packets';
 import { findTask } from '../../store/tasks';
-import type { Transaction } from '../../store/transaction';
+import type { Transaction } from '../../store/write/transaction';
 import { invalid } from '../../util/errors';
 import { quote } from '../../util/text';
 import { answerOpen, requireOpen, requireReplaceable, withdrawOpen, writeAnswer, type Answered } from '../closing';

@@ -2,7 +2,7 @@
 import { afterPause, listStatusOf, type ListRecord, type ListState } from '../../core/list';
 import { discussed } from '../../core/transitions';
 import { requireList, saveList } from '../../store/lists';
-import type { Transaction } from '../../store/transaction';
+import type { Transaction } from '../../store/write/transaction';
 import { invalid } from '../../util/errors';
 import { requireOpen } from '../closing';
 import { signatureOf, type Caller } from '../operation';

@@ -1,7 +1,7 @@
 // What a person does to a task.
 import { DecisionError } from '../../core/errors';
 import { releaseClaim, requireTask } from '../../store/tasks';
-import type { Transaction } from '../../store/transaction';
+import type { Transaction } from '../../store/write/transaction';
 import { compact } from '../../util/json';
 import { quote } from '../../util/text';
 import { humanOnly } from '../closing';

@@ -19,7 +19,7 @@ import type { NewQuestion } from '../../core/question';
 import { opened, reworded, type Signature } from '../../core/transitions';
 import { activeLists, listStateOf, requireList, saveList, withLatestAnswers } from '../../store/lists';
 import { requirePacket } from '../../store/packets';
-import type { Transaction } from '../../store/transaction';
+import type { Transaction } from '../../store/write/transaction';
 import { invalid, tooLarge } from '../../util/errors';
 import { compact } from '../../util/json';
 import { quote } from '../../util/text';

@@ -1,6 +1,5 @@
 // Decides whether a list that an agent sends is one that it has sent before.
 import type { InitialAnswer } from '../../core/api';
-import { olderIds } from '../../core/changes';
 import { repeatsRecord } from '../../core/initialAnswers';
 import {
   isCurrent,
@@ -11,6 +10,7 @@ import {
   type TopicState,
 } from '../../core/list';
 import type { Packet } from '../../core/packet';
+import { olderIds } from '../../core/supersession';
 import type { Files } from '../../store/files';
 import { lastFinished, withLatestAnswers } from '../../store/lists';
 import { findPacket } from '../../store/packets';

@@ -2,7 +2,7 @@
 import type { Conflict, ListResult } from '../../core/api';
 import { DecisionError } from '../../core/errors';
 import { afterDelivery, asAsked, listStatusOf, resultOf, type ListState, type TopicRecord } from '../../core/list';
-import { unreadableChangeOf } from '../../store/closed';
+import { unreadableChangeOf } from '../../store/closed/queries';
 import type { Files } from '../../store/files';
 import { WAITERS } from '../../store/layout';
 import { findList, listStateOf, requireList, saveList, withLatestAnswers } from '../../store/lists';

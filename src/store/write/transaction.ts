@@ -1,13 +1,13 @@
-import { LIMITS } from '../core/limits';
-import { OPEN_FOLDERS, type Folder, type Packet } from '../core/packet';
-import { readPacket } from '../core/readPacket';
-import { tooLarge } from '../util/errors';
-import { statOf } from '../util/fs';
-import { formatJson, parseJson, type JsonObject } from '../util/json';
-import { quote } from '../util/text';
+import { LIMITS } from '../../core/limits';
+import { OPEN_FOLDERS, type Folder, type Packet } from '../../core/packet';
+import { readPacket } from '../../core/readPacket';
+import { tooLarge } from '../../util/errors';
+import { statOf } from '../../util/fs';
+import { formatJson, parseJson, type JsonObject } from '../../util/json';
+import { quote } from '../../util/text';
+import { Files, interpreted, type Interpret, type Loaded } from '../files';
+import { folderOf, LOCAL, PAQAD_INDEX } from '../layout';
 import type { Write } from './commit';
-import { Files, interpreted, type Interpret, type Loaded } from './files';
-import { folderOf, LOCAL, PAQAD_INDEX } from './layout';
 
 /** An open packet leaves this much room, so that it can always be answered or withdrawn. */
 const ROOM_TO_CLOSE = 4096;

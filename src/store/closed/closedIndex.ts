@@ -1,16 +1,16 @@
 // Finds closed packets by task, by recency and by what they replace, without reading them all.
 // It holds ids only, never answers, and is rebuilt from the packets whenever it is lost or in doubt.
 import { basename } from 'node:path/posix';
-import { taskKey } from '../core/ids';
-import { CLOSED_FOLDERS, type Folder, type Packet } from '../core/packet';
-import { idOfFileName } from '../core/readPacket';
-import { statOf } from '../util/fs';
-import { isObject } from '../util/json';
-import { MIB } from '../util/sizes';
-import { compareText } from '../util/text';
-import { FolderReader } from './closedFolder';
-import type { Files } from './files';
-import { INDEX, type Layout } from './layout';
+import { taskKey } from '../../core/ids';
+import { CLOSED_FOLDERS, type Folder, type Packet } from '../../core/packet';
+import { idOfFileName } from '../../core/readPacket';
+import { statOf } from '../../util/fs';
+import { isObject } from '../../util/json';
+import { MIB } from '../../util/sizes';
+import { compareText } from '../../util/text';
+import { FolderReader } from '../closedFolder';
+import type { Files } from '../files';
+import { INDEX, type Layout } from '../layout';
 
 const RECENT_COUNT = 50;
 /** The folders' timestamps are trusted this long. Then the folders are listed again. */
@@ -24,7 +24,7 @@ export const SEEN_FILE = `${INDEX}/seen.json`;
 type Pair = [string, string];
 
 /** What the index needs of a packet. */
-export type Brief = Pick<Packet, 'id' | 'task' | 'supersedes' | 'closedAt'> & { answer?: unknown };
+export type IndexEntry = Pick<Packet, 'id' | 'task' | 'supersedes' | 'closedAt'> & { answer?: unknown };
 
 /** Too many files to read in one go. The store reads them in slices, and then tries again. */
 class Backlog extends Error {
@@ -38,7 +38,7 @@ export function isBacklog(error: unknown): error is Backlog {
   return error instanceof Error && 'unindexed' in error;
 }
 
-export function briefOf(files: Files, file: string): Brief | undefined {
+export function briefOf(files: Files, file: string): IndexEntry | undefined {
   const [folder, name] = file.split('/') as [Folder, string];
   const packet = FolderReader.open(files.layout, folder)?.read(name)?.packet;
   if (!packet) return undefined;
@@ -91,7 +91,7 @@ function unique(pairs: Pair[]): Pair[] {
   return [...new Map(pairs.map((pair) => [pair.join('/'), pair])).values()];
 }
 
-export function withPackets(index: IndexData, packets: Brief[]): IndexData {
+export function withPackets(index: IndexData, packets: IndexEntry[]): IndexData {
   const { tasks, successors } = { tasks: [...index.tasks], successors: [...index.successors] };
   const recent = new Map(index.recent);
   // Sorting bare times is far quicker than sorting a whole history's pairs.
@@ -134,7 +134,7 @@ export function currentIndex(files: Files): IndexUpdate {
   const fresh = base ? present.filter((name) => !before.has(name)) : present;
   const unindexed = fresh.filter((file) => files.briefs?.has(file) === false);
   if (unindexed.length > FILES_AT_ONCE) throw new Backlog(unindexed);
-  const added: Brief[] = [];
+  const added: IndexEntry[] = [];
   const unreadable: string[] = [];
   for (const file of fresh) {
     const packet = files.briefs?.get(file) ?? briefOf(files, file);

@@ -1,10 +1,10 @@
 // A writer's record of the change that it has staged, from which another process can finish it or take it back.
 import { readFileSync } from 'node:fs';
-import { digestOf } from '../util/digest';
-import { statOf } from '../util/fs';
-import { isObject } from '../util/json';
-import { MIB } from '../util/sizes';
-import { folderOf, type Layout } from './layout';
+import { digestOf } from '../../util/digest';
+import { statOf } from '../../util/fs';
+import { isObject } from '../../util/json';
+import { MIB } from '../../util/sizes';
+import { folderOf, type Layout } from '../layout';
 
 /** The plan's name in a ticket while the change is to be made. */
 export const PLAN = 'plan';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { namesIn, statOf } from '../util/fs';
-import type { Disk } from './disk';
-import { askGit } from './git';
-import { DECISIONS, type Layout } from './layout';
+import { namesIn, statOf } from '../../util/fs';
+import type { Disk } from '../disk';
+import { askGit } from '../git';
+import { DECISIONS, type Layout } from '../layout';
 
 /**
  * When the last committed packet leaves `parked/`, git takes the whole folder as renamed, and a merge then moves

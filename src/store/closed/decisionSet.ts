@@ -1,5 +1,5 @@
-import { replacementsOf, successorsOf, type Links } from '../core/changes';
-import { lastClosedFirst, type Packet } from '../core/packet';
+import { lastClosedFirst, type Packet } from '../../core/packet';
+import { replacementsOf, successorsOf, type Links } from '../../core/supersession';
 
 /** Closed decisions by id, by time and by what they replace. */
 export abstract class DecisionSet {

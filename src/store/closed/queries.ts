@@ -1,12 +1,12 @@
 // Questions about closed packets that the index answers. Each hit is checked against its packet.
-import { replacementsOf, standingVersion, successorsOf, type Links } from '../core/changes';
-import { sameTask, taskKey } from '../core/ids';
-import { lastClosedFirst, type Packet, type Problem } from '../core/packet';
+import { sameTask, taskKey } from '../../core/ids';
+import { lastClosedFirst, type Packet, type Problem } from '../../core/packet';
+import { replacementsOf, standingVersion, successorsOf, type Links } from '../../core/supersession';
+import { Files } from '../files';
+import { findPacket, type Scan } from '../packets';
+import { idsNamedIn } from '../unreadable';
+import type { Transaction } from '../write/transaction';
 import { currentIndex, withPackets, type IndexData } from './closedIndex';
-import { Files } from './files';
-import { findPacket, type Scan } from './packets';
-import type { Transaction } from './transaction';
-import { idsNamedIn } from './unreadable';
 
 /** Told by its fields, because a transaction can come from another bundle. */
 function isTransaction(files: Files): files is Transaction {

@@ -3,12 +3,12 @@
 //
 // Every step that touches the store is a rename into or out of the ticket. So taking a change back needs no free
 // space, and a writer whose ticket was taken away can change nothing more.
-import { DecisionError } from '../core/errors';
-import { digestOf } from '../util/digest';
-import { messageOf } from '../util/errors';
-import { isAbsent, retryIfBusy, statOf } from '../util/fs';
-import { asStorageError, type Disk } from './disk';
-import { folderOf, type Layout } from './layout';
+import { DecisionError } from '../../core/errors';
+import { digestOf } from '../../util/digest';
+import { messageOf } from '../../util/errors';
+import { isAbsent, retryIfBusy, statOf } from '../../util/fs';
+import { asStorageError, type Disk } from '../disk';
+import { folderOf, type Layout } from '../layout';
 import { contentOf, digestAt, isInPlace, PLAN, readSteps, UNDO, type Step } from './plan';
 
 export interface Write extends Pick<Step, 'file' | 'replaces'> {

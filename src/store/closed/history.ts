@@ -1,18 +1,18 @@
 // A project's closed decisions, kept in step with the disk. Nothing is read until somebody asks.
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import { CLOSED_FOLDERS, type Folder, type Packet, type Problem } from '../core/packet';
-import { FolderReader, type PacketFile } from '../store/closedFolder';
-import { TIMESTAMP_GRAIN_MS } from '../store/disk';
-import type { Files } from '../store/files';
-import { folderOf } from '../store/layout';
-import { listFolder } from '../store/packets';
-import { inSlices, type Read } from '../store/slices';
-import type { Store } from '../store/store';
-import type { FileChanges } from '../store/watcher';
-import { statOf } from '../util/fs';
+import { CLOSED_FOLDERS, type Folder, type Packet, type Problem } from '../../core/packet';
+import { SearchIndex } from '../../review/searchIndex';
+import { statOf } from '../../util/fs';
+import { FolderReader, type PacketFile } from '../closedFolder';
+import { TIMESTAMP_GRAIN_MS } from '../disk';
+import type { Files } from '../files';
+import { folderOf } from '../layout';
+import { listFolder } from '../packets';
+import { inSlices, type Read } from '../slices';
+import type { Store } from '../store';
+import type { FileChanges } from '../watcher';
 import { DecisionSet } from './decisionSet';
-import { SearchIndex } from './searchIndex';
 
 /** With no watcher, an edit in place leaves no sign, so the files are looked over again after this long. */
 const TRUST_MS = 10_000;

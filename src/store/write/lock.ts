@@ -4,11 +4,11 @@
 // Of two writers, at least one sees the other. All files are staged inside the ticket, so renaming a
 // silent writer's ticket away both frees the lock and keeps that writer from publishing, should it wake.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DecisionError } from '../core/errors';
-import { isAbsent, namesIn, retryIfBusy, statOf } from '../util/fs';
-import { ownedName, ownerIsGone } from '../util/processes';
-import type { Disk } from './disk';
-import { makeLocalFolder, WRITES, type Layout } from './layout';
+import { DecisionError } from '../../core/errors';
+import { isAbsent, namesIn, retryIfBusy, statOf } from '../../util/fs';
+import { ownedName, ownerIsGone } from '../../util/processes';
+import type { Disk } from '../disk';
+import { makeLocalFolder, WRITES, type Layout } from '../layout';
 import { isUnfinished } from './plan';
 
 const ABANDONED = 'abandoned.';

@@ -1,8 +1,8 @@
 // Runs git for reviewing, and says why it failed. `askGit` in the store is for writes, which must go on without git.
 // Callers in the editor must check workspace trust first: a repository's config can make git run programs.
 import { execFile, type ExecFileException } from 'node:child_process';
-import { MIB } from '../util/sizes';
-import { oneLine } from '../util/text';
+import { MIB } from './sizes';
+import { oneLine } from './text';
 
 const TIMEOUT_MS = 60_000;
 const ENVIRONMENT = {
