@@ -2,7 +2,7 @@
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { context } from 'esbuild';
-import { generateManifest, generateValidators } from './lib/generate.mjs';
+import { generate, watchSchemas } from './lib/generate.mjs';
 import { writeNotices } from './lib/notices.mjs';
 import { ROOT } from './lib/project.mjs';
 
@@ -69,8 +69,7 @@ const builds = [
 
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
-await generateValidators();
-if (watch || process.argv.includes('--manifest')) await generateManifest();
+await generate({ tracked: process.argv.includes('--manifest') });
 copyFileSync(join(ROOT, 'src/core/api.ts'), join(dist, 'api.d.ts'));
 
 const contexts = await Promise.all(builds.map((options) => context(options)));
@@ -81,3 +80,4 @@ writeNotices(
   join(dist, 'THIRD-PARTY-NOTICES.txt'),
 );
 await Promise.all(contexts.map((build) => (watch ? build.watch() : build.dispose())));
+if (watch) await watchSchemas();

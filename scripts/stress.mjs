@@ -18,9 +18,9 @@ const [rounds, kills, seed] = ['races', 'kills', 'seed'].map((name) => {
 });
 
 installDependencies();
-const { generateValidators } = await import('./lib/generate.mjs');
+const { generate } = await import('./lib/generate.mjs');
 const { kill, race } = await import('../test/stress/harness.mjs');
-await generateValidators();
+await generate();
 
 function report(summary, faults) {
   console.log(`${summary}: ${faults.length} faults.`);

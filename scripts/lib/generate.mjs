@@ -1,10 +1,10 @@
-// Derives the validators and the manifest's `contributes` from the source.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+// Derives the validators, and the tool entries of package.json, from the source.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import Ajv from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
-import { build } from 'esbuild';
+import { build, context } from 'esbuild';
 import { ROOT } from './project.mjs';
 
 const SOURCES = `
@@ -22,18 +22,23 @@ const withoutValidators = {
   },
 };
 
-async function loadSources() {
-  const { outputFiles } = await build({
-    stdin: { contents: SOURCES, resolveDir: ROOT },
-    bundle: true,
-    write: false,
-    platform: 'node',
-    mainFields: ['module', 'main'],
-    plugins: [withoutValidators],
-  });
+const SOURCES_BUILD = {
+  stdin: { contents: SOURCES, resolveDir: ROOT },
+  bundle: true,
+  write: false,
+  platform: 'node',
+  mainFields: ['module', 'main'],
+  plugins: [withoutValidators],
+};
+
+function exportsOf({ outputFiles }) {
   const module = { exports: {} };
   new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
   return module.exports;
+}
+
+async function loadSources() {
+  return exportsOf(await build(SOURCES_BUILD));
 }
 
 function writeIfChanged(file, text) {
@@ -41,8 +46,7 @@ function writeIfChanged(file, text) {
   if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeFileSync(path, text);
 }
 
-export async function generateValidators() {
-  const { CATALOGUE, LIST_RECORD_SCHEMA, MESSAGE_SCHEMAS } = await loadSources();
+function writeValidators({ CATALOGUE, LIST_RECORD_SCHEMA, MESSAGE_SCHEMAS }) {
   const schemas = [
     ...CATALOGUE.map(({ name, schema }) => [name, schema]),
     ['listRecord', LIST_RECORD_SCHEMA],
@@ -55,39 +59,56 @@ export async function generateValidators() {
   writeIfChanged('src/core/validators.generated.js', `${code}\nexport default { ${names.join(', ')} };\n`);
 }
 
-function merge(into, from) {
-  if (Array.isArray(from)) return [...(into ?? []), ...from];
-  if (typeof from !== 'object' || from === null) return from;
-  const merged = { ...into };
-  for (const [key, value] of Object.entries(from)) merged[key] = merge(merged[key], value);
-  return merged;
+/** package.json with the catalogue's tools and activation events. The rest of it is edited by hand. */
+function manifestWithTools({ CATALOGUE, methodName }) {
+  const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  // The editor activates for a contributed command by itself, so only operations have an onCommand event.
+  manifest.activationEvents = [
+    ...manifest.activationEvents.filter((event) => !event.startsWith('onCommand:')),
+    ...CATALOGUE.map((operation) => `onCommand:decisionPanel.${methodName(operation)}`),
+  ];
+  manifest.contributes.languageModelTools = CATALOGUE.filter(({ tool }) => tool).map(
+    ({ name, title, description, schema }) => ({
+      name,
+      displayName: title,
+      toolReferenceName: name,
+      canBeReferencedInPrompt: true,
+      icon: '$(checklist)',
+      userDescription: `${description.split('. ')[0]}.`,
+      modelDescription: description,
+      inputSchema: schema,
+    }),
+  );
+  return manifest;
 }
 
-/** The generated fields of package.json: each area's file in manifest/, and the catalogue's tools and commands. */
-export async function manifestFields() {
-  const { CATALOGUE, methodName } = await loadSources();
-  const areas = readdirSync(join(ROOT, 'manifest'))
-    .sort()
-    .map((name) => JSON.parse(readFileSync(join(ROOT, 'manifest', name), 'utf8')));
-  const operations = {
-    activationEvents: CATALOGUE.map((operation) => `onCommand:decisionPanel.${methodName(operation)}`),
-    contributes: {
-      languageModelTools: CATALOGUE.filter(({ tool }) => tool).map(({ name, title, description, schema }) => ({
-        name,
-        displayName: title,
-        toolReferenceName: name,
-        canBeReferencedInPrompt: true,
-        icon: '$(checklist)',
-        userDescription: `${description.split('. ')[0]}.`,
-        modelDescription: description,
-        inputSchema: schema,
-      })),
+/** Writes the generated files that git tracks. A plain build leaves them, so that a test can tell when they are behind. */
+function writeTracked(sources) {
+  writeIfChanged('package.json', `${JSON.stringify(manifestWithTools(sources), null, 2)}\n`);
+}
+
+export async function expectedManifest() {
+  return manifestWithTools(await loadSources());
+}
+
+export async function generate({ tracked = false } = {}) {
+  const sources = await loadSources();
+  writeValidators(sources);
+  if (tracked) writeTracked(sources);
+}
+
+/** Generates everything again whenever a file that the schemas come from changes. */
+export async function watchSchemas() {
+  const regenerate = {
+    name: 'regenerate',
+    setup(plugin) {
+      plugin.onEnd((result) => {
+        if (result.errors.length > 0) return;
+        const sources = exportsOf(result);
+        writeValidators(sources);
+        writeTracked(sources);
+      });
     },
   };
-  return [...areas, operations].reduce(merge, {});
-}
-
-export async function generateManifest() {
-  const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  writeIfChanged('package.json', `${JSON.stringify({ ...manifest, ...(await manifestFields()) }, null, 2)}\n`);
+  await (await context({ ...SOURCES_BUILD, plugins: [withoutValidators, regenerate] })).watch();
 }

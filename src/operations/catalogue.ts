@@ -12,7 +12,7 @@ import { searchDecisions } from './searchDecisions';
 import { waitForDecisions } from './waitForDecisions';
 import { withdrawDecision } from './withdrawDecision';
 
-/** Every door offers these, and the manifest's tools and commands are generated from them. */
+/** Every door offers these, and the tool entries of package.json are generated from them. */
 export const CATALOGUE = [
   collectDecisions,
   waitForDecisions,

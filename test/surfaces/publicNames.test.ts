@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { manifestFields } from '../../scripts/lib/generate.mjs';
+import { expectedManifest } from '../../scripts/lib/generate.mjs';
 import { ROOT } from '../support/project';
 import { addSchema, breakages, currentSurface } from '../support/publicSurface';
 
@@ -37,5 +37,5 @@ test.each([
 
 test('package.json holds what "npm run manifest" generates', async () => {
   const manifest = json(join(ROOT, 'package.json'));
-  expect(manifest).toEqual({ ...manifest, ...(await manifestFields()) });
+  expect(manifest).toEqual(await expectedManifest());
 });
