@@ -10,7 +10,7 @@ import { ROOT } from './project.mjs';
 const SOURCES = `
   export { CATALOGUE, methodName } from './src/operations/catalogue';
   export { LIST_RECORD_SCHEMA } from './src/core/list';
-  export { MESSAGE_SCHEMAS } from './src/editor/panel/messageSchemas';
+  export { MESSAGE_SCHEMAS } from './src/protocol/panelMessages';
 `;
 
 /** The sources import the validators that are about to be made from them, so those are left empty here. */

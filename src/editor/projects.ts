@@ -3,6 +3,7 @@ import { basename, isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import type { CallOptions } from '../core/api';
 import { DecisionError } from '../core/errors';
+import type { Project } from '../inbox/list';
 import { findProjectRoot } from '../store/projectRoot';
 import { Store } from '../store/store';
 import type { FileChanges } from '../store/watcher';
@@ -10,11 +11,7 @@ import { invalid } from '../util/errors';
 import { contains } from '../util/paths';
 import { quote } from '../util/text';
 
-export interface Project {
-  name: string;
-  root: string;
-  store: Store;
-}
+export type { Project };
 
 export interface ProjectChange extends FileChanges {
   project: Project;

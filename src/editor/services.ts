@@ -1,13 +1,7 @@
 import type * as vscode from 'vscode';
-import type { Packet } from '../core/packet';
+import type { TopicInHand } from '../inbox/inbox';
 import type { Project, Projects } from './projects';
 import type { StartupGate } from './startupGate';
-
-export interface TopicInHand {
-  project: Project;
-  listId: string;
-  packet: Packet;
-}
 
 /** What the other parts of the editor can ask of the panel. */
 export interface PanelControl {

@@ -1,18 +1,21 @@
 // What each gesture does to a draft. Selecting never erases typed text.
-import type { Draft, TopicView } from '../protocol/panel';
+import type { TopicContent } from '../protocol/panel';
+import type { Draft } from '../protocol/panelMessages';
 
-export function withPick(draft: Draft, { multiSelect }: TopicView, key: string): Draft {
+type Offering = Pick<TopicContent, 'options' | 'multiSelect' | 'allowCustom'>;
+
+export function withPick(draft: Draft, { multiSelect }: Offering, key: string): Draft {
   if (!multiSelect) return { ...draft, picks: [key], typing: false };
   const others = draft.picks.filter((pick) => pick !== key);
   return { ...draft, picks: others.length < draft.picks.length ? others : [...others, key] };
 }
 
-export function isPicked({ picks, typing }: Draft, { multiSelect }: TopicView, key: string): boolean {
+export function isPicked({ picks, typing }: Draft, { multiSelect }: Offering, key: string): boolean {
   return picks.includes(key) && (multiSelect || !typing);
 }
 
 /** The answer that a draft amounts to, or what it still lacks. */
-export function answerOf(draft: Draft, topic: TopicView): { picks: string[]; text?: string } | string {
+export function answerOf(draft: Draft, topic: Offering): { picks: string[]; text?: string } | string {
   const offered = topic.options.map(({ key }) => key);
   const picks = offered.filter((key) => isPicked(draft, topic, key));
   const text = draft.typing && topic.allowCustom ? draft.text.trim() : '';
@@ -21,6 +24,6 @@ export function answerOf(draft: Draft, topic: TopicView): { picks: string[]; tex
 }
 
 /** The digit that selects "Your own answer": the one after the options, or 0 where they take them all. */
-export function ownDigit({ options }: TopicView): number {
+export function ownDigit({ options }: Offering): number {
   return options.length < 9 ? options.length + 1 : 0;
 }

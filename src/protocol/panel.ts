@@ -1,17 +1,5 @@
-// The messages between the extension and the panel's page. The host pushes whole state; the page reports what the user did.
-
-/** What the user has entered on a topic and not yet confirmed. */
-export interface Draft {
-  picks: string[];
-  /** The labels that the picks had when the draft was saved. */
-  labels?: string[];
-  /** Whether "Your own answer" is selected. Its text is kept either way. */
-  typing: boolean;
-  text: string;
-  rationale: string;
-  discussing: boolean;
-  note: string;
-}
+// What the panel shows. The extension pushes it whole, and the page reports what the user did: see panelMessages.ts.
+import type { Draft } from './panelMessages';
 
 export interface OptionView {
   key: string;
@@ -33,15 +21,15 @@ export interface TopicSummary {
   outcome?: string;
 }
 
-export interface TopicView extends TopicSummary {
+/** A topic as the inbox gives it to whatever draws it. */
+export interface TopicContent extends TopicSummary {
   decisionId: string;
   wording: string;
   closedAt?: string;
   kind?: 'question' | 'permission' | 'input' | 'approval';
   task?: string;
-  /** Safe to insert: see editor/markdown.ts. */
-  contextHtml: string;
-  longContext: boolean;
+  /** Markdown. */
+  context: string;
   files: string[];
   options: OptionView[];
   recommendationReason?: string;
@@ -56,6 +44,12 @@ export interface TopicView extends TopicSummary {
   answeredBy?: string;
   /** A different answer that an agent reported. */
   offer?: string;
+}
+
+export interface TopicView extends Omit<TopicContent, 'context'> {
+  /** Safe to insert: see editor/markdown.ts. */
+  contextHtml: string;
+  longContext: boolean;
   precedents: { id: string; title: string; answer: string; replaced: boolean }[];
 }
 
@@ -66,7 +60,7 @@ export interface Recommendation {
   answer: string;
 }
 
-export interface ListView {
+export interface ListView<Topic = TopicView> {
   key: string;
   title: string;
   folder?: string;
@@ -79,7 +73,7 @@ export interface ListView {
   canHandBack: boolean;
   topics: TopicSummary[];
   /** Absent while the summary shows. */
-  topic?: TopicView;
+  topic?: Topic;
   recommendations: Recommendation[];
   /** The message that tells an agent that has stopped waiting to go on. */
   handOver?: string;
@@ -106,14 +100,17 @@ export interface Notice {
   list?: string;
 }
 
-export interface PanelState {
-  trusted: boolean;
-  windowFocused: boolean;
-  list?: ListView;
+export interface InboxView<Topic = TopicContent> {
+  list?: ListView<Topic>;
   /** The other lists and lone questions that are open. */
   queue: QueueItem[];
-  problems: ProblemView[];
   notice?: Notice;
+}
+
+export interface PanelState extends InboxView<TopicView> {
+  trusted: boolean;
+  windowFocused: boolean;
+  problems: ProblemView[];
 }
 
 export type HostMessage = {
@@ -122,36 +119,3 @@ export type HostMessage = {
   /** The `serial` of the page's last request that the state reflects. */
   handled: number;
 };
-
-export type PanelCommand =
-  'sample' | 'connectAgent' | 'trust' | 'stage' | 'showRecord' | 'copyHandOver' | 'chatHandOver';
-
-/** Requests about a list name it, so that a page that lags behind cannot act on another one. */
-export type PanelRequest =
-  | {
-      type: 'confirm';
-      list: string;
-      id: string;
-      wording: string;
-      closedAt?: string;
-      picks: string[];
-      text?: string;
-      rationale: string;
-    }
-  | { type: 'acceptAll'; list: string; shown: { id: string; wording: string }[] }
-  | { type: 'discuss'; list: string; id: string; note: string }
-  | { type: 'setAside'; list: string; id: string }
-  | { type: 'offer'; list: string; topic: string; shown: string; accept: boolean }
-  | { type: 'pause'; list: string }
-  | { type: 'continue'; list: string }
-  | { type: 'handBack'; list: string }
-  | { type: 'show'; list: string; topic?: string; changing?: boolean }
-  | { type: 'step'; by: number }
-  | { type: 'next' }
-  | { type: 'openFile'; list: string; link: string }
-  | { type: 'openDecision'; list: string; id: string }
-  | { type: 'openProblem'; key: string }
-  | { type: 'command'; command: PanelCommand };
-
-export type PageMessage =
-  { type: 'ready' } | { type: 'draft'; list: string; id: string; draft: Draft } | (PanelRequest & { serial: number });

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { answerOf, isPicked, ownDigit, withPick } from '../../src/inbox/draft';
-import type { Draft, ListView, TopicView } from '../../src/protocol/panel';
+import type { ListView, TopicView } from '../../src/protocol/panel';
+import type { Draft } from '../../src/protocol/panelMessages';
 import { Footer, SelectionReminder } from './Footer';
 import { isBusy, request, requestOnce, saveDraft } from './host';
 import { focusLead, focusOn, useKeys, type Key } from './keys';

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { isPicked, ownDigit, withPick } from '../../src/inbox/draft';
-import type { Draft, OptionView, TopicView } from '../../src/protocol/panel';
+import type { OptionView, TopicView } from '../../src/protocol/panel';
+import type { Draft } from '../../src/protocol/panelMessages';
 import { focusOn } from './keys';
 import { FileLink } from './parts';
 import { TextBox } from './toolkit';

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import type { ListView, PanelCommand, QueueItem, Recommendation, TopicSummary } from '../../src/protocol/panel';
+import type { ListView, QueueItem, Recommendation, TopicSummary } from '../../src/protocol/panel';
+import type { PanelCommand } from '../../src/protocol/panelMessages';
 import { Footer } from './Footer';
 import { request, requestOnce } from './host';
 import { useKeys } from './keys';

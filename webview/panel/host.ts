@@ -1,5 +1,6 @@
 // The page's line to the extension.
-import type { Draft, HostMessage, PageMessage, PanelRequest, PanelState } from '../../src/protocol/panel';
+import type { HostMessage, PanelState } from '../../src/protocol/panel';
+import type { Draft, PageMessage, PanelRequest } from '../../src/protocol/panelMessages';
 
 declare function acquireVsCodeApi(): { postMessage(message: PageMessage): void };
 

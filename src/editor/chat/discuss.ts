@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { listStatusOf } from '../../core/list';
 import type { Packet } from '../../core/packet';
+import type { TopicInHand } from '../../inbox/inbox';
 import { continueList } from '../../operations/actions/lists';
 import { findList, listIdOf, requireList } from '../../store/lists';
 import { findPacket, scanOpen } from '../../store/packets';
@@ -9,7 +10,7 @@ import { invalid } from '../../util/errors';
 import { quote } from '../../util/text';
 import { personAt, plainLabel, requireTrust } from '../commands';
 import type { Project } from '../projects';
-import type { Services, TopicInHand } from '../services';
+import type { Services } from '../services';
 import { offerChoices } from './choices';
 import { topicPrefix } from './handOver';
 import { replyOf } from './model';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Packet } from '../../core/packet';
+import type { TopicInHand } from '../../inbox/inbox';
 import { plainLabel } from '../commands';
-import type { TopicInHand } from '../services';
 import { availableModel } from './model';
 
 export type HandedTo = 'chat' | 'clipboard';

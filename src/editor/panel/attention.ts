@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
+import { openTopics, type InboxList } from '../../inbox/list';
+import { askerOf, nameOf } from '../../inbox/sentences';
 import { plural } from '../../util/text';
 import { MENTION } from '../chat/handOver';
 import { plainLabel, setting } from '../commands';
-import { openTopics, type Entry } from './queue';
-import { askerOf, nameOf } from './wording';
 
 /** Says that something waits: a badge, a status bar item and one notification. None of them takes focus. */
 export class Attention implements vscode.Disposable {
@@ -17,16 +17,16 @@ export class Attention implements vscode.Disposable {
     treeDataProvider: { getChildren: () => [], getTreeItem: (item) => item },
   });
   private known = new Set<string>();
-  /** The entry of the notification that the user has not acted on. */
-  private announced: Entry | undefined;
+  /** The list of the notification that the user has not acted on. */
+  private announced: InboxList | undefined;
   private shown = '';
 
-  constructor(private readonly reveal: (entry: Entry) => void) {
+  constructor(private readonly reveal: (list: InboxList) => void) {
     this.status.name = 'Open Decisions';
     this.status.command = 'decisionPanel.open';
   }
 
-  update(queue: Entry[], panelVisible: boolean): void {
+  update(queue: InboxList[], panelVisible: boolean): void {
     this.updateCount(queue);
     // The chat participant's own questions are on screen already, as buttons.
     const arrival = queue.find(({ key, record }) => !this.known.has(key) && record.askedBy !== MENTION);
@@ -39,8 +39,8 @@ export class Attention implements vscode.Disposable {
       void this.notify(arrival);
   }
 
-  private updateCount(queue: Entry[]): void {
-    const count = queue.reduce((sum, entry) => sum + openTopics(entry).length + entry.record.offers.length, 0);
+  private updateCount(queue: InboxList[]): void {
+    const count = queue.reduce((sum, list) => sum + openTopics(list).length + list.record.offers.length, 0);
     const heldUp = queue.find(({ waiter }) => waiter !== undefined);
     const open = plural(count, 'open decision');
     const tooltip = heldUp ? `${plainLabel(askerOf(heldUp) ?? 'An agent')} is waiting: ${open}` : open;
@@ -55,16 +55,16 @@ export class Attention implements vscode.Disposable {
     else this.status.hide();
   }
 
-  private async notify(entry: Entry): Promise<void> {
-    this.announced = entry;
-    const count = openTopics(entry).length;
+  private async notify(list: InboxList): Promise<void> {
+    this.announced = list;
+    const count = openTopics(list).length;
     const asks = count > 1 ? `has ${count} questions` : 'asks';
     const choice = await vscode.window.showInformationMessage(
-      plainLabel(`${askerOf(entry) ?? 'An agent'} ${asks}: ${nameOf(entry)}`),
+      plainLabel(`${askerOf(list) ?? 'An agent'} ${asks}: ${nameOf(list)}`),
       'Answer',
       "Don't Show Again",
     );
-    if (choice === 'Answer') this.reveal(entry);
+    if (choice === 'Answer') this.reveal(list);
     else if (choice)
       await vscode.workspace
         .getConfiguration('decisionPanel')

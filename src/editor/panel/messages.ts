@@ -1,8 +1,7 @@
 import { violationOf } from '../../core/validate';
-import type { PageMessage } from '../../protocol/panel';
+import { MESSAGE_SCHEMAS, type PageMessage } from '../../protocol/panelMessages';
 import { invalid } from '../../util/errors';
 import { isObject } from '../../util/json';
-import { MESSAGE_SCHEMAS } from './messageSchemas';
 
 export function checkedMessage(message: unknown): PageMessage {
   const type = isObject(message) ? message.type : undefined;

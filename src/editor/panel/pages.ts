@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import type { HostMessage, PageMessage, PanelState } from '../../protocol/panel';
+import type { HostMessage, PanelState } from '../../protocol/panel';
+import type { PageMessage } from '../../protocol/panelMessages';
 import { pageHtml, pageOptions } from '../pageHtml';
 import { checkedMessage } from './messages';
 

@@ -1,50 +1,43 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { asPacketId } from '../../core/ids';
-import type { TopicState } from '../../core/list';
-import type { Notice, PageMessage, PanelState, TopicView } from '../../protocol/panel';
-import { findPacket } from '../../store/packets';
-import { CodedError, messageOf } from '../../util/errors';
-import { oneLine } from '../../util/text';
-import { precedentsFor } from '../history/precedents';
+import { Inbox, type TopicInHand } from '../../inbox/inbox';
+import { openTopics, splitKey } from '../../inbox/list';
+import { Sample } from '../../inbox/sample';
+import { JUST_ASKED_MS } from '../../inbox/sentences';
+import { topicInHand, type Cursor } from '../../inbox/state';
+import { inboxView } from '../../inbox/view';
+import type { PanelState, TopicContent, TopicView } from '../../protocol/panel';
+import type { PageMessage, PanelRequest } from '../../protocol/panelMessages';
+import { handOverDiscussion } from '../chat/handOver';
+import { personAt } from '../commands';
+import { isProjectFile } from '../fileLinks';
+import type { renderMarkdown } from '../markdown';
 import type { Problems } from '../problems';
 import type { Project } from '../projects';
-import type { PanelControl, Services, TopicInHand } from '../services';
+import type { PanelControl, Services } from '../services';
 import { Attention } from './attention';
-import { Drafts } from './drafts';
-import { listView, type Extras } from './listView';
+import { handleRequest } from './editorRequests';
 import { Pages, type Page } from './pages';
-import { keyOf, openTopics, splitKey, type Entry } from './queue';
-import { Requests } from './requests';
-import { Sample } from './sample';
-import { Session } from './session';
-import { JUST_ASKED_MS, nameOf, queueDetail } from './wording';
+import { PrecedentLookup } from './precedents';
 
+const CURSOR = 'cursor';
 /** While anything is open, ages and askers that have gone are brought up to date this often. */
 const TICK_MS = 5000;
 /** The window draws the question first, and its badge and status bar item after. */
 const ATTENTION_DELAY_MS = 50;
-/** Precedents are looked up only once the question is on screen, and not for topics that the user runs past. */
-const PRECEDENT_DELAY_MS = 150;
+const FOLD_CHARACTERS = 600;
+const FOLD_LINES = 9;
 
-/** The topic that a packet belongs to, even if a later packet now stands for it. */
-function topicNamed({ project, topics }: Entry, id: string): TopicState | undefined {
-  const packet = asPacketId(id) ? findPacket(project.store.peek(), id)?.value : undefined;
-  return packet && topics.find((topic) => topic.id === (packet.collection?.topic ?? packet.id));
-}
-
-/** Joins the session to its pages, and both to the window. */
+/** Draws the inbox on the panel's pages, and tells it what happens in the window. */
 export class Panel implements PanelControl, vscode.Disposable {
-  private readonly drafts: Drafts;
-  private readonly session: Session;
+  private readonly inbox: Inbox;
   private readonly pages: Pages;
   private readonly sample: Sample;
-  private readonly requests: Requests;
   private readonly attention: Attention;
-  private readonly parts: vscode.Disposable[];
-  private precedents: { for: string; found: TopicView['precedents'] } = { for: '', found: [] };
+  private readonly precedents: PrecedentLookup;
+  private readonly parts: vscode.Disposable;
   private attentionDue: NodeJS.Timeout | undefined;
-  private render: Extras['render'] | undefined;
+  private render: typeof renderMarkdown | undefined;
   private tick: NodeJS.Timeout | undefined;
 
   constructor(
@@ -52,9 +45,10 @@ export class Panel implements PanelControl, vscode.Disposable {
     private readonly problems: Problems,
   ) {
     const { context, log, projects } = services;
-    const refresh = (): void => void this.session.refresh();
-    this.drafts = new Drafts(join(context.globalStorageUri.fsPath, 'drafts'), log);
-    this.sample = new Sample(refresh, log);
+    const refresh = (): void => void this.inbox.refresh();
+    const logError = (message: string, error: unknown): void => log.error(message, error);
+    this.sample = new Sample(refresh, logError);
+    this.precedents = new PrecedentLookup(services, refresh);
     this.pages = new Pages(context.extensionUri, log, {
       onMessage: (message, page) => this.receive(message, page),
       onVisibility: refresh,
@@ -62,57 +56,45 @@ export class Panel implements PanelControl, vscode.Disposable {
         this.render ??= (await import('../markdown.entry')).renderMarkdown;
       },
     });
-    this.session = new Session({
-      projects: () => [...projects.all, ...(this.sample.project ? [this.sample.project] : [])],
-      isVisible: () => this.pages.visible,
-      drafts: this.drafts,
-      memory: context.workspaceState,
-      log,
-    });
-    this.requests = new Requests(this.session, this.drafts, problems, this.sample);
+    this.inbox = new Inbox(
+      {
+        projects: () => [...projects.all, ...(this.sample.project ? [this.sample.project] : [])],
+        isVisible: () => this.pages.visible,
+        personAt,
+        handOverNote: handOverDiscussion,
+        onChange: () => this.draw(),
+        logError,
+        draftsFolder: join(context.globalStorageUri.fsPath, 'drafts'),
+      },
+      context.workspaceState.get<Cursor>(CURSOR),
+    );
     this.attention = new Attention(({ project, record }) => void this.reveal({ project, id: record.id }));
-    this.parts = [
-      this.drafts,
-      this.sample,
-      this.pages,
-      this.session,
-      this.attention,
-      this.session.onDidChange(() => this.show()),
-      ...[
-        projects.onDidChangeFiles,
-        projects.onDidChangeSet,
-        problems.onDidChange,
-        vscode.workspace.onDidGrantWorkspaceTrust,
-      ].map((event) => event(refresh)),
+    this.parts = vscode.Disposable.from(
+      projects.onDidChangeFiles(refresh),
+      projects.onDidChangeSet(refresh),
+      problems.onDidChange(refresh),
+      vscode.workspace.onDidGrantWorkspaceTrust(refresh),
       // Events can be missed while the window is in the background.
       vscode.window.onDidChangeWindowState(refresh),
-    ];
+      this.attention,
+      this.pages,
+      this.sample,
+      this.inbox,
+    );
     // Other extensions are waiting for their turn to start.
     setImmediate(refresh);
   }
 
   async reveal(target?: { project: Project; id: string }): Promise<void> {
-    const { session } = this;
-    await session.refresh();
-    if (target) {
-      await session.inTurn(async () => {
-        const entry = await session.find(keyOf(target.project.root, target.id));
-        if (!entry)
-          return void (session.notice = {
-            tone: 'error',
-            text: `${target.id} is no longer in the project, or cannot be read.`,
-          });
-        const topic = topicNamed(entry, target.id);
-        session.take(entry, topic?.id, topic && topic.state !== 'open');
-      });
-    }
+    await (target ? this.inbox.show(target.project, target.id) : this.inbox.refresh());
     await this.pages.focus();
   }
 
   inHand(): TopicInHand | undefined {
-    const { entry, topic } = this.session;
-    const packet = entry && (topic?.packet ?? openTopics(entry)[0]?.packet);
-    return packet && { project: entry.project, listId: entry.record.id, packet };
+    const { state } = this.inbox;
+    const list = state.inHand;
+    const packet = list && (topicInHand(state)?.packet ?? openTopics(list)[0]?.packet);
+    return packet && { project: list.project, listId: list.record.id, packet };
   }
 
   openTab(): void {
@@ -120,118 +102,69 @@ export class Panel implements PanelControl, vscode.Disposable {
   }
 
   async showSample(): Promise<void> {
-    await this.session.inTurn(() => this.attempt(() => this.requests.startSample()));
+    await this.perform({ type: 'command', command: 'sample' });
     await this.pages.focus();
   }
 
+  private perform(request: PanelRequest, whenDone?: () => void): Promise<void> {
+    const { inbox, sample, problems } = this;
+    return inbox.perform(() => handleRequest({ inbox, sample, problems }, request), whenDone);
+  }
+
   private receive(message: PageMessage, page: Page): void {
-    if (message.type === 'ready') return void this.session.refresh();
-    if (message.type === 'draft') {
-      this.drafts.set(splitKey(message.list).root, message.id, message.draft);
-      return this.pages.push(() => this.state(), page);
-    }
-    void this.session.inTurn(async () => {
-      await this.attempt(() => this.requests.handle(message));
-      page.handled = message.serial;
-    });
+    if (message.type === 'ready') return void this.inbox.refresh();
+    if (message.type !== 'draft') return void this.perform(message, () => (page.handled = message.serial));
+    this.inbox.setDraft(splitKey(message.list).root, message.id, message.draft);
+    this.pages.push(() => this.panelState(), page);
   }
 
-  /** A failure leaves the draft as it is, and says why. */
-  private async attempt(action: () => Promise<Notice | void>): Promise<void> {
-    try {
-      this.session.notice = (await action()) ?? undefined;
-    } catch (error) {
-      this.services.log.error(
-        'A step in the panel failed:',
-        error instanceof CodedError ? oneLine(error.message) : error,
-      );
-      await this.session.load();
-      const unsaved = error instanceof CodedError && error.code === 'storage';
-      this.session.notice = {
-        tone: 'error',
-        text: `${unsaved ? 'Not saved; your draft is kept. ' : ''}${oneLine(messageOf(error), 600)}`,
-      };
-    }
-  }
-
-  private show(): void {
-    const { queue } = this.session;
-    this.pages.push(() => this.state());
-    if (queue.length === 0) this.services.startupGate.end();
-    else if (this.pages.ready) this.services.startupGate.endAfterPaint();
+  private draw(): void {
+    const { startupGate, context } = this.services;
+    const { queue, inHand, cursor } = this.inbox.state;
+    this.pages.push(() => this.panelState());
+    if (JSON.stringify(cursor) !== JSON.stringify(context.workspaceState.get(CURSOR)))
+      void context.workspaceState.update(CURSOR, cursor);
+    if (queue.length === 0) startupGate.end();
+    else if (this.pages.ready) startupGate.endAfterPaint();
     this.attentionDue ??= setTimeout(() => {
       this.attentionDue = undefined;
-      this.attention.update(this.session.queue, this.pages.visible);
+      this.attention.update(this.inbox.state.queue, this.pages.visible);
     }, ATTENTION_DELAY_MS);
-    this.lookUpPrecedents();
+    const packet = topicInHand(this.inbox.state)?.packet;
+    if (inHand && packet?.state === 'open' && this.pages.visible && inHand.project !== this.sample.project)
+      this.precedents.start(inHand.project, packet);
     clearTimeout(this.tick);
     const fresh = queue.some(({ record }) => Math.abs(Date.now() - Date.parse(record.askedAt)) < JUST_ASKED_MS);
-    if (queue.length > 0) this.tick = setTimeout(() => void this.session.refresh(), fresh ? JUST_ASKED_MS : TICK_MS);
+    if (queue.length > 0) this.tick = setTimeout(() => void this.inbox.refresh(), fresh ? JUST_ASKED_MS : TICK_MS);
   }
 
-  private state(): PanelState {
-    const { entry, cursor, topic, queue, notice } = this.session;
+  private panelState(): PanelState {
+    const { state } = this.inbox;
     const showFolder = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
-    const { render } = this;
-    const extras = entry &&
-      render && {
-        render,
-        draft: topic && this.drafts.get(entry.project.root, topic.decisionId),
-        precedents: this.precedents.for === topic?.decisionId ? this.precedents.found : [],
-        showFolder,
-        sample: entry.project === this.sample.project,
-      };
+    const { list, ...view } = inboxView(state, { showFolder, sample: this.sample.project });
     return {
+      ...view,
+      list: list && { ...list, topic: list.topic && state.inHand && this.topicView(state.inHand.project, list.topic) },
       trusted: vscode.workspace.isTrusted,
       windowFocused: vscode.window.state.focused,
-      list: entry && cursor && extras && listView(entry, cursor, extras),
-      queue: queue
-        .filter(({ key }) => key !== entry?.key)
-        .map((other) => ({
-          key: other.key,
-          title: nameOf(other),
-          detail: queueDetail(other, showFolder),
-          waiting: other.waiter !== undefined,
-        })),
       problems: this.problems.views(),
-      notice,
     };
   }
 
-  private lookUpPrecedents(): void {
-    const { entry, topic } = this.session;
-    const packet = topic?.state === 'open' ? topic.packet : undefined;
-    if (
-      !entry ||
-      !packet ||
-      !this.pages.visible ||
-      this.precedents.for === packet.id ||
-      entry.project === this.sample.project
-    )
-      return;
-    const lookup: Panel['precedents'] = (this.precedents = { for: packet.id, found: [] });
-    const find = async (): Promise<void> => {
-      await this.services.startupGate.over;
-      if (this.precedents !== lookup) return;
-      lookup.found = (await precedentsFor(entry.project, packet)).map(
-        ({ packet: { id, title, answer }, replaced }) => ({
-          id,
-          title: oneLine(title, 140),
-          answer: oneLine(answer?.label ?? '', 140),
-          replaced,
-        }),
-      );
-      if (lookup.found.length > 0) await this.session.refresh();
+  private topicView(project: Project, { context, ...topic }: TopicContent): TopicView {
+    const contextHtml = (context && this.render?.(context, (path) => isProjectFile(project, path))) ?? '';
+    return {
+      ...topic,
+      contextHtml,
+      longContext: context.length > FOLD_CHARACTERS || context.split('\n').length > FOLD_LINES,
+      files: topic.files.filter((file) => !contextHtml.includes(`data-file="${file}`)),
+      precedents: this.precedents.foundFor(topic.decisionId),
     };
-    setTimeout(
-      () => void find().catch((error: unknown) => this.services.log.error('Precedents could not be found:', error)),
-      PRECEDENT_DELAY_MS,
-    );
   }
 
   dispose(): void {
     clearTimeout(this.attentionDue);
     clearTimeout(this.tick);
-    for (const part of this.parts.reverse()) part.dispose();
+    this.parts.dispose();
   }
 }

@@ -1,16 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type * as vscode from 'vscode';
-import type { CollectInput } from '../../core/api';
-import { listStatusOf } from '../../core/list';
-import { askList } from '../../operations/lists/ask';
-import { waitForList } from '../../operations/lists/wait';
-import type { Caller } from '../../operations/operation';
-import { findList } from '../../store/lists';
-import { Store } from '../../store/store';
-import type { Project } from '../projects';
-import { keyOf } from './queue';
+import type { CollectInput } from '../core/api';
+import { listStatusOf } from '../core/list';
+import { askList } from '../operations/lists/ask';
+import { waitForList } from '../operations/lists/wait';
+import type { Caller } from '../operations/operation';
+import { findList } from '../store/lists';
+import { Store } from '../store/store';
+import { keyOf, type Project } from './list';
 
 const LIST: CollectInput = {
   title: 'Sample: a to-do app',
@@ -56,13 +54,13 @@ const LIST: CollectInput = {
 };
 
 /** A real list with a real asker, in a scratch folder, so that trying the panel leaves nothing in the user's project. */
-export class Sample implements vscode.Disposable {
+export class Sample {
   project: Project | undefined;
   private stop: (() => void) | undefined;
 
   constructor(
     private readonly onChange: () => void,
-    private readonly log: vscode.LogOutputChannel,
+    private readonly logError: (message: string, error: unknown) => void,
   ) {}
 
   /** Returns the list's key. */
@@ -79,7 +77,7 @@ export class Sample implements vscode.Disposable {
       const list = findList(store.peek(), id);
       if (waiting || !list || listStatusOf(list) !== 'waiting') return;
       waiting = waitForList(id, asker)
-        .catch((error: unknown) => this.log.error('The sample stopped waiting:', error))
+        .catch((error: unknown) => this.logError('The sample stopped waiting:', error))
         .finally(() => (waiting = undefined));
     };
     const unsubscribe = store.watcher.subscribe(() => {

@@ -1,0 +1,67 @@
+// The page's requests that only an editor can meet. The inbox carries out the rest.
+import * as vscode from 'vscode';
+import type { Inbox } from '../../inbox/inbox';
+import { carryOut, listNamed } from '../../inbox/requests';
+import type { Sample } from '../../inbox/sample';
+import { handOverText } from '../../inbox/sentences';
+import type { Notice } from '../../protocol/panel';
+import type { PanelCommand, PanelRequest } from '../../protocol/panelMessages';
+import { handOverMessage } from '../chat/handOver';
+import { openFileLink } from '../fileLinks';
+import type { Problems } from '../problems';
+
+interface Parts {
+  inbox: Inbox;
+  sample: Sample;
+  problems: Problems;
+}
+
+/** A command may open a dialog, which the panel must not wait for. */
+function startCommand(id: string, ...args: unknown[]): void {
+  void vscode.commands.executeCommand(id, ...args);
+}
+
+export async function handleRequest(parts: Parts, request: PanelRequest): Promise<Notice | void> {
+  const { inbox, problems } = parts;
+  switch (request.type) {
+    case 'openProblem':
+      return problems.open(request.key);
+    case 'openFile':
+      return openFileLink((await listNamed(inbox, request.list)).project, request.link);
+    case 'openDecision': {
+      const { root } = (await listNamed(inbox, request.list)).project;
+      return startCommand('decisionPanel.openDecision', { root, id: request.id });
+    }
+    case 'command':
+      return runCommand(parts, request.command);
+    default:
+      return carryOut(inbox, request);
+  }
+}
+
+async function runCommand({ inbox, sample }: Parts, command: PanelCommand): Promise<Notice | void> {
+  const list = inbox.state.inHand;
+  switch (command) {
+    case 'sample': {
+      const key = await sample.start();
+      await inbox.readAfter('wrote');
+      return carryOut(inbox, { type: 'show', list: key });
+    }
+    case 'connectAgent':
+      return startCommand('decisionPanel.connectAgent');
+    case 'trust':
+      return startCommand('workbench.trust.manage');
+    case 'stage':
+      return startCommand('decisionPanel.stageDecisions', { root: list?.project.root });
+    case 'showRecord': {
+      const packet = list?.topics.find(({ state }) => state === 'answered')?.packet;
+      return list && packet && startCommand('vscode.open', vscode.Uri.file(list.project.store.path(packet.file)));
+    }
+    case 'chatHandOver':
+    case 'copyHandOver':
+      if (!list) return;
+      if (command === 'copyHandOver') await vscode.env.clipboard.writeText(handOverText(list));
+      else if ((await handOverMessage(handOverText(list))) === 'chat') return;
+      return { tone: 'done', text: 'Copied. Paste it to your agent.' };
+  }
+}

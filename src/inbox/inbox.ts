@@ -1,0 +1,151 @@
+// Feeds the rules in state.ts with what is on disk and what the user does, one step at a time.
+import pLimit from 'p-limit';
+import { asPacketId } from '../core/ids';
+import type { Packet } from '../core/packet';
+import type { Caller } from '../operations/operation';
+import type { Notice } from '../protocol/panel';
+import type { Draft } from '../protocol/panelMessages';
+import type { Files } from '../store/files';
+import { findPacket } from '../store/packets';
+import { CodedError, messageOf } from '../util/errors';
+import { oneLine } from '../util/text';
+import { DraftFiles } from './draftFiles';
+import { isComplete, keyOf, mostUrgentFirst, splitKey, type InboxList, type Project } from './list';
+import { readList, readQueue } from './queue';
+import { initialState, nextState, type Cursor, type InboxEvent, type InboxState, type Reading } from './state';
+
+export interface TopicInHand {
+  project: Project;
+  listId: string;
+  packet: Packet;
+}
+
+/** What the inbox needs of the program that draws it. */
+export interface Surroundings {
+  projects(): Project[];
+  isVisible(): boolean;
+  /** Throws where the user may not write. */
+  personAt(project: Project): Caller;
+  /** Gets a note from Discuss to the user's agent, when none waits for it. */
+  handOverNote(topic: TopicInHand, note: string): Promise<'chat' | 'clipboard'>;
+  /** Called after each whole step, so that nobody sees a half-made one. */
+  onChange(): void;
+  logError: (message: string, error: unknown) => void;
+  draftsFolder: string;
+}
+
+export class Inbox {
+  state: InboxState;
+  private readonly draftFiles: DraftFiles;
+  private readonly withDraftsLoaded = new WeakSet<Project>();
+  private readonly oneAtATime = pLimit(1);
+  private nextLook: Promise<void> | undefined;
+
+  constructor(
+    readonly around: Surroundings,
+    cursor?: Cursor,
+  ) {
+    this.state = initialState(cursor);
+    this.draftFiles = new DraftFiles(around.draftsFolder, around.logError);
+  }
+
+  apply(event: InboxEvent): void {
+    this.state = nextState(this.state, event);
+  }
+
+  /** Catches up with what others have written. */
+  refresh(): Promise<void> {
+    return (this.nextLook ??= this.inTurn(async () => {
+      this.nextLook = undefined;
+      const reading = await this.read();
+      this.apply({ type: 'looked', reading, visible: this.around.isVisible() });
+    }));
+  }
+
+  /** Does something for the user, and tells them its result. A failure leaves the draft as it is, and says why. */
+  perform(action: () => Promise<Notice | void>, whenDone?: () => void): Promise<void> {
+    return this.inTurn(async () => {
+      try {
+        this.apply({ type: 'told', notice: (await action()) ?? undefined });
+      } catch (error) {
+        const foreseen = error instanceof CodedError;
+        this.around.logError('A step in the panel failed:', foreseen ? oneLine(error.message) : error);
+        await this.readAfter('wrote');
+        const unsaved = foreseen && error.code === 'storage' ? 'Not saved; your draft is kept. ' : '';
+        this.apply({ type: 'told', notice: { tone: 'error', text: unsaved + oneLine(messageOf(error), 600) } });
+      }
+      whenDone?.();
+    });
+  }
+
+  /** Takes up a list or a decision by its id. A closed decision is ready to be changed. */
+  show(project: Project, id: string): Promise<void> {
+    void this.refresh();
+    return this.perform(async () => {
+      const list = await this.find(keyOf(project.root, id));
+      if (!list) return { tone: 'error', text: `${id} is no longer in the project, or cannot be read.` };
+      // A later packet may stand for its topic by now.
+      const packet = asPacketId(id) ? findPacket(project.store.peek(), id)?.value : undefined;
+      const topic = packet && list.topics.find((each) => each.id === (packet.collection?.topic ?? packet.id));
+      return this.apply({ type: 'show', list, topic: topic?.id, changing: topic && topic.state !== 'open' });
+    });
+  }
+
+  setDraft(root: string, decisionId: string, draft: Draft | undefined): void {
+    const key = keyOf(root, decisionId);
+    if (draft ?? this.state.drafts[key]) this.draftFiles.save(root, decisionId, draft);
+    this.apply({ type: 'drafted', drafts: { [key]: draft } });
+  }
+
+  /** Reads the disk again after a write of the user's. */
+  async readAfter(type: 'wrote' | 'dealtWith' | 'continued' | 'handedBack'): Promise<void> {
+    this.apply({ type, reading: await this.read() });
+  }
+
+  async find(
+    key: string,
+    queue: InboxList[] = this.state.queue,
+    followChanges: boolean = true,
+  ): Promise<InboxList | undefined> {
+    const { root, id } = splitKey(key);
+    const project = this.around.projects().find((candidate) => candidate.root === root);
+    const queued = queue.find((list) => list.key === key);
+    return queued ?? (project && this.readIn(project, (files) => readList(project, files, id, followChanges)));
+  }
+
+  dispose(): void {
+    this.draftFiles.flush();
+  }
+
+  private async read(): Promise<Reading> {
+    const { queue: before, inHand, cursor } = this.state;
+    const queues = this.around.projects().map(async (project) => {
+      const lists = await this.readIn(project, (files) => readQueue(project, files));
+      // Where a folder cannot be read for the moment, its questions stay on screen.
+      return lists ?? before.filter((list) => list.project === project);
+    });
+    const queue = (await Promise.all(queues)).flat().sort(mostUrgentFirst);
+    // An answer that has only just been given cannot have been replaced yet.
+    const followChanges = !inHand || isComplete(inHand);
+    return { queue, inHand: cursor && (await this.find(cursor.key, queue, followChanges)) };
+  }
+
+  private async readIn<T>(project: Project, reader: (files: Files) => T): Promise<T | undefined> {
+    if (!this.withDraftsLoaded.has(project)) {
+      this.withDraftsLoaded.add(project);
+      this.apply({ type: 'drafted', drafts: { ...this.draftFiles.load(project.root), ...this.state.drafts } });
+    }
+    try {
+      return await project.store.readAhead(reader);
+    } catch (error) {
+      return void this.around.logError(`The decisions of ${project.name} could not be read:`, error);
+    }
+  }
+
+  private inTurn(step: () => Promise<void>): Promise<void> {
+    return this.oneAtATime(async () => {
+      await step().catch((error: unknown) => this.around.logError('The panel could not be updated:', error));
+      this.around.onChange();
+    });
+  }
+}

@@ -1,0 +1,27 @@
+// Reads the lists that the inbox shows.
+import type { ListState } from '../core/list';
+import type { Files } from '../store/files';
+import { activeLists, findList, withLatestAnswers } from '../store/lists';
+import { waitersOf, type Waiter } from '../store/presence';
+import { keyOf, needsUser, type InboxList, type Project } from './list';
+
+function inboxListOf(project: Project, { record, topics }: ListState, waiters: Waiter[]): InboxList {
+  // An offer to change an answer means nothing while that answer's file is away.
+  const offers = record.offers.filter(({ topic }) =>
+    topics.some(({ id, state }) => id === topic && state === 'answered'),
+  );
+  const waiter = waiters.find(({ list }) => list === record.id);
+  return { record: { ...record, offers }, topics, key: keyOf(project.root, record.id), project, waiter };
+}
+
+export function readQueue(project: Project, files: Files): InboxList[] {
+  const lists = activeLists(files);
+  const waiters = lists.length > 0 ? waitersOf(files) : [];
+  return lists.map((list) => inboxListOf(project, list, waiters)).filter(needsUser);
+}
+
+/** Any list, open or not. With `followChanges`, an answer that was replaced shows its successor. */
+export function readList(project: Project, files: Files, id: string, followChanges: boolean): InboxList | undefined {
+  const list = findList(files, id);
+  return list && inboxListOf(project, followChanges ? withLatestAnswers(files, list) : list, waitersOf(files));
+}

@@ -1,0 +1,121 @@
+// Carries out what the user asks of the inbox. Each function returns what to tell them.
+import { DecisionError } from '../core/errors';
+import type { TopicState } from '../core/list';
+import { acceptRecommendations, changeAnswer, confirmAnswer, setAside } from '../operations/actions/answers';
+import { continueList, declineOffer, discussTopic, handBack, pauseList } from '../operations/actions/lists';
+import type { Answered } from '../operations/closing';
+import type { Caller } from '../operations/operation';
+import type { Notice } from '../protocol/panel';
+import type { InboxRequest } from '../protocol/panelMessages';
+import { invalid } from '../util/errors';
+import { oneLine, plural } from '../util/text';
+import type { Inbox } from './inbox';
+import { keyOf, type InboxList } from './list';
+import { askerOf, offerText } from './sentences';
+
+type Request<Type> = Extract<InboxRequest, { type: Type }>;
+
+interface Target {
+  inbox: Inbox;
+  list: InboxList;
+  person: Caller;
+}
+
+export async function listNamed(inbox: Inbox, key: string): Promise<InboxList> {
+  const { inHand } = inbox.state;
+  const list = key === inHand?.key ? inHand : await inbox.find(key);
+  if (!list) throw new DecisionError('not_found', 'That list is no longer in the project.');
+  return list;
+}
+
+function requireTopic({ topics }: InboxList, decisionId: string): TopicState {
+  const topic = topics.find((candidate) => candidate.decisionId === decisionId);
+  if (!topic) throw invalid('That question is no longer in this list.');
+  return topic;
+}
+
+export async function carryOut(inbox: Inbox, request: InboxRequest): Promise<Notice | void> {
+  if (request.type === 'step' || request.type === 'next') return inbox.apply(request);
+  const list = await listNamed(inbox, request.list);
+  if (request.type === 'show') return inbox.apply({ ...request, list });
+  const person = inbox.around.personAt(list.project);
+  const target = { inbox, list, person };
+  switch (request.type) {
+    case 'confirm':
+      return confirm(target, request);
+    case 'acceptAll':
+      return acceptAll(target, request);
+    case 'discuss':
+      return sendNote(target, request);
+    case 'offer':
+      return settleOffer(target, request);
+    case 'setAside':
+      await setAside(person, requireTopic(list, request.id).decisionId);
+      await inbox.readAfter('dealtWith');
+      return { tone: 'done', text: 'Set aside. The agent is told that this is not consent.' };
+    case 'pause':
+      await pauseList(person, list.record.id);
+      return inbox.readAfter('wrote');
+    case 'continue':
+      await continueList(person, list.record.id);
+      return inbox.readAfter('continued');
+    case 'handBack':
+      await handBack(person, list.record.id);
+      await inbox.readAfter('handedBack');
+      return { tone: 'done', text: `Handed back. ${askerOf(list) ?? 'The agent'} now asks in its own dialog.` };
+  }
+}
+
+async function confirm(target: Target, request: Request<'confirm'>): Promise<Notice> {
+  const { inbox, list, person } = target;
+  const { id, wording, closedAt, picks, text, rationale } = request;
+  const reply = { picks, text, rationale };
+  // Only a page that showed the topic as closed asks for a change. Any other loses to an answer that came first.
+  const isChange = requireTopic(list, id).state !== 'open' && inbox.state.cursor?.changing === true;
+  const answered = await (isChange
+    ? changeAnswer(person, { id, listId: list.record.id, closedAt, ...reply })
+    : confirmAnswer(person, { id, wording }, reply));
+  inbox.setDraft(list.project.root, id, undefined);
+  const replaced = answered.packet.id === id ? '' : '. It replaces the earlier decision.';
+  return receipt(target, [answered], `Saved: ${oneLine(answered.packet.answer?.label ?? '', 80)}${replaced}`);
+}
+
+async function acceptAll(target: Target, { shown }: Request<'acceptAll'>): Promise<Notice> {
+  for (const { id } of shown) requireTopic(target.list, id);
+  const answers = await acceptRecommendations(target.person, shown);
+  return receipt(target, answers, `Accepted ${plural(answers.length, 'recommendation')}.`);
+}
+
+async function receipt({ inbox, list: { key } }: Target, answers: Answered[], text: string): Promise<Notice> {
+  await inbox.readAfter('dealtWith');
+  const warning = answers.find((answered) => answered.warning !== undefined)?.warning;
+  if (warning) return { tone: 'error', text: warning };
+  return { tone: 'done', text, list: key === inbox.state.inHand?.key ? undefined : key };
+}
+
+async function sendNote({ inbox, list, person }: Target, { id, note }: Request<'discuss'>): Promise<Notice> {
+  const { project, record, waiter } = list;
+  const { packet } = requireTopic(list, id);
+  await discussTopic(person, record.id, id, note);
+  const draft = inbox.state.drafts[keyOf(project.root, id)];
+  inbox.setDraft(project.root, id, draft && { ...draft, discussing: false, note: '' });
+  await inbox.readAfter('wrote');
+  if (waiter || !packet)
+    return { tone: 'done', text: `Your note went to ${askerOf(list) ?? 'the agent'}. Talk it over there.` };
+  const inChat = (await inbox.around.handOverNote({ project, listId: record.id, packet }, note.trim())) === 'chat';
+  return {
+    tone: 'info',
+    text: `Nobody is waiting, so your note is ${inChat ? 'in the chat, ready to send' : 'copied. Paste it to your agent'}.`,
+  };
+}
+
+async function settleOffer({ inbox, list, person }: Target, { topic, shown, accept }: Request<'offer'>): Promise<void> {
+  const { record, topics } = list;
+  const offer = record.offers.find((candidate) => candidate.topic === topic);
+  const packet = topics.find((candidate) => candidate.id === topic)?.packet;
+  if (!offer || !packet || offerText(packet, offer) !== shown)
+    throw invalid('The agent has reported something else meanwhile. Nothing was changed.');
+  if (accept) await changeAnswer(person, { id: packet.id, listId: record.id, picks: offer.picks, text: offer.text });
+  else await declineOffer(person, record.id, topic);
+  await inbox.readAfter('dealtWith');
+}

@@ -1,0 +1,158 @@
+// The rules of the inbox: what the user has in hand after each thing that can happen. Nothing here reads or writes.
+import type { TopicState } from '../core/list';
+import { wordingOf } from '../core/question';
+import type { Notice } from '../protocol/panel';
+import type { Draft } from '../protocol/panelMessages';
+import { oneLine } from '../util/text';
+import { keyOf, needsUser, openTopics, type InboxList } from './list';
+import { describeOutcome } from './sentences';
+
+/** Where the user is. It outlasts a reload. */
+export interface Cursor {
+  key: string;
+  /** Absent on the summary. */
+  topic?: string;
+  changing?: boolean;
+  /** The user pressed Continue. */
+  continued?: boolean;
+}
+
+/** What is on disk. */
+export interface Reading {
+  /** The lists that need the user, the most urgent first. */
+  queue: InboxList[];
+  /** The list that the cursor names, which may be finished. Absent if it has gone. */
+  inHand?: InboxList;
+}
+
+export interface InboxState extends Reading {
+  cursor?: Cursor;
+  notice?: Notice;
+  /** By the `keyOf` their project and decision. */
+  drafts: Readonly<Record<string, Draft | undefined>>;
+  /** False until the disk has been looked at. */
+  started: boolean;
+}
+
+export type InboxEvent =
+  /** Somebody else may have written. */
+  | { type: 'looked'; reading: Reading; visible: boolean }
+  /** The user wrote something, and stays where they are. */
+  | { type: 'wrote'; reading: Reading }
+  /** The user answered a topic, set it aside or settled an offer. */
+  | { type: 'dealtWith'; reading: Reading }
+  | { type: 'continued'; reading: Reading }
+  | { type: 'handedBack'; reading: Reading }
+  | { type: 'show'; list?: InboxList; topic?: string; changing?: boolean }
+  | { type: 'step'; by: number }
+  | { type: 'next' }
+  | { type: 'drafted'; drafts: InboxState['drafts'] }
+  | { type: 'told'; notice?: Notice };
+
+export function initialState(cursor?: Cursor): InboxState {
+  return { queue: [], cursor, drafts: {}, started: false };
+}
+
+export function topicInHand({ inHand, cursor }: InboxState): TopicState | undefined {
+  return inHand?.topics.find(({ id }) => id === cursor?.topic);
+}
+
+export function draftOf({ drafts, inHand }: InboxState, topic: TopicState | undefined): Draft | undefined {
+  return inHand && topic && drafts[keyOf(inHand.project.root, topic.decisionId)];
+}
+
+export function nextState(state: InboxState, event: InboxEvent): InboxState {
+  const now = 'reading' in event ? { ...state, inHand: undefined, ...event.reading } : state;
+  switch (event.type) {
+    case 'looked':
+      return afterLook(state, { ...now, started: true }, event.visible);
+    case 'wrote':
+      return now;
+    case 'dealtWith':
+      return advance(now);
+    case 'continued':
+      return take({ ...now, cursor: now.cursor && { ...now.cursor, continued: true } }, now.inHand);
+    case 'handedBack':
+      return take(now, now.queue[0]);
+    case 'show':
+      return take(now, event.list, event.topic, event.changing);
+    case 'step':
+      return step(now, event.by);
+    case 'next':
+      return take(now, now.queue.find(({ key }) => key === now.inHand?.key) ?? now.queue[0]);
+    case 'drafted':
+      return { ...now, drafts: { ...now.drafts, ...event.drafts } };
+    case 'told':
+      return { ...now, notice: event.notice };
+  }
+}
+
+/** Takes a list in hand: at the given topic, else at the first that needs the user, else at its summary. */
+function take(state: InboxState, list: InboxList | undefined, topic?: string, changing?: boolean): InboxState {
+  if (!list) return { ...state, inHand: undefined, cursor: undefined };
+  const continued = list.key === state.cursor?.key ? state.cursor.continued : undefined;
+  const first = list.record.offers[0]?.topic ?? openTopics(list)[0]?.id;
+  return {
+    ...state,
+    inHand: list,
+    notice: undefined,
+    cursor: { key: list.key, topic: topic ?? first, changing, continued },
+  };
+}
+
+/** The next open topic, else the summary. A lone question gives way to the next in the queue. */
+function advance(state: InboxState): InboxState {
+  const { inHand, queue, cursor } = state;
+  if (!inHand || (inHand.topics.length === 1 && !needsUser(inHand) && queue.length > 0)) return take(state, queue[0]);
+  const later = inHand.topics.slice(inHand.topics.findIndex(({ id }) => id === cursor?.topic) + 1);
+  return take(state, inHand, later.find((topic) => topic.state === 'open')?.id);
+}
+
+/** Left and Right. A finished list has its summary after the last topic; a lone question has the queue on either side. */
+function step(state: InboxState, by: number): InboxState {
+  const { inHand, queue, cursor } = state;
+  if (!inHand) return state;
+  const place = queue.findIndex(({ key }) => key === inHand.key);
+  if (inHand.topics.length === 1 && place >= 0) return take(state, queue[place + by] ?? inHand);
+  const stops = [...inHand.topics.map(({ id }) => id), ...(needsUser(inHand) ? [] : [undefined])];
+  const index = stops.indexOf(cursor?.topic) + by;
+  return index >= 0 && index < stops.length ? take(state, inHand, stops[index]) : state;
+}
+
+/** Someone who is writing stays with their text. */
+function isWriting(state: InboxState): boolean {
+  const draft = draftOf(state, topicInHand(state));
+  return Boolean(draft?.text || draft?.rationale || draft?.note);
+}
+
+function afterLook(before: InboxState, now: InboxState, visible: boolean): InboxState {
+  const { inHand, cursor, queue } = now;
+  if (!inHand || !cursor) return take(cursor ? { ...now, notice: undefined } : now, queue[0]);
+  const [was, topic] = [topicInHand(before), topicInHand(now)];
+  const firstLook = !before.started;
+  const writing = isWriting(now);
+  if (cursor.changing || (writing && !firstLook && was?.state !== 'open' && topic?.state !== 'open')) return now;
+
+  const known = new Set([cursor.key, ...before.queue.map(({ key }) => key)]);
+  const arrival = queue.find(({ key }) => !known.has(key));
+  const isOver = !needsUser(inHand) && !(writing && was?.state === 'open');
+  if (isOver && (firstLook || arrival || (queue.length > 0 && !visible))) return take(now, arrival ?? queue[0]);
+  const hasDraft = inHand.topics.some((each) => draftOf(now, each));
+  if (arrival && !firstLook && !visible && !hasDraft) return take(now, queue[0]);
+
+  const newOffer = inHand.record.offers.length > (before.inHand?.record.offers.length ?? 0);
+  if ((cursor.topic === undefined && needsUser(inHand)) || (newOffer && !writing)) return take(now, inHand);
+  if (was?.state === 'open' && topic?.id === was.id) return afterChangeElsewhere(now, was, topic);
+  return firstLook && topic?.state !== 'open' ? take(now, inHand) : now;
+}
+
+/** The topic on screen was open, and somebody else may have reworded or closed it. */
+function afterChangeElsewhere(state: InboxState, was: TopicState, topic: TopicState): InboxState {
+  if (topic.state === 'unreadable') return state;
+  if (topic.state !== 'open') {
+    const text = `${oneLine(was.packet?.title ?? '', 80)} ${describeOutcome(topic)}`;
+    return { ...(isWriting(state) ? state : take(state, state.inHand)), notice: { tone: 'info', text } };
+  }
+  if (!topic.packet || !was.packet || wordingOf(topic.packet) === wordingOf(was.packet)) return state;
+  return { ...state, notice: { tone: 'info', text: 'The agent reworded this question. What you typed is kept.' } };
+}
