@@ -24,6 +24,18 @@ const lazyBundles = {
   },
 };
 
+/** The validators are a fifth of any bundle that holds them, so all share one copy, which loads on first use. */
+const lazyValidators = {
+  name: 'lazy-validators',
+  setup(plugin) {
+    plugin.onResolve({ filter: /\/validators\.generated$/ }, () => ({ path: 'validators', namespace: 'lazy' }));
+    plugin.onResolve({ filter: /./, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
+    plugin.onLoad({ filter: /./, namespace: 'lazy' }, () => ({
+      contents: "export default new Proxy({}, { get: (_, name) => require('./validators.js')[name] })",
+    }));
+  },
+};
+
 /** esbuild copies the whole API object for each file that imports it, which slows activation. This makes one copy. */
 const oneVscode = {
   name: 'one-vscode',
@@ -32,6 +44,17 @@ const oneVscode = {
       namespace === 'api' ? { path, external: true } : { path, namespace: 'api' },
     );
     plugin.onLoad({ filter: /./, namespace: 'api' }, () => ({ contents: "export * from 'vscode'" }));
+  },
+};
+
+/** jsonc-parser fills a table for its formatter as it loads, which takes 3 ms. Nothing here uses the formatter. */
+const noFormatterTable = {
+  name: 'no-formatter-table',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^\.\/string-intern$/ }, ({ path, resolveDir }) => ({
+      path: join(resolveDir, `${path}.js`),
+      sideEffects: false,
+    }));
   },
 };
 
@@ -50,9 +73,10 @@ const node = {
   target: 'node20',
   mainFields: ['module', 'main'],
   supported: { 'dynamic-import': false },
-  plugins: [lazyBundles, oneVscode],
+  plugins: [lazyBundles, lazyValidators, oneVscode, noFormatterTable],
 };
 const entries = find('src', /\.entry\.ts$/).map((file) => ({ in: file, out: basename(file, '.entry.ts') }));
+entries.push({ in: 'src/core/validators.generated.js', out: 'validators' });
 const pages = find('webview', /^[^/]+\/main\.(tsx?|css)$/).map((file) => ({ in: file, out: basename(dirname(file)) }));
 const builds = [
   { ...node, entryPoints: entries.filter(({ out }) => out === 'cli'), banner: { js: '#!/usr/bin/env node' } },

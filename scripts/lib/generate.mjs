@@ -46,6 +46,12 @@ function writeIfChanged(file, text) {
   if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeFileSync(path, text);
 }
 
+/** Ajv copies each schema into its code, and a validator has no use for the descriptions. */
+function withoutDescriptions(schema) {
+  const keep = (key, value) => (key === 'description' && typeof value === 'string' ? undefined : value);
+  return JSON.parse(JSON.stringify(schema, keep));
+}
+
 function writeValidators({ CATALOGUE, LIST_RECORD_SCHEMA, MESSAGE_SCHEMAS }) {
   const schemas = [
     ...CATALOGUE.map(({ name, schema }) => [name, schema]),
@@ -53,9 +59,11 @@ function writeValidators({ CATALOGUE, LIST_RECORD_SCHEMA, MESSAGE_SCHEMAS }) {
     ...Object.entries(MESSAGE_SCHEMAS).map(([type, schema]) => [`message_${type}`, schema]),
   ];
   const ajv = new Ajv({ code: { source: true, esm: true }, messages: false });
-  for (const [name, schema] of schemas) ajv.addSchema(schema, name);
+  for (const [name, schema] of schemas) ajv.addSchema(withoutDescriptions(schema), name);
   const names = schemas.map(([name]) => name);
-  const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name, name])));
+  const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name, name])))
+    // Nothing reads an error's schemaPath.
+    .replace(/schemaPath:"[^"]*",/g, '');
   writeIfChanged('src/core/validators.generated.js', `${code}\nexport default { ${names.join(', ')} };\n`);
 }
 

@@ -6,10 +6,9 @@ import { runOperation } from '../operations/run';
 import { searchDecisions } from '../operations/searchDecisions';
 import { writeRecords } from '../review/adrExport';
 import { addedSince } from '../review/branch';
+import { historyOf } from '../review/histories';
 import { exported, sectionAsMarkdown } from '../review/markdownExport';
-import type { History } from '../store/closed/history';
 import { DECISIONS } from '../store/layout';
-import type { Store } from '../store/store';
 import { invalid } from '../util/errors';
 import { projectPath } from '../util/paths';
 import { oneLine, quote } from '../util/text';
@@ -30,10 +29,6 @@ interface ExportFlags {
   out?: string;
 }
 
-async function historyAt(store: Store): Promise<History> {
-  return (await import('../review/review.entry')).historyOf(store);
-}
-
 function describeHit({ id, title, answer, rationale, resolved_at, superseded_by }: SearchHit): string {
   return [
     [id, resolved_at?.slice(0, 10), superseded_by && `(replaced by ${superseded_by})`].filter(Boolean).join('  '),
@@ -49,7 +44,7 @@ async function printSearch(words: string[], { json, file, limit }: SearchFlags, 
   const { results } = await runOperation(searchDecisions, { query: words.join(' '), file, limit }, caller);
   if (json) printJson({ results });
   else print(results.map(describeHit).join('\n\n') || 'No decision matches.');
-  warnOf((await historyAt(caller.store)).problems);
+  warnOf(historyOf(caller.store).problems);
 }
 
 /** A cloned repository can hold a link that points anywhere, so only a path that the user names may lead through one. */
@@ -65,7 +60,7 @@ async function exportDecisions({ format, since, out }: ExportFlags, command: Com
   if (out !== undefined && `${projectPath(store.root, resolve(out))}/`.startsWith(`${DECISIONS}/`))
     throw invalid(`--out: ${quote(out)} is in ${DECISIONS}, which holds packets only. Name another place.`);
   const selection = since === undefined ? undefined : await addedSince(store.root, since);
-  const history = await (await historyAt(store)).refresh();
+  const history = await historyOf(store).refresh();
   const packets = exported(history, selection);
   warnOf(history.problems);
   if (format === 'adr') {

@@ -1,4 +1,6 @@
 import type { Advice, SearchHit } from '../core/api';
+import { historyOf } from '../review/histories';
+import { search } from '../review/search';
 import { withWarning } from '../store/packets';
 import { compact } from '../util/json';
 import { integer, record, text } from '../util/schema';
@@ -26,7 +28,6 @@ export const searchDecisions = defineOperation({
   }),
   async run({ query, file, limit = DEFAULT_LIMIT }, { store }): Promise<Advice & { results: SearchHit[] }> {
     const [path] = checkedFiles(store.root, file === undefined ? [] : [file], 'file');
-    const { historyOf, search } = await import('../review/review.entry');
     const history = historyOf(store);
     const matches = await search(history, { text: query, file: path, limit: Math.min(limit, MAX_LIMIT) });
     const advice =

@@ -12,10 +12,10 @@ const OPTION_WEIGHT = 0.6;
 const BASE_RARITY = 2;
 /** Words that phrase a question or an answer, and name no subject. */
 const PHRASING = new Set(
-  wordsOf(
-    `yes no not ok use go keep add make want need like prefer choose pick now later new one all any other may must
-     shall my me ahead proceed allow deny approve accept recommended recommendation option approach way best`,
-  ).map(stemOf),
+  `yes no not ok use go keep add make want need like prefer choose pick now later new one all any other may must
+     shall my me ahead proceed allow deny approve accept recommended recommendation option approach way best`
+    .split(/\s+/)
+    .map(stemOf),
 );
 
 export interface Precedent {

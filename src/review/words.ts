@@ -1,9 +1,17 @@
 // Turns text into the words that search compares.
 
+/** Unicode classes are slow to look up, even in a literal that never runs, and would delay every start. */
+function lazyPattern(source: string, flags: string): () => RegExp {
+  let pattern: RegExp | undefined;
+  return () => (pattern ??= new RegExp(source, flags));
+}
+
 /** Scripts that put no spaces between words, and Korean, which glues endings on. */
 const UNSPACED = '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}';
-const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
-const SCRIPT_RUNS = new RegExp(`[${UNSPACED}]+|[^${UNSPACED}]+`, 'gu');
+const anyUnspaced = lazyPattern(`[${UNSPACED}]`, 'u');
+const scriptRuns = lazyPattern(`[${UNSPACED}]+|[^${UNSPACED}]+`, 'gu');
+const letterRuns = lazyPattern('[\\p{L}\\p{N}\\p{M}]+', 'gu');
+const caseChange = lazyPattern('(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})', 'u');
 const NOT_ASCII = /[\u0080-\uffff]/;
 const LONGEST_WORD = 40;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
@@ -36,7 +44,7 @@ function characterPairs(run: string): string[] {
 
 /** `cartStore` is found by `cartstore`, `cart` and `store`. */
 function withParts(word: string): string[] {
-  const parts = word.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u);
+  const parts = word.split(caseChange());
   return (parts.length > 1 ? [word, ...parts] : parts).map((part) =>
     part
       .slice(0, LONGEST_WORD)
@@ -46,13 +54,13 @@ function withParts(word: string): string[] {
 }
 
 export function isUnspaced(word: string): boolean {
-  return HAS_UNSPACED.test(word);
+  return anyUnspaced().test(word);
 }
 
 /** Lower-case words without accents, the commonest English ones left out. */
 export function wordsOf(text: string): string[] {
   const runs = NOT_ASCII.test(text)
-    ? (withoutAccents(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).flatMap((run) => run.match(SCRIPT_RUNS) ?? [])
+    ? (withoutAccents(text).match(letterRuns()) ?? []).flatMap((run) => run.match(scriptRuns()) ?? [])
     : chunksOf(text);
   return runs
     .flatMap((run) => (isUnspaced(run) ? characterPairs(run) : withParts(run)))

@@ -7,12 +7,6 @@ export class CodedError extends Error {
     super(message);
     this.name = 'CodedError';
   }
-
-  /** Each bundle has its own copy of this class, and errors pass between bundles. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    if (this !== CodedError) return super[Symbol.hasInstance](value);
-    return value instanceof Error && ['CodedError', 'DecisionError'].includes(value.name);
-  }
 }
 
 export function invalid(message: string): CodedError {

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
-import { historyOf } from '../../src/review/review.entry';
+import { historyOf } from '../../src/review/histories';
 import { latestVersion, replacementOf } from '../../src/store/closed/queries';
 import { desk } from '../support/desk';
 import { resolvedPacket } from '../support/samples';

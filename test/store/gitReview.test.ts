@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { addedSince, defaultBase, uncommitted, type Selection } from '../../src/review/branch';
 import { originOf, type Place } from '../../src/review/commits';
-import { historyOf } from '../../src/review/review.entry';
+import { historyOf } from '../../src/review/histories';
 import { stageDecisions } from '../../src/review/stage';
 import { explain } from '../../src/review/why';
 import { Store } from '../../src/store/store';

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { readPacket } from '../../src/core/readPacket';
-import { findPrecedents, historyOf } from '../../src/review/review.entry';
+import { historyOf } from '../../src/review/histories';
+import { findPrecedents } from '../../src/review/precedents';
 import { desk } from '../support/desk';
 import { decision } from '../support/historyShop';
 

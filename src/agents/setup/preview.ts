@@ -1,10 +1,11 @@
 // A plan in words, for the terminal and for the editor.
+import { diffArrays } from 'diff';
 import type { Host } from '../hosts/host';
 import type { FileChange, LeftAlone, Plan } from './plan';
 
 const CONTEXT_LINES = 2;
-/** Past this many comparisons, the file is shown as replaced from its first change on. */
-const MOST_CELLS = 4_000_000;
+/** Past this many changed lines, the file is shown as replaced. */
+const MOST_EDITS = 2000;
 
 export function namesOf(hosts: readonly Host[]): string {
   return new Intl.ListFormat('en-GB').format(hosts.map(({ name }) => name));
@@ -20,26 +21,11 @@ function linesOf(text: string = ''): string[] {
 
 /** Every line with its sign: a space, - or +. */
 function signedLines(before: string[], after: string[]): string[] {
-  const width = after.length + 1;
-  const fits = (before.length + 1) * width <= MOST_CELLS;
-  // For each pair of positions, how many lines the two rests have in common.
-  const common = new Uint32Array(fits ? (before.length + 1) * width : 0);
-  const at = (i: number, j: number): number => common[i * width + j] ?? 0;
-  for (let i = fits ? before.length - 1 : -1; i >= 0; i--)
-    for (let j = after.length - 1; j >= 0; j--)
-      common[i * width + j] = before[i] === after[j] ? at(i + 1, j + 1) + 1 : Math.max(at(i + 1, j), at(i, j + 1));
-  const lines: string[] = [];
-  for (let i = 0, j = 0; i < before.length || j < after.length;) {
-    if (before[i] === after[j]) {
-      lines.push(` ${before[i++]}`);
-      j++;
-    } else if (i < before.length && (j === after.length || at(i + 1, j) >= at(i, j + 1))) {
-      lines.push(`-${before[i++]}`);
-    } else {
-      lines.push(`+${after[j++]}`);
-    }
-  }
-  return lines;
+  const changes = diffArrays(before, after, { maxEditLength: MOST_EDITS });
+  if (!changes) return [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)];
+  return changes.flatMap(({ value, added, removed }) =>
+    value.map((line) => (added ? '+' : removed ? '-' : ' ') + line),
+  );
 }
 
 function diffOf({ file, before, after }: FileChange, _index: number, all: FileChange[]): string {

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { Packet } from '../../core/packet';
 import { closedDay } from '../../review/facts';
+import { historyOf } from '../../review/histories';
+import { search } from '../../review/search';
 import { bestFirst, type Match } from '../../review/searchIndex';
 import type { History } from '../../store/closed/history';
 import { invalid } from '../../util/errors';
@@ -9,7 +11,6 @@ import { quote } from '../../util/text';
 import { plainLabel, reportFailure } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
-import { historyAt, loadReview } from './histories';
 import type { DecisionRef } from './packetFiles';
 import { answerLabel, decisionIcon } from './treeItems';
 
@@ -52,10 +53,9 @@ export async function pickKey<Key extends string>(
 }
 
 async function searchAll(projects: Project[], text: string): Promise<DecisionPick[]> {
-  const { search } = await loadReview();
   const found: (Match & { pick: DecisionPick })[] = [];
   for (const project of projects) {
-    const history = await historyAt(project);
+    const history = historyOf(project.store);
     for (const match of await search(history, { text, limit: RESULTS, withdrawn: true })) {
       const note = [projects.length > 1 && project.name, closedDay(match.packet)].filter(Boolean);
       // The picker's own filter knows nothing of typos.

@@ -28,10 +28,9 @@ export class Staging {
   /** Each answer is staged by itself only once, so that one which the user unstages stays out. */
   private readonly handled = new Set<string>();
 
-  constructor(
-    private readonly log: vscode.LogOutputChannel,
-    private readonly startedAt: number,
-  ) {}
+  private readonly startedAt: number = Date.now();
+
+  constructor(private readonly log: vscode.LogOutputChannel) {}
 
   async stageAll(projects: Project[]): Promise<void> {
     requireGit();

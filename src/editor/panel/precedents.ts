@@ -1,7 +1,8 @@
 import type { Packet } from '../../core/packet';
 import type { TopicView } from '../../protocol/panel';
+import { historyOf } from '../../review/histories';
+import { findPrecedents } from '../../review/precedents';
 import { oneLine } from '../../util/text';
-import { precedentsFor } from '../history/precedents';
 import type { Project } from '../projects';
 import type { Services } from '../services';
 
@@ -27,12 +28,14 @@ export class PrecedentLookup {
     const find = async (): Promise<void> => {
       await this.services.startupGate.over;
       if (this.latest !== lookup) return;
-      lookup.found = (await precedentsFor(project, packet)).map(({ packet: { id, title, answer }, replaced }) => ({
-        id,
-        title: oneLine(title, 140),
-        answer: oneLine(answer?.label ?? '', 140),
-        replaced,
-      }));
+      lookup.found = (await findPrecedents(historyOf(project.store), packet)).map(
+        ({ packet: { id, title, answer }, replaced }) => ({
+          id,
+          title: oneLine(title, 140),
+          answer: oneLine(answer?.label ?? '', 140),
+          replaced,
+        }),
+      );
       if (lookup.found.length > 0) this.onFound();
     };
     const report = (error: unknown): void => this.services.log.error('Precedents could not be found:', error);

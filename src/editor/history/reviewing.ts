@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { CLOSED_FOLDERS, type Packet } from '../../core/packet';
 import type { Grouping } from '../../review/groups';
+import { historyOf } from '../../review/histories';
 import { exported, sectionAsMarkdown } from '../../review/markdownExport';
 import { isObject } from '../../util/json';
 import { plural } from '../../util/text';
@@ -10,7 +11,7 @@ import type { Services } from '../services';
 import { changeDecision, copyDecision, openJson, targetOf, type Target } from './decisionActions';
 import { FILTERS } from './filters';
 import { GitActivity, thisBranch } from './gitAccess';
-import { currentHistory, historyAt } from './histories';
+import { currentHistory } from './histories';
 import type { DecisionRef } from './packetFiles';
 import type { DecisionPage } from './page.entry';
 import { pickKey, showSearch } from './pickers';
@@ -24,8 +25,6 @@ const GROUPINGS: Record<Grouping, { label: string }> = {
   category: { label: 'Category' },
   list: { label: 'List' },
 };
-
-export type CommandName = keyof Reviewing['commands'];
 
 /** The history tree, the decision page and their commands. */
 export class Reviewing implements vscode.Disposable {
@@ -52,9 +51,9 @@ export class Reviewing implements vscode.Disposable {
       const grouping = await pickKey('Group History By', GROUPINGS, this.tree.arrangement.grouping, given);
       if (grouping) await this.tree.arrange({ grouping });
     },
-    refreshHistory: async (): Promise<void> => {
+    refreshHistory: (): void => {
       for (const project of this.services.projects.all)
-        (await historyAt(project)).hint({ files: new Set(), folders: new Set(CLOSED_FOLDERS) });
+        historyOf(project.store).hint({ files: new Set(), folders: new Set(CLOSED_FOLDERS) });
       this.redraw();
     },
     showMoreHistory: (id: unknown): void => this.tree.showMore(String(id)),
@@ -69,7 +68,6 @@ export class Reviewing implements vscode.Disposable {
     private readonly services: Services,
     private readonly view: vscode.TreeView<TreeNode>,
     redrawTree: () => void,
-    startedAt: number,
   ) {
     const git = new GitActivity(() => {
       if (this.tree.filter.usesGit) this.tree.redraw();
@@ -77,7 +75,7 @@ export class Reviewing implements vscode.Disposable {
     });
     this.tree = new HistoryTree(services, view, git, redrawTree);
     this.git = git;
-    this.staging = new Staging(services.log, startedAt);
+    this.staging = new Staging(services.log);
     this.subscriptions = vscode.Disposable.from(
       git,
       services.projects.onDidChangeSet(() => {
