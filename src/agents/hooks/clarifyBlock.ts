@@ -3,7 +3,7 @@ import { parseClarify } from '../../core/clarify';
 import { askClarification } from '../../operations/clarify';
 import type { Caller } from '../../operations/operation';
 import type { JsonObject } from '../../util/json';
-import type { HookCall } from './hook';
+import type { HookCall } from './job';
 import { waitInPanel, type PanelResult } from './panelWait';
 
 function nextMessage({ answers: [answer], feedback }: PanelResult): string | undefined {

@@ -12,8 +12,8 @@ import { findList } from '../../store/lists';
 import { compact, type JsonObject } from '../../util/json';
 import { QUESTION_TOOL } from '../hosts/claude';
 import { toolDenial } from '../hosts/host';
-import type { HookCall } from './hook';
 import { hookCallsIn, INTERRUPTED, release, saveHookCall } from './hookCalls';
+import type { HookCall } from './job';
 import { callOf, waitInPanel, type PanelResult } from './panelWait';
 import { answerText, listOfQuestions, readDialogAnswer, readQuestions, type DialogQuestion } from './questions';
 

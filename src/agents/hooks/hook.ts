@@ -7,20 +7,12 @@ import type { JsonObject } from '../../util/json';
 import { claude, QUESTION_TOOL } from '../hosts/claude';
 import { cursor } from '../hosts/cursor';
 import type { Host } from '../hosts/host';
+import type { HookCall, Job } from './job';
 
 export interface HookOptions {
   projectRoot?: string;
   blockEdits?: boolean;
   waitSeconds?: number;
-}
-
-export type Job = 'news' | 'guard' | 'ask' | 'record' | 'clarify';
-
-export interface HookCall {
-  host: Host;
-  root: string;
-  event: JsonObject;
-  waitSeconds: number;
 }
 
 /** Inside the ten minutes that Claude Code gives a hook with no timeout of its own. */

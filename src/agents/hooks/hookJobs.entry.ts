@@ -1,10 +1,10 @@
-// What hooks do once they have something to do.
+// What hooks do once they have something to do. It is a bundle, so that a hook need not load the command line's parser.
 import type { Caller } from '../../operations/operation';
 import { Store } from '../../store/store';
 import type { JsonObject } from '../../util/json';
 import { answerBlock } from './clarifyBlock';
 import { askInPanel, recordDialog } from './dialog';
-import type { HookCall, Job } from './hook';
+import type { HookCall, Job } from './job';
 import { bringNews, guardEdits } from './news';
 
 const JOBS: Record<Job, (call: HookCall, caller: Caller) => Promise<JsonObject | undefined>> = {

@@ -6,8 +6,8 @@ import { runOperation } from '../../operations/run';
 import { scanOpen } from '../../store/packets';
 import type { JsonObject } from '../../util/json';
 import { oneLine } from '../../util/text';
-import type { HookCall } from './hook';
 import { withdrawAbandoned } from './hookCalls';
+import type { HookCall } from './job';
 
 /** Hosts cut a hook's text at about 10,000 characters. */
 const MOST_LINES = 8;

@@ -12,8 +12,8 @@ import { digestOfJson } from '../../util/digest';
 import { errnoOf } from '../../util/errors';
 import { textOf } from '../../util/lenient';
 import { ownedName } from '../../util/processes';
-import type { HookCall } from './hook';
 import { hookCallsIn, INTERRUPTED, release, saveHookCall, withdrawAbandoned, type HookCallRecord } from './hookCalls';
+import type { HookCall } from './job';
 
 const CHECK_MS = 500;
 /** A window that reloads is away for a few seconds. */
