@@ -12,7 +12,7 @@ type IsFile = (path: string) => boolean;
 
 let parser: InstanceType<typeof MarkdownIt> | undefined;
 
-export function escapeHtml(text: string): string {
+function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 

@@ -56,7 +56,7 @@ test('the page shows every kind of decision as text, and passes axe in all theme
   await expect(page.locator('.answer')).toHaveText('Withdrawn: No longer needed');
   await open(rich);
   await expect(page.locator('.options li').first()).toContainText(
-    /The invoice page will reuse the table.*Trade-off: The table gains one more mode.*src\/table.ts · callers 3 · similarity 91%/s,
+    /The invoice page will reuse the table.*Trade-off: The table gains one more mode.*Evidence: 3 callers, 91% similar.*src\/table.ts/s,
   );
   await expect(page.getByRole('button', { name: 'Change this decision' })).toHaveCount(0);
 
@@ -73,6 +73,38 @@ test('the page shows every kind of decision as text, and passes axe in all theme
   await history.shows(rich.question);
   await page.getByRole('link', { name: 'src/table.ts' }).click();
   await expect(editor.page.getByRole('tab', { name: 'table.ts' })).toBeVisible();
+});
+
+test('an update keeps focus, selection and folds, and a reload keeps the place', async ({ openEditor, project }) => {
+  const packet = decision('Which queue?', ['SQS', 'RabbitMQ'], 0, {
+    context: `\`\`\`\n${'wide '.repeat(80)}\n\`\`\`\n\n${'A paragraph.\n\n'.repeat(40)}`,
+    rationale: 'Run by \u202eothers.',
+    files: Array.from({ length: 12 }, (_, at) => `gone/${at}.ts`),
+  });
+  project.writePacket('resolved', packet);
+  const editor = await openEditor();
+  const page = editor.tab;
+  const body = page.locator('body');
+  await editor.command('decisionPanel.openDecision', { root: project.root, id: packet.id });
+  await expect(page.locator('.outcome')).toContainText('Run by \ufffdothers.');
+  await page.getByText('2 more files').click();
+  await page.getByRole('button', { name: 'Open the JSON' }).press('Tab');
+  await expect(page.locator('pre')).toBeFocused();
+  await page.locator('.answer').evaluate((answer) => getSelection()!.selectAllChildren(answer));
+
+  project.writePacket('resolved', decision(packet.title, ['SQS', 'RabbitMQ'], 1, { supersedes: packet.id }));
+  await expect(page.getByText('Replaced by')).toBeVisible();
+  await expect(page.locator('pre')).toBeFocused();
+  await expect(page.getByText('gone/11.ts')).toBeVisible();
+  expect(await body.evaluate(() => String(getSelection()).trim())).toBe('SQS');
+
+  await body.evaluate(() => new Promise((done) => (addEventListener('scrollend', done), scrollTo(0, 400))));
+  await editor.command('workbench.action.files.newUntitledFile');
+  await editor.command('workbench.action.closeActiveEditor');
+  await expect.poll(() => body.evaluate(() => scrollY)).toBe(400);
+  await editor.reload();
+  await historyOf(editor).shows(packet.title);
+  await expect.poll(() => body.evaluate(() => scrollY)).toBe(400);
 });
 
 test("a packet's file offers its page, and has hovers and validation", async ({ openEditor, project }) => {

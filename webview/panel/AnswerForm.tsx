@@ -3,14 +3,14 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { answerOf, isPicked, ownDigit, withPick } from '../../src/inbox/draft';
 import type { ListView, TopicView } from '../../src/protocol/panel';
 import type { Draft } from '../../src/protocol/panelMessages';
+import { Icon } from '../components/Icon';
+import { Button, TextBox } from '../components/toolkit';
+import { Choices } from './Choices';
 import { Footer, SelectionReminder } from './Footer';
 import { isBusy, request, requestOnce, saveDraft } from './host';
 import { focusLead, focusOn, useKeys, type Key } from './keys';
 import { MoreMenu, type MenuItem } from './MoreMenu';
-import { Options } from './Options';
-import { Icon } from './parts';
 import { Precedents } from './Question';
-import { Button, TextBox } from './toolkit';
 
 interface Props {
   list: ListView;
@@ -115,7 +115,7 @@ export function AnswerForm(props: Props): VNode {
           </span>
         </p>
       )}
-      <Options list={list.key} topic={topic} draft={draft} disabled={!trusted} onChange={change} />
+      <Choices list={list.key} topic={topic} draft={draft} disabled={!trusted} onChange={change} />
       <TextBox
         id="rationale"
         name="Rationale"

@@ -3,10 +3,10 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { ListView, Notice, PanelState, Recommendation } from '../../src/protocol/panel';
 import { AnswerForm } from './AnswerForm';
 import { Empty, ListBanners, Notices, Problems, Untrusted } from './Banners';
+import { ClosedTopic } from './ClosedTopic';
 import { Header } from './Header';
 import { request } from './host';
 import { focusLead, useKeys } from './keys';
-import { Outcome } from './Outcome';
 import { Question } from './Question';
 import { AcceptAll, Summary } from './Summary';
 
@@ -70,7 +70,7 @@ export function App({ state, hint, explain, turn }: Props): VNode {
             onAcceptAll={acceptAll}
           />
         ) : (
-          <Outcome list={shown} topic={topic} trusted={trusted} />
+          <ClosedTopic list={shown} topic={topic} trusted={trusted} />
         )}
       </>
     );

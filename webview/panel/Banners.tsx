@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ListView, Notice, ProblemView } from '../../src/protocol/panel';
+import { Callout } from '../components/blocks';
+import { Icon } from '../components/Icon';
+import { LinkButton } from '../components/links';
+import { Button } from '../components/toolkit';
 import { request, requestOnce } from './host';
-import { Callout, Icon, LinkButton } from './parts';
-import { Button } from './toolkit';
 
 export function Problems({ problems }: { problems: ProblemView[] }): VNode {
   const row = ({ key, file, cause, conflict }: ProblemView): VNode => (
@@ -74,7 +76,7 @@ export function ListBanners({ list }: { list: ListView }): VNode {
 
 function NoticeLine({ notice: { tone, text, list } }: { notice: Notice }): VNode {
   return (
-    <p class={`notice small ${tone}`}>
+    <p class={`status-line with-icon small ${tone}`}>
       <Icon name={{ error: 'error', info: 'info', done: 'check' }[tone]} />
       <span>
         {text} {list !== undefined && <LinkButton onClick={() => request({ type: 'show', list })}>Review</LinkButton>}
@@ -94,7 +96,7 @@ export function Notices({ notice }: { notice: Notice | undefined }): VNode {
     return () => observer.disconnect();
   }, []);
   return (
-    <div class="notices" role="status" ref={box}>
+    <div class="status" role="status" ref={box}>
       {notice && <NoticeLine notice={notice} />}
     </div>
   );

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ListView, QueueItem, TopicSummary } from '../../src/protocol/panel';
+import { Icon } from '../components/Icon';
+import { Badge } from '../components/toolkit';
 import { request } from './host';
 import { useKeys } from './keys';
-import { Icon, STATUS_ICONS } from './parts';
-import { Badge } from './toolkit';
+import { STATUS_ICONS } from './statusIcons';
 
 function Topics({ list }: { list: ListView }): VNode {
   const strip = useRef<HTMLOListElement>(null);
@@ -87,7 +88,7 @@ export function Header({ list, queue }: { list: ListView; queue: QueueItem[] }):
         {topics.length > 1 && topic && <span class="muted position">{`${position} of ${topics.length}`}</span>}
       </div>
       {topics.length > 1 && topic && <Topics list={list} />}
-      <p class={`presence muted small ${list.waiting ? 'waiting' : ''}`}>
+      <p class={`presence with-icon muted small ${list.waiting ? 'waiting' : ''}`}>
         <Icon name={list.waiting ? 'circle-filled' : list.complete ? 'check' : 'history'} />
         <span>{list.presence}</span>
       </p>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { Icon } from '../components/Icon';
 import { focusOn } from './keys';
-import { Icon } from './parts';
 
 export interface MenuItem {
   label: string;

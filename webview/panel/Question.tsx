@@ -1,27 +1,23 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TopicView } from '../../src/protocol/panel';
+import { Callout, Note } from '../components/blocks';
+import { Icon } from '../components/Icon';
+import { FileLink, LinkButton } from '../components/links';
+import { Markdown } from '../components/Markdown';
 import { request } from './host';
-import { Callout, FileLink, Icon, LinkButton } from './parts';
 
-function Context({ list, topic }: { list: string; topic: TopicView }): VNode {
+function Context({ topic, onOpenFile }: { topic: TopicView; onOpenFile: (file: string) => void }): VNode {
   const [unfolded, setUnfolded] = useState(false);
-  const openLink = (event: MouseEvent): void => {
-    const link = (event.target as Element).closest('a')?.dataset.file;
-    if (link === undefined) return;
-    event.preventDefault();
-    event.stopPropagation();
-    request({ type: 'openFile', list, link });
-  };
   return (
     <>
       <div
         class={`context ${topic.longContext && !unfolded ? 'folded' : ''}`}
-        onClick={openLink}
         // Tabbing to a link below the fold would focus something unseen.
         onFocusIn={() => setUnfolded(true)}
-        dangerouslySetInnerHTML={{ __html: topic.contextHtml }}
-      />
+      >
+        <Markdown html={topic.contextHtml} onOpenFile={onOpenFile} />
+      </div>
       {topic.longContext && (
         <LinkButton onClick={() => setUnfolded(!unfolded)}>{unfolded ? 'Show less' : 'Show more'}</LinkButton>
       )}
@@ -31,6 +27,7 @@ function Context({ list, topic }: { list: string; topic: TopicView }): VNode {
 
 /** What is asked, and all that the agent says about it. */
 export function Question({ list, topic }: { list: string; topic: TopicView }): VNode {
+  const openFile = (link: string): void => request({ type: 'openFile', list, link });
   return (
     <div class="question">
       {topic.task && (
@@ -44,20 +41,16 @@ export function Question({ list, topic }: { list: string; topic: TopicView }): V
       <h2 id="question" dir="auto" aria-live="polite">
         {topic.question}
       </h2>
-      {topic.contextHtml && <Context key={topic.decisionId} list={list} topic={topic} />}
+      {topic.contextHtml && <Context key={topic.decisionId} topic={topic} onOpenFile={openFile} />}
       {topic.files.length > 0 && (
         <p class="files small">
           {topic.files.map((file) => (
-            <FileLink key={file} list={list} file={file} />
+            <FileLink key={file} file={file} onOpen={openFile} />
           ))}
         </p>
       )}
       {topic.notes.map((note, index) => (
-        <p key={index} class="muted with-icon note">
-          <Icon name="comment" />
-          <span class="unseen">Note: </span>
-          <span dir="auto">{note}</span>
-        </p>
+        <Note key={index} text={note} />
       ))}
       {topic.kind === 'input' && topic.editing && (
         <Callout icon="warning" tone="warning">

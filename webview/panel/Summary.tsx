@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import type { ListView, QueueItem, Recommendation, TopicSummary } from '../../src/protocol/panel';
 import type { PanelCommand } from '../../src/protocol/panelMessages';
+import { Icon } from '../components/Icon';
+import { Button } from '../components/toolkit';
 import { Footer } from './Footer';
 import { request, requestOnce } from './host';
 import { useKeys } from './keys';
-import { Icon, STATUS_ICONS } from './parts';
-import { Button } from './toolkit';
+import { STATUS_ICONS } from './statusIcons';
 
 function summaryTitle({ topics }: ListView): string {
   const answered = topics.filter(({ status }) => status === 'answered').length;

@@ -1,10 +1,8 @@
-// The page's line to the extension.
 import type { HostMessage, PanelState } from '../../src/protocol/panel';
 import type { Draft, PageMessage, PanelRequest } from '../../src/protocol/panelMessages';
+import { acquireHost } from '../components/host';
 
-declare function acquireVsCodeApi(): { postMessage(message: PageMessage): void };
-
-const vscode = acquireVsCodeApi();
+const host = acquireHost<PageMessage, HostMessage>();
 let sent = 0;
 let handled = 0;
 
@@ -14,7 +12,7 @@ export function isBusy(): boolean {
 }
 
 export function request(message: PanelRequest): void {
-  vscode.postMessage({ ...message, serial: ++sent });
+  host.postMessage({ ...message, serial: ++sent });
 }
 
 /** For requests that write: a second press must not land on whatever comes next. */
@@ -23,16 +21,14 @@ export function requestOnce(message: PanelRequest): void {
 }
 
 export function saveDraft(list: string, id: string, draft: Draft): void {
-  vscode.postMessage({ type: 'draft', list, id, draft });
+  host.postMessage({ type: 'draft', list, id, draft });
 }
 
 /** `prompted` says that the state is the outcome of what the user just did here. */
 export function connect(onState: (state: PanelState, prompted: boolean) => void): void {
-  window.addEventListener('message', ({ data }: MessageEvent<HostMessage | undefined>) => {
-    if (data?.type !== 'state') return;
-    const prompted = data.handled > handled;
-    handled = data.handled;
-    onState(data.state, prompted);
+  host.listen((message) => {
+    const prompted = message.handled > handled;
+    handled = message.handled;
+    onState(message.state, prompted);
   });
-  vscode.postMessage({ type: 'ready' });
 }

@@ -49,7 +49,7 @@ export function registerHistory(services: Services): vscode.Disposable[] {
     ...Object.entries(reviewing.commands).map(([name, run]) => userCommand(services, name, run)),
     vscode.languages.registerCodeLensProvider(PACKET_FILES, packetLenses(projects)),
     vscode.window.registerWebviewPanelSerializer('decisionPanel.decision', {
-      deserializeWebviewPanel: async (panel, state) => (await reviewing.loadPage()).restore(panel, state),
+      deserializeWebviewPanel: (panel, state) => Promise.resolve(reviewing.page.restore(panel, state)),
     }),
     reviewing,
   ];

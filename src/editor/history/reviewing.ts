@@ -9,11 +9,11 @@ import { plainLabel } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
 import { changeDecision, copyDecision, openJson, targetOf, type Target } from './decisionActions';
+import { DecisionPage } from './decisionPage';
 import { FILTERS } from './filters';
 import { GitActivity, thisBranch } from './gitAccess';
 import { currentHistory } from './histories';
 import type { DecisionRef } from './packetFiles';
-import type { DecisionPage } from './page.entry';
 import { pickKey, showSearch } from './pickers';
 import { Staging } from './staging';
 import { HistoryTree } from './tree';
@@ -29,8 +29,7 @@ const GROUPINGS: Record<Grouping, { label: string }> = {
 /** The history tree, the decision page and their commands. */
 export class Reviewing implements vscode.Disposable {
   readonly tree: HistoryTree;
-  private page: DecisionPage | undefined;
-  private readonly git: GitActivity;
+  readonly page: DecisionPage;
   private readonly staging: Staging;
   private readonly subscriptions: vscode.Disposable;
   private readonly drawn = new WeakMap<Project, number>();
@@ -71,10 +70,10 @@ export class Reviewing implements vscode.Disposable {
   ) {
     const git = new GitActivity(() => {
       if (this.tree.filter.usesGit) this.tree.redraw();
-      this.page?.redraw();
+      this.page.redraw();
     });
     this.tree = new HistoryTree(services, view, git, redrawTree);
-    this.git = git;
+    this.page = new DecisionPage(services, git);
     this.staging = new Staging(services.log);
     this.subscriptions = vscode.Disposable.from(
       git,
@@ -94,7 +93,7 @@ export class Reviewing implements vscode.Disposable {
   }
 
   async onHistoryChange(project: Project): Promise<void> {
-    if (this.view.visible || this.page?.shown) {
+    if (this.view.visible || this.page.shown) {
       const { revision } = await currentHistory(project);
       if (revision !== this.drawn.get(project)) this.redraw();
       this.drawn.set(project, revision);
@@ -105,32 +104,22 @@ export class Reviewing implements vscode.Disposable {
     await this.staging.stageFresh(project);
   }
 
-  /** The page brings the Markdown parser, which the tree need not wait for. */
-  async loadPage(): Promise<DecisionPage> {
-    const { DecisionPage } = await import('./page.entry');
-    return (this.page ??= new DecisionPage(this.services, this.git));
-  }
-
   private redraw(): void {
     this.tree.redraw();
-    this.page?.redraw();
+    this.page.redraw();
   }
 
   /** With no argument, a command means the page in front, or the packet file being edited. */
   private target(given: unknown): Target {
     const fromPage = !given || (given instanceof vscode.Uri && given.scheme === 'webview-panel');
-    const meant = fromPage ? (this.page?.active ?? vscode.window.activeTextEditor?.document.uri) : given;
+    const meant = fromPage ? (this.page.active ?? vscode.window.activeTextEditor?.document.uri) : given;
     return targetOf(this.services.projects, meant);
   }
 
   private async open(given: unknown): Promise<void> {
     const { project, packet } = this.target(given);
     if (packet.state === 'open') await this.services.panel.reveal({ project, id: packet.id });
-    else
-      (await this.loadPage()).show(
-        { root: project.root, id: packet.id },
-        isObject(given) && given.preserveFocus === true,
-      );
+    else this.page.show({ root: project.root, id: packet.id }, isObject(given) && given.preserveFocus === true);
   }
 
   private async openPicked(ref: DecisionRef | undefined): Promise<void> {

@@ -2,24 +2,26 @@
 import * as vscode from 'vscode';
 import { asPacketId } from '../../core/ids';
 import type { Packet } from '../../core/packet';
+import type { DecisionCommand, DecisionState } from '../../protocol/decision';
 import { originOf, type Origin } from '../../review/commits';
 import { lineageOf } from '../../review/lineage';
 import { describeProblem, findPacket } from '../../store/packets';
 import { findTaskFile } from '../../store/tasks';
 import { messageOf } from '../../util/errors';
 import { isObject } from '../../util/json';
+import { stripControls } from '../../util/text';
 import { plainLabel, reportFailure } from '../commands';
 import { isProjectFile, openFileLink } from '../fileLinks';
 import { pageHtml, pageOptions } from '../pageHtml';
 import type { Project } from '../projects';
 import type { Services } from '../services';
+import { decisionView, type Surroundings } from './decisionView';
 import { UNTRUSTED, type GitActivity } from './gitAccess';
 import { currentHistory } from './histories';
 import type { DecisionRef } from './packetFiles';
-import { absenceBody, decisionBody, type PageModel } from './pageBody';
-import { mayChange } from './treeItems';
+import { localTime, mayChange } from './treeItems';
 
-const ACTIONS = ['changeDecision', 'copyDecision', 'openDecisionJson'];
+const COMMANDS: DecisionCommand[] = ['changeDecision', 'copyDecision', 'openDecisionJson'];
 
 function absenceOf(project: Project | undefined, id: string): string {
   if (!project) return 'Its project is no longer open in this window.';
@@ -32,7 +34,7 @@ export class DecisionPage {
   shown: DecisionRef | undefined;
   private panel: vscode.WebviewPanel | undefined;
   /** What git last said of the decision shown, which stays up while git is asked again. */
-  private origin: PageModel['origin'];
+  private origin: Surroundings['origin'];
   private draws = 0;
 
   constructor(
@@ -76,7 +78,7 @@ export class DecisionPage {
     this.panel = panel;
     panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
     panel.webview.options = pageOptions(extensionUri);
-    panel.webview.html = pageHtml(panel.webview, extensionUri, 'page', 'Decision', '<main></main>');
+    panel.webview.html = pageHtml(panel.webview, extensionUri, 'decision', 'Decision', '<main></main>');
     const messages = panel.webview.onDidReceiveMessage((message: unknown) =>
       this.receive(message).catch((error: unknown) => reportFailure(this.services.log, 'The decision page', error)),
     );
@@ -89,16 +91,17 @@ export class DecisionPage {
   /** The page says "ready" each time it loads, and otherwise reports a click. */
   private async receive(message: unknown): Promise<void> {
     if (!isObject(message) || !this.shown) return;
-    const { type, value } = message;
+    const { type, link, id } = message;
     if (type === 'ready') return this.draw();
     const { root } = this.shown;
     const project = this.services.projects.at(root);
-    if (!project || typeof value !== 'string') return;
-    if (type === 'file') await openFileLink(project, value);
-    else if (type === 'decision')
-      await vscode.commands.executeCommand('decisionPanel.openDecision', { root, id: value });
-    else if (type === 'action' && ACTIONS.includes(value))
-      await vscode.commands.executeCommand(`decisionPanel.${value}`, this.shown);
+    if (!project) return;
+    const command = COMMANDS.find((name) => name === message.command);
+    if (type === 'openFile' && typeof link === 'string') await openFileLink(project, link);
+    else if (type === 'openDecision' && typeof id === 'string')
+      await vscode.commands.executeCommand('decisionPanel.openDecision', { root, id });
+    else if (type === 'command' && command)
+      await vscode.commands.executeCommand(`decisionPanel.${command}`, this.shown);
   }
 
   private async draw(): Promise<void> {
@@ -106,26 +109,28 @@ export class DecisionPage {
     if (!shown || !panel) return;
     const turn = ++this.draws;
     const isCurrent = (): boolean => turn === this.draws && panel === this.panel;
-    const post = (title: string, body: string): void => {
+    const post = (title: string, view: DecisionState['view']): void => {
       panel.title = plainLabel(title, 40);
-      void panel.webview.postMessage({ ref: shown, body });
+      void panel.webview.postMessage({ type: 'state', ref: shown, view } satisfies DecisionState);
     };
+    const { renderMarkdown } = await import('../markdown.entry');
     const project = this.services.projects.at(shown.root);
     const history = project && (await currentHistory(project));
     const packet = history?.get(shown.id);
     if (!isCurrent()) return;
-    if (!project || !history || !packet) return post(shown.id, absenceBody(shown.id, absenceOf(project, shown.id)));
+    if (!project || !history || !packet) return post(shown.id, { cause: stripControls(absenceOf(project, shown.id)) });
 
-    const model: PageModel = {
-      packet,
+    const around: Surroundings = {
       lineage: lineageOf(history, packet),
       taskTitle: packet.task && findTaskFile(project.store.peek(), packet.task)?.value?.title,
       mayChange: vscode.workspace.isTrusted && mayChange(history, packet),
       isFile: (path) => isProjectFile(project, path),
+      localTime,
+      render: renderMarkdown,
     };
-    post(packet.title, decisionBody({ ...model, origin: this.origin }));
+    post(packet.title, decisionView(packet, { ...around, origin: this.origin }));
     const origin = await this.askGit(project, packet);
-    if (isCurrent()) post(packet.title, decisionBody({ ...model, origin: (this.origin = origin) }));
+    if (isCurrent()) post(packet.title, decisionView(packet, { ...around, origin: (this.origin = origin) }));
   }
 
   private async askGit(project: Project, packet: Packet): Promise<Origin | string> {

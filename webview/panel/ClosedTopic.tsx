@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import type { ListView, TopicView } from '../../src/protocol/panel';
+import { Callout, Outcome } from '../components/blocks';
+import { Button } from '../components/toolkit';
 import { request, requestOnce } from './host';
-import { Callout, Icon, STATUS_ICONS } from './parts';
-import { Button } from './toolkit';
+import { STATUS_ICONS } from './statusIcons';
 
 /** A topic that is closed. It has no Confirm, so it cannot be answered twice. */
-export function Outcome({ list, topic, trusted }: { list: ListView; topic: TopicView; trusted: boolean }): VNode {
+export function ClosedTopic({ list, topic, trusted }: { list: ListView; topic: TopicView; trusted: boolean }): VNode {
   const settle = (accept: boolean): void =>
     requestOnce({ type: 'offer', list: list.key, topic: topic.id, shown: topic.offer ?? '', accept });
   const { text, rationale, note } = topic.draft;
@@ -13,16 +14,13 @@ export function Outcome({ list, topic, trusted }: { list: ListView; topic: Topic
   const unsent = [text, rationale, note].filter((typed) => !onRecord.includes(typed.trim())).join('\n');
   return (
     <>
-      <div class={`outcome ${topic.status}`}>
-        <Icon name={STATUS_ICONS[topic.status]} />
-        <div>
-          <p class="answer" dir="auto">
-            {topic.outcome}
-          </p>
-          {topic.rationale && <p dir="auto">{topic.rationale}</p>}
-          {topic.answeredBy && <p class="muted small">{topic.answeredBy}</p>}
-        </div>
-      </div>
+      <Outcome
+        icon={STATUS_ICONS[topic.status]}
+        stands={topic.status === 'answered'}
+        text={topic.outcome}
+        rationale={topic.rationale}
+        byline={topic.answeredBy}
+      />
       {unsent && (
         <p class="muted note">
           Your unsent draft: <bdi>{unsent}</bdi>

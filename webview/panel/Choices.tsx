@@ -2,9 +2,11 @@ import type { VNode } from 'preact';
 import { isPicked, ownDigit, withPick } from '../../src/inbox/draft';
 import type { OptionView, TopicView } from '../../src/protocol/panel';
 import type { Draft } from '../../src/protocol/panelMessages';
+import { FileLink } from '../components/links';
+import { OptionText } from '../components/OptionText';
+import { TextBox } from '../components/toolkit';
+import { request } from './host';
 import { focusOn } from './keys';
-import { FileLink } from './parts';
-import { TextBox } from './toolkit';
 
 interface Props {
   list: string;
@@ -14,7 +16,7 @@ interface Props {
   onChange: (draft: Draft) => void;
 }
 
-export function Options({ list, topic, draft, disabled, onChange }: Props): VNode {
+export function Choices({ list, topic, draft, disabled, onChange }: Props): VNode {
   const { options, multiSelect } = topic;
   const type = multiSelect ? 'checkbox' : 'radio';
   const leadIndex = Math.max(
@@ -22,7 +24,8 @@ export function Options({ list, topic, draft, disabled, onChange }: Props): VNod
     options.findIndex(({ key }) => isPicked(draft, topic, key)),
   );
 
-  const row = ({ key, label, recommended, details, file }: OptionView, index: number): VNode => {
+  const row = (option: OptionView, index: number): VNode => {
+    const { key, recommended, file } = option;
     const checked = isPicked(draft, topic, key);
     const id = `option-${index}`;
     const reason = recommended ? topic.recommendationReason : undefined;
@@ -42,27 +45,17 @@ export function Options({ list, topic, draft, disabled, onChange }: Props): VNod
           <span class="digit" aria-hidden="true">
             {index < 9 && index + 1}
           </span>
-          <span class="option-text">
-            <span id={`${id}-label`} class="option-label">
-              <span dir="auto">{label}</span> {recommended && <span class="recommended">Recommended</span>}
-            </span>
-            <span id={`${id}-details`} class="details">
-              {details.map((detail, line) => (
-                <span key={line} dir="auto">
-                  {detail}{' '}
-                </span>
-              ))}
-              {reason && (
-                <span class="reason">
-                  Why: <bdi>{reason}</bdi>
-                </span>
-              )}
-            </span>
-          </span>
+          <OptionText id={id} option={option}>
+            {reason && (
+              <>
+                Why: <bdi>{reason}</bdi>
+              </>
+            )}
+          </OptionText>
         </label>
         {file && (
           <p class="option-file small">
-            <FileLink list={list} file={file} />
+            <FileLink file={file} onOpen={(link) => request({ type: 'openFile', list, link })} />
           </p>
         )}
       </div>
@@ -83,7 +76,7 @@ export function Options({ list, topic, draft, disabled, onChange }: Props): VNod
   if (options.length === 0) return ownBox;
 
   return (
-    <fieldset class="options" aria-labelledby="question" disabled={disabled}>
+    <fieldset class="choices" aria-labelledby="question" disabled={disabled}>
       {multiSelect && <p class="muted small">Pick one or more.</p>}
       {options.map(row)}
       {topic.allowCustom && (

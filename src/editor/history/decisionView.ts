@@ -1,0 +1,124 @@
+// A closed decision as its page shows it.
+import type { Packet } from '../../core/packet';
+import { ownContext } from '../../core/question';
+import { optionView } from '../../inbox/optionView';
+import type { DecisionView, FileListView, FileView, LineageNotice, PastOption } from '../../protocol/decision';
+import type { Origin } from '../../review/commits';
+import { attribution, closedOn, isChosen, outcomeText } from '../../review/facts';
+import { CYCLE_WARNING, type Lineage } from '../../review/lineage';
+import { splitFileLink } from '../../util/paths';
+import { stripControls } from '../../util/text';
+import type { renderMarkdown } from '../markdown';
+
+const MOST_FILES = 300;
+const MOST_REMARKS = 200;
+
+const NO_COMMIT = {
+  uncommitted: 'Not committed yet.',
+  ignored: 'Git is set to ignore this decision, so it will not be committed.',
+  'beyond-clone': 'The history of this shallow clone does not reach back to it.',
+};
+
+/** All that the page shows and the packet does not hold. */
+export interface Surroundings {
+  lineage: Lineage;
+  taskTitle?: string;
+  mayChange: boolean;
+  /** A sentence where git cannot say. Absent while git is being asked. */
+  origin?: Origin | string;
+  isFile: (path: string) => boolean;
+  localTime: (iso: string | undefined) => string | undefined;
+  render: typeof renderMarkdown;
+}
+
+function joinPresent(separator: string, ...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join(separator);
+}
+
+function fileView(file: Omit<FileView, 'exists'>, { isFile }: Surroundings): FileView {
+  return { ...file, exists: isFile(splitFileLink(file.path).path) };
+}
+
+function fileListView(files: Omit<FileView, 'exists'>[], around: Surroundings): FileListView {
+  return { files: files.slice(0, MOST_FILES).map((file) => fileView(file, around)), total: files.length };
+}
+
+function lineageNotices({ title }: Packet, { lineage, localTime }: Surroundings): LineageNotice[] {
+  const { replaces, replacedBy, current, inCycle } = lineage;
+  const linkTo = (other: Packet): LineageNotice['other'] => ({
+    id: other.id,
+    // A changed decision asks the same question, so its answer is what tells the two apart.
+    label: other.title === title ? outcomeText(other) : `${other.title} → ${outcomeText(other)}`,
+    at: localTime(closedOn(other)),
+  });
+  const notices: LineageNotice[] = [];
+  if (inCycle) notices.push({ tone: 'warning', icon: 'warning', text: CYCLE_WARNING });
+  for (const next of replacedBy)
+    notices.push({ tone: 'warning', icon: 'history', text: 'Replaced by', other: linkTo(next) });
+  if (current)
+    notices.push({ tone: 'warning', icon: 'arrow-right', text: 'What stands now is', other: linkTo(current) });
+  if (replaces?.packet)
+    notices.push({ tone: 'info', icon: 'history', text: 'Replaces', other: linkTo(replaces.packet) });
+  else if (replaces) notices.push({ tone: 'info', icon: 'warning', text: 'Replaces', missing: replaces.id });
+  return notices;
+}
+
+function pastOptions(packet: Packet, around: Surroundings): PastOption[] {
+  const offered = packet.options.map((source) => {
+    const option = optionView(source, packet);
+    const file = option.file ? fileView({ path: option.file }, around) : undefined;
+    return { option, chosen: isChosen(packet, source), file };
+  });
+  const label = packet.answer?.typed;
+  if (!label || offered.length === 0) return offered;
+  return [...offered, { option: optionView({ key: '', label }, packet), chosen: true, typed: true }];
+}
+
+function commitView(around: Surroundings): DecisionView['commit'] {
+  const { origin = 'Asking git…', localTime } = around;
+  if (typeof origin === 'string') return origin;
+  if (origin.state !== 'committed') return NO_COMMIT[origin.state];
+  const { commit, author, at, files } = origin;
+  const hash = commit.hash.slice(0, 7);
+  return { hash, subject: commit.subject, author, at: localTime(at), files: fileListView(files, around) };
+}
+
+/** Strips every string at once, so that no field can be forgotten. */
+function withoutControls(view: DecisionView): DecisionView {
+  const json = JSON.stringify(view, (_key, value: unknown) =>
+    typeof value === 'string' ? stripControls(value) : value,
+  );
+  return JSON.parse(json) as DecisionView;
+}
+
+export function decisionView(packet: Packet, around: Surroundings): DecisionView {
+  const { lineage, taskTitle, isFile, localTime, render } = around;
+  const { answer, collection, task, askedBy, recommendationReason } = packet;
+  const context = ownContext(packet);
+  const files = packet.files.map((path) => ({ path }));
+  return withoutControls({
+    id: packet.id,
+    title: packet.title,
+    notices: lineageNotices(packet, around),
+    answered: answer !== undefined,
+    outcome: {
+      stands: answer !== undefined && lineage.replacedBy.length === 0,
+      text: outcomeText(packet),
+      rationale: answer?.rationale,
+      byline: joinPresent(' · ', attribution(packet), localTime(closedOn(packet))),
+    },
+    mayChange: around.mayChange,
+    rich: packet.rich,
+    contextHtml: context && render(context, isFile),
+    options: pastOptions(packet, around),
+    reason: recommendationReason,
+    advice: packet.recommendation === undefined ? recommendationReason : undefined,
+    remarks: packet.discussion.slice(-MOST_REMARKS).map(({ by, at, text }) => ({ by, at: localTime(at), text })),
+    commit: commitView(around),
+    asked: joinPresent(' · ', askedBy && `by ${askedBy}`, localTime(packet.createdAt)),
+    list: collection && joinPresent(', ', collection.title, `topic ${collection.position} of ${collection.size}`),
+    task: task && taskTitle && taskTitle !== task ? `${taskTitle} (${task})` : task,
+    files: fileListView(files, around),
+    category: packet.category,
+  });
+}

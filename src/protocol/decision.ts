@@ -1,0 +1,88 @@
+// The messages between the extension and the decision page. The host pushes whole state; the page reports clicks.
+import type { OptionView } from './panel';
+
+export interface FileView {
+  path: string;
+  exists: boolean;
+  /** The commit deleted it. */
+  deleted?: boolean;
+}
+
+export interface FileListView {
+  /** The first of them, where there are very many. */
+  files: FileView[];
+  total: number;
+}
+
+/** What the decision replaces, or what has replaced it. */
+export interface LineageNotice {
+  tone: 'info' | 'warning';
+  icon: string;
+  text: string;
+  other?: { id: string; label: string; at?: string };
+  /** The id of a replaced decision that is not in the project. */
+  missing?: string;
+}
+
+export interface PastOption {
+  option: OptionView;
+  chosen: boolean;
+  /** It is the user's own answer, and was never offered. */
+  typed?: boolean;
+  file?: FileView;
+}
+
+export interface RemarkView {
+  by: string;
+  at?: string;
+  text: string;
+}
+
+export interface CommitView {
+  hash: string;
+  subject: string;
+  author: string;
+  at?: string;
+  files: FileListView;
+}
+
+export interface DecisionView {
+  id: string;
+  title: string;
+  notices: LineageNotice[];
+  answered: boolean;
+  outcome: { stands: boolean; text: string; rationale?: string; byline: string };
+  mayChange: boolean;
+  /** One of paqad-ai's rich packets. */
+  rich: boolean;
+  /** Safe to insert: see editor/markdown.ts. */
+  contextHtml?: string;
+  options: PastOption[];
+  /** Why the recommended option was recommended. */
+  reason?: string;
+  /** A recommendation that names no option. */
+  advice?: string;
+  remarks: RemarkView[];
+  /** A sentence, where there is no commit to show. */
+  commit: CommitView | string;
+  asked: string;
+  list?: string;
+  task?: string;
+  files: FileListView;
+  category: string;
+}
+
+export interface DecisionState {
+  type: 'state';
+  ref: { root: string; id: string };
+  /** The decision, or why it cannot be shown. */
+  view: DecisionView | { cause: string };
+}
+
+export type DecisionCommand = 'changeDecision' | 'copyDecision' | 'openDecisionJson';
+
+export type DecisionRequest =
+  | { type: 'ready' }
+  | { type: 'openFile'; link: string }
+  | { type: 'openDecision'; id: string }
+  | { type: 'command'; command: DecisionCommand };

@@ -1,0 +1,69 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { DecisionCommand, DecisionView } from '../../src/protocol/decision';
+import { Outcome } from '../components/blocks';
+import { Icon } from '../components/Icon';
+import { Markdown } from '../components/Markdown';
+import { host, openFile } from './host';
+import { Commit, Details, Discussion, Lineage, Options } from './sections';
+
+function section(heading: string, content: ComponentChildren): ComponentChildren {
+  return (
+    content && (
+      <section>
+        <h2>{heading}</h2>
+        {content}
+      </section>
+    )
+  );
+}
+
+function commandButton(command: DecisionCommand, icon: string, label: string): VNode {
+  return (
+    <button type="button" onClick={() => host.postMessage({ type: 'command', command })}>
+      <Icon name={icon} />
+      {label}
+    </button>
+  );
+}
+
+export function Decision({ view }: { view: DecisionView }): VNode {
+  const { title, notices, outcome, contextHtml, options, advice, remarks } = view;
+  return (
+    <>
+      <h1 dir="auto" tabIndex={-1}>
+        {title}
+      </h1>
+      {notices.map((notice) => (
+        <Lineage key={notice.text + notice.other?.id} notice={notice} />
+      ))}
+      <Outcome icon={view.answered ? 'pass-filled' : 'circle-slash'} {...outcome} />
+      <div class="actions">
+        {view.mayChange && commandButton('changeDecision', 'edit', 'Change this decision')}
+        {commandButton('copyDecision', 'copy', 'Copy as Markdown')}
+        {commandButton('openDecisionJson', 'json', 'Open the JSON')}
+      </div>
+      {view.rich && <p class="muted">paqad-ai keeps its own copy of this answer, so it cannot be changed here.</p>}
+      {section(
+        'Context',
+        contextHtml && (
+          <div dir="auto">
+            <Markdown html={contextHtml} onOpenFile={openFile} scrolls />
+          </div>
+        ),
+      )}
+      {section('Options', (options.length > 0 || advice) && <Options view={view} />)}
+      {section('Discussion', remarks.length > 0 && <Discussion remarks={remarks} />)}
+      {section('Commit', <Commit commit={view.commit} />)}
+      {section('Details', <Details view={view} />)}
+    </>
+  );
+}
+
+export function Absence({ id, cause }: { id: string; cause: string }): VNode {
+  return (
+    <>
+      <h1 tabIndex={-1}>{id} cannot be shown</h1>
+      <p class="prose">{cause}</p>
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { DecisionView, LineageNotice, PastOption, RemarkView } from '../../src/protocol/decision';
+import { Callout, Note } from '../components/blocks';
+import { Icon } from '../components/Icon';
+import { Link } from '../components/links';
+import { OptionText } from '../components/OptionText';
+import { FileName, Files } from './Files';
+import { host } from './host';
+
+export function Lineage({ notice: { tone, icon, text, other, missing } }: { notice: LineageNotice }): VNode {
+  return (
+    <div class="notice">
+      <Callout icon={icon} tone={tone}>
+        {text}{' '}
+        {other && (
+          <Link onClick={() => host.postMessage({ type: 'openDecision', id: other.id })}>
+            <bdi>{other.label}</bdi>
+          </Link>
+        )}
+        {other?.at && <span class="muted"> · {other.at}</span>}
+        {missing !== undefined && (
+          <>
+            <code>{missing}</code>, which is missing from this project.
+          </>
+        )}
+      </Callout>
+    </div>
+  );
+}
+
+export function Options({ view: { options, reason, advice } }: { view: DecisionView }): VNode {
+  const item = ({ option, chosen, typed, file }: PastOption, index: number): VNode => {
+    const tags = (
+      <>
+        {chosen && <span class="tag strong">Chosen</span>} {typed && <span class="tag">Typed</span>}
+      </>
+    );
+    return (
+      <li key={option.key} class={`with-icon ${chosen ? 'chosen' : ''}`}>
+        <Icon name={chosen ? 'pass-filled' : 'circle-large'} />
+        <div>
+          <OptionText id={`option-${index}`} option={option} tags={tags}>
+            {option.recommended && reason && `Why it was recommended: ${reason}`}
+          </OptionText>
+          {file && <FileName file={file} />}
+        </div>
+      </li>
+    );
+  };
+  return (
+    <>
+      {options.length > 0 && <ul class="options">{options.map(item)}</ul>}
+      {advice && <p class="muted prose">Recommendation: {advice}</p>}
+    </>
+  );
+}
+
+function Byline({ by, at }: { by: string; at?: string }): VNode {
+  return (
+    <>
+      <bdi>{by}</bdi>
+      {at && ` · ${at}`}
+    </>
+  );
+}
+
+export function Discussion({ remarks }: { remarks: RemarkView[] }): VNode {
+  return (
+    <ul class="remarks">
+      {remarks.map(({ by, at, text }, index) => (
+        <li key={index}>
+          <Note text={text} byline={<Byline by={by} at={at} />} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Commit({ commit }: Pick<DecisionView, 'commit'>): VNode {
+  if (typeof commit === 'string') return <p class="muted prose">{commit}</p>;
+  return (
+    <>
+      <p>
+        <code>{commit.hash}</code> <bdi>{commit.subject}</bdi>
+      </p>
+      <p class="muted small">
+        <Byline by={commit.author} at={commit.at} />
+      </p>
+      {commit.files.total > 0 ? <Files list={commit.files} /> : <p class="muted">It changed no other files.</p>}
+    </>
+  );
+}
+
+export function Details({ view: { id, asked, list, task, files, category } }: { view: DecisionView }): VNode {
+  const row = (name: string, value: ComponentChildren): ComponentChildren =>
+    value && [<dt>{name}</dt>, <dd>{value}</dd>];
+  return (
+    <dl>
+      {row('Asked', asked)}
+      {row('List', list)}
+      {row('Task', task)}
+      {row('Files', files.total > 0 && <Files list={files} />)}
+      {row('Category', category)}
+      {row('Id', <code>{id}</code>)}
+    </dl>
+  );
+}

@@ -1,0 +1,1 @@
+export const STATUS_ICONS = { open: 'circle-large-outline', answered: 'check', closed: 'circle-slash' };
