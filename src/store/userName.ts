@@ -1,4 +1,4 @@
-import { askGit } from './git';
+import { tryGit } from '../util/git';
 
 const FRESH_MS = 60_000;
 const known = new Map<string, { name: Promise<string | undefined>; at: number }>();
@@ -7,6 +7,6 @@ const known = new Map<string, { name: Promise<string | undefined>; at: number }>
 export function userName(root: string): Promise<string | undefined> {
   let entry = known.get(root);
   if (!entry || Date.now() - entry.at > FRESH_MS)
-    known.set(root, (entry = { name: askGit(root, ['config', 'user.name']), at: Date.now() }));
+    known.set(root, (entry = { name: tryGit(root, ['config', 'user.name']), at: Date.now() }));
   return entry.name;
 }

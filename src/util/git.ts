@@ -1,10 +1,12 @@
-// Runs git for reviewing, and says why it failed. `askGit` in the store is for writes, which must go on without git.
+// The one place that runs git.
 // Callers in the editor must check workspace trust first: a repository's config can make git run programs.
 import { execFile, type ExecFileException } from 'node:child_process';
+import { dirname } from 'node:path';
 import { MIB } from './sizes';
 import { oneLine } from './text';
 
 const TIMEOUT_MS = 60_000;
+const SHORT_TIMEOUT_MS = 3000;
 const ENVIRONMENT = {
   // A file named `*` or `:(top)` is a file.
   GIT_LITERAL_PATHSPECS: '1',
@@ -15,7 +17,6 @@ const ENVIRONMENT = {
   GIT_NO_LAZY_FETCH: '1',
   GIT_ALLOW_PROTOCOL: 'none',
   LC_ALL: 'C',
-  // Windows would otherwise run a git.exe that a cloned project has in its own folder.
   NoDefaultCurrentDirectoryInExePath: '1',
 };
 
@@ -39,17 +40,32 @@ function failure({ code, killed, message }: ExecFileException, stderr: string): 
   return new GitError(`Git failed: ${oneLine(stderr.replace(/^(fatal|error): /, '') || message, 300)}`, status);
 }
 
-export function git(root: string, args: string[], input: string = ''): Promise<string> {
+/** What git prints. `root` is absolute. Rejects with a `GitError` that says why. */
+export function git(root: string, args: string[], input: string = '', timeout: number = TIMEOUT_MS): Promise<string> {
   return new Promise((resolve, reject) => {
     const { stdin } = execFile(
       'git',
-      ['-C', root, ...args],
-      { env: { ...process.env, ...ENVIRONMENT }, timeout: TIMEOUT_MS, maxBuffer: 256 * MIB, windowsHide: true },
+      // A repository's own settings can name a program as its file monitor.
+      ['-C', root, '-c', 'core.fsmonitor=', ...args],
+      {
+        // Windows looks for a program in the working folder first, where a cloned project could have a git.exe.
+        cwd: dirname(process.execPath),
+        env: { ...process.env, ...ENVIRONMENT },
+        timeout,
+        maxBuffer: 256 * MIB,
+        windowsHide: true,
+      },
       (error, stdout, stderr) => (error ? reject(failure(error, stderr)) : resolve(stdout)),
     );
     // Git may exit without reading. Its status then says why.
     stdin?.on('error', () => undefined).end(input);
   });
+}
+
+/** For a write, which must go on without git. Undefined if git prints nothing, fails, is slow or is not installed. */
+export async function tryGit(root: string, args: string[]): Promise<string | undefined> {
+  const output = await git(root, args, '', SHORT_TIMEOUT_MS).catch(() => '');
+  return output.trim() || undefined;
 }
 
 /** One line of output, from a command that answers "there is none" with exit status 1. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { namesIn, statOf } from '../../util/fs';
+import { tryGit } from '../../util/git';
 import type { Disk } from '../disk';
-import { askGit } from '../git';
 import { DECISIONS, type Layout } from '../layout';
 
 /**
@@ -10,6 +10,6 @@ import { DECISIONS, type Layout } from '../layout';
  */
 export async function keepParkedFolder(layout: Layout, disk: Disk): Promise<void> {
   if (!statOf(join(layout.root, '.git')) || namesIn(layout.path('parked')).length > 0) return;
-  if (await askGit(layout.root, ['ls-files', '--', `${DECISIONS}/parked`]))
+  if (await tryGit(layout.root, ['ls-files', '--', `${DECISIONS}/parked`]))
     await disk.create(layout.path('parked/.gitkeep'), '', false);
 }
