@@ -5,7 +5,7 @@ import { compareText, quote } from '../util/text';
 import type { Task, TaskComment, TaskStatus } from './api';
 import { asTaskId, taskKey } from './ids';
 import { lastClosedFirst, oldestFirst, SKIPPED, type Packet, type Problem } from './packet';
-import { replacementsOf, type Links } from './supersession';
+import { linksAmong, replacementsOf } from './supersession';
 
 /** A claim lapses after this long without a call on its task. */
 export const CLAIM_LIFE_MS = 60 * 60 * 1000;
@@ -66,10 +66,7 @@ export function deriveTask(
   claimedUntil: number | undefined,
   unreadable?: Problem,
 ): TaskState {
-  const links: Links = {
-    find: (id) => all.find((packet) => packet.id === id),
-    changesOf: (id) => all.filter(({ supersedes, state }) => supersedes === id && state !== 'open'),
-  };
+  const links = linksAmong(all);
   const packets = all.filter((packet) => replacementsOf(links, packet).length === 0).sort(oldestFirst);
   const blockingQuestion = packets.find(({ state, blocking }) => state === 'open' && blocking);
   const signOffs = packets.filter(({ kind }) => kind === 'approval');

@@ -1,8 +1,9 @@
 // The one place where a packet is answered or withdrawn, whichever door the call came through.
 import { DecisionError } from '../core/errors';
 import { needsHuman, outcomeOf, type Packet } from '../core/packet';
+import { standingChange } from '../core/supersession';
 import { resolved, withdrawn, type Choice, type Signature } from '../core/transitions';
-import { latestVersion, successorOf } from '../store/closed/queries';
+import { linksIn } from '../store/closed/queries';
 import { reopenFinishedList } from '../store/lists';
 import { registerWithPaqad } from '../store/paqadIndex';
 import type { Transaction } from '../store/write/transaction';
@@ -69,10 +70,8 @@ export function withdrawOpen(
 
 /** Two answers that both replace one decision would leave nobody knowing which stands. */
 function requireNotReplaced(transaction: Transaction, id: string): void {
-  const next = successorOf(transaction, id);
-  const successor = next && latestVersion(transaction, next);
-  // Where the changes run in a circle, none of them stands above the others.
-  if (!successor || successorOf(transaction, successor.id)) return;
+  const successor = standingChange(linksIn(transaction), id);
+  if (!successor) return;
   const message = `${id} was already replaced by ${successor.id}: ${quote(successor.answer?.label ?? '')}. Change that one instead.`;
   throw new DecisionError('already_closed', message, outcomeOf(successor));
 }

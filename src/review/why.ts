@@ -1,4 +1,5 @@
 import type { Packet } from '../core/packet';
+import { withReplacements } from '../core/supersession';
 import type { History } from '../store/closed/history';
 import { messageOf } from '../util/errors';
 import { uncommitted } from './branch';
@@ -50,7 +51,7 @@ export async function explain(history: History, place: Place, useGit: boolean): 
     if (!reasons.has(packet.id)) reasons.set(packet.id, { packet, link });
   };
   for (const packet of answered) if (isAbout(packet, place.file)) add(packet, 'file');
-  // A map's iterator also visits what is added meanwhile, so this follows each chain once.
-  for (const id of reasons.keys()) for (const packet of history.replacementsOf(id)) add(packet, 'replacement');
+  const direct = [...reasons.values()].map(({ packet }) => packet);
+  for (const packet of withReplacements(history.links, direct)) add(packet, 'replacement');
   return { reasons: [...reasons.values()], gap };
 }

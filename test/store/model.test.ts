@@ -2,8 +2,9 @@
 import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { successorsOf } from '../../src/core/supersession';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
-import { successorOf } from '../../src/store/closed/queries';
+import { linksIn } from '../../src/store/closed/queries';
 import { scanAll, scanOpen } from '../../src/store/packets';
 import { allProblems } from '../../src/store/problems';
 import { desk, scratchProject } from '../support/desk';
@@ -114,7 +115,7 @@ class History {
           id,
           state,
           answer: answer?.label,
-          replacedBy: successorOf(files, id)?.id,
+          replacedBy: successorsOf(linksIn(files), id)[0]?.id,
         }));
         expect(found.sort(byId)).toEqual(this.model.toSorted(byId));
         expect(

@@ -7,7 +7,7 @@ export abstract class DecisionSet {
   /** Packets that lose to another file with the same id. */
   private readonly shadowed = new Set<Packet>();
   private readonly changes = new Map<string, Packet[]>();
-  private readonly links: Links = {
+  readonly links: Links = {
     find: (id) => this.get(id),
     changesOf: (id) => this.changes.get(id) ?? [],
   };

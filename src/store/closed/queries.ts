@@ -1,7 +1,7 @@
 // Questions about closed packets that the index answers. Each hit is checked against its packet.
 import { sameTask, taskKey } from '../../core/ids';
 import { lastClosedFirst, type Packet, type Problem } from '../../core/packet';
-import { replacementsOf, standingVersion, successorsOf, type Links } from '../../core/supersession';
+import { replacementsOf, standingVersion, type Links } from '../../core/supersession';
 import { Files } from '../files';
 import { findPacket, type Scan } from '../packets';
 import { idsNamedIn } from '../unreadable';
@@ -56,16 +56,11 @@ function idsOfChanges(files: Files, id: string): string[] {
   return indexOf(files).successors.flatMap(([old, next]) => (old === id ? next : []));
 }
 
-function linksIn(files: Files): Links {
+export function linksIn(files: Files): Links {
   return {
     find: (id) => findPacket(files, id)?.value,
     changesOf: (id) => scanClosed(files, idsOfChanges(files, id)).packets.filter(({ supersedes }) => supersedes === id),
   };
-}
-
-/** The latest answer that comes next after a packet. */
-export function successorOf(files: Files, id: string): Packet | undefined {
-  return successorsOf(linksIn(files), id)[0];
 }
 
 /** The answer that counts instead of this one, if any does. */
