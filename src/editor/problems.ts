@@ -1,9 +1,7 @@
 import * as vscode from 'vscode';
-import { CLOSED_FOLDERS, OPEN_FOLDERS, type Packet, type Problem } from '../core/packet';
+import { CLOSED_FOLDERS, type Problem } from '../core/packet';
 import type { ProblemView } from '../protocol/panel';
-import type { Files } from '../store/files';
 import { DECISIONS, folderOf, LOCAL } from '../store/layout';
-import { listFolder, loadPacket } from '../store/packets';
 import { allProblems } from '../store/problems';
 import { unreadable } from '../util/errors';
 import { statOf } from '../util/fs';
@@ -28,14 +26,7 @@ async function problemsIn(project: Project): Promise<Problem[]> {
     const history = CLOSED_FOLDERS.some((folder) => statOf(store.path(folder)))
       ? await currentHistory(project)
       : undefined;
-    const scan = (files: Files): { packets: readonly Packet[]; problems: Problem[] } => {
-      const problems = [...(history?.flaws ?? [])];
-      for (const folder of OPEN_FOLDERS)
-        for (const name of listFolder(files, folder, problems))
-          problems.push(...(loadPacket(files, folder, name)?.problems ?? []));
-      return { packets: history?.decisions ?? [], problems };
-    };
-    return await store.read((files) => allProblems(files, scan));
+    return await store.read((files) => allProblems(files, history));
   } catch (error) {
     return [{ file: '', cause: unreadable(error) }];
   }

@@ -1,6 +1,7 @@
 // Search finds anything that shares a word. A precedent has to be about the same thing.
 import type { Packet } from '../core/packet';
 import type { History } from '../store/closed/history';
+import { searchIndexOf } from './search';
 import { bestFirst, type SearchIndex } from './searchIndex';
 import { stemOf, wordsOf } from './words';
 
@@ -54,7 +55,7 @@ function closeness(a: Profile, b: Profile): number {
 export async function findPrecedents(history: History, asked: Packet): Promise<Precedent[]> {
   // Sign-offs all read alike, and each is about its own task.
   if (asked.kind === 'approval') return [];
-  const index = await history.searchable();
+  const index = await searchIndexOf(history);
   const isSibling = ({ collection }: Packet): boolean => !!collection && collection.id === asked.collection?.id;
   const eligible = (packet: Packet): boolean =>
     packet.answer !== undefined && packet.id !== asked.id && packet.kind !== 'approval' && !isSibling(packet);

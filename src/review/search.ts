@@ -1,7 +1,8 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import { asPacketId } from '../core/ids';
 import type { Packet } from '../core/packet';
 import type { History } from '../store/closed/history';
-import type { Match } from './searchIndex';
+import { SearchIndex, type Match } from './searchIndex';
 
 /** What stands today comes before what it replaced. */
 const OUTDATED_WEIGHT = 0.7;
@@ -15,6 +16,20 @@ export interface Query {
   limit: number;
   /** Also find questions that were closed without an answer. */
   withdrawn?: boolean;
+}
+
+const indexes = new WeakMap<History, { index: SearchIndex; inTurn: LimitFunction }>();
+
+/** Catches up with the disk, and indexes what is new. */
+export async function searchIndexOf(history: History): Promise<SearchIndex> {
+  await history.refresh();
+  const kept = indexes.get(history) ?? { index: new SearchIndex(), inTurn: pLimit(1) };
+  indexes.set(history, kept);
+  return kept.inTurn(async () => {
+    if (kept.index.isMostlyGaps) kept.index = new SearchIndex();
+    await history.visit(kept.index.keepOnly(history.decisions), (packet) => kept.index.add(packet));
+    return kept.index;
+  });
 }
 
 /** The files that a decision names, those in paqad-ai's evidence included. */
@@ -43,7 +58,7 @@ export async function search(history: History, { text = '', file, limit, withdra
     const newest = (await history.refresh()).decisions.filter(wanted).slice(0, limit);
     return newest.map((packet) => ({ packet, score: 0 }));
   }
-  const index = await history.searchable();
+  const index = await searchIndexOf(history);
   const named = history.get(asPacketId(text) ?? '');
   if (named && wanted(named)) return [{ packet: named, score: Infinity }];
   const matches = index.search(text, limit, (packet) => {

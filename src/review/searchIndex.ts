@@ -55,6 +55,19 @@ export class SearchIndex {
     return this.packets.length > 2 * this.slots.size + 100;
   }
 
+  /** Removes what is not among these decisions, and returns those that it lacks. */
+  keepOnly(decisions: readonly Packet[]): Packet[] {
+    const lacking = decisions.filter((packet) => !this.slots.has(packet));
+    if (this.slots.size + lacking.length === decisions.length) return lacking;
+    const kept = new Set(decisions);
+    for (const [packet, slot] of this.slots) {
+      if (kept.has(packet)) continue;
+      this.packets[slot] = undefined;
+      this.slots.delete(packet);
+    }
+    return lacking;
+  }
+
   add(packet: Packet): void {
     const slot = this.packets.push(packet) - 1;
     this.slots.set(packet, slot);
@@ -71,12 +84,6 @@ export class SearchIndex {
     }
     this.lengths.push(length);
     this.totalLength += length;
-  }
-
-  remove(packet: Packet): void {
-    const slot = this.slots.get(packet);
-    if (slot !== undefined) this.packets[slot] = undefined;
-    this.slots.delete(packet);
   }
 
   /** How much a word tells decisions apart. */

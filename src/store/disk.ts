@@ -2,9 +2,6 @@ import * as fs from 'node:fs';
 import { DecisionError } from '../core/errors';
 import { CodedError, errnoOf, messageOf } from '../util/errors';
 
-/** Two changes this close together can have one timestamp. */
-export const TIMESTAMP_GRAIN_MS = 2000;
-
 /** Every call by which the store changes the disk. Tests inject faults here. */
 export interface Disk {
   makeFolder(path: string): void;

@@ -5,8 +5,7 @@ import { CodedError, errnoOf, invalid, tooLarge, unreadable } from '../util/erro
 import { isAbsent, namesIn, statOf } from '../util/fs';
 import { decodeText, parseJson } from '../util/json';
 import { MIB } from '../util/sizes';
-import type { IndexEntry, IndexUpdate } from './closed/closedIndex';
-import { TIMESTAMP_GRAIN_MS } from './disk';
+import { isSettled, sameFile } from './freshness';
 import { folderOf, type Layout } from './layout';
 
 /** A file's value, its problems, or both. */
@@ -19,10 +18,6 @@ export interface Loaded<T> {
 export type Interpret<T> = (json: unknown, causes: string[]) => T;
 
 export type FileCache = Map<string, { stats: Stats; loaded: Loaded<unknown> }>;
-
-function sameFile(a: Stats, b: Stats): boolean {
-  return a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs && a.size === b.size && a.ino === b.ino;
-}
 
 export function interpreted<T>(file: string, read: () => unknown, interpret: Interpret<T>): Loaded<T> {
   const causes: string[] = [];
@@ -40,14 +35,9 @@ export function interpreted<T>(file: string, read: () => unknown, interpret: Int
 
 /** Reads JSON files below `.paqad/decisions`. It never writes. */
 export class Files {
-  /** The index of closed packets, once this read has needed it. */
-  indexUpdate: IndexUpdate | undefined;
-
   constructor(
     readonly layout: Layout,
-    readonly cache: FileCache,
-    /** What has been read ahead for the index. Given only by a caller that can deal with a `Backlog`. */
-    readonly briefs?: Map<string, IndexEntry | undefined>,
+    readonly cache?: FileCache,
   ) {}
 
   /** The names of a folder's JSON files. */
@@ -60,14 +50,13 @@ export class Files {
   load<T>(file: string, interpret: Interpret<T>, maxBytes: number = LIMITS.fileBytes): Loaded<T> | undefined {
     const path = this.layout.path(file);
     const stats = this.layout.hasFolder(folderOf(file)) ? statOf(path) : undefined;
-    const cached = this.cache.get(file);
+    const cached = this.cache?.get(file);
     if (cached && stats && sameFile(cached.stats, stats)) return cached.loaded as Loaded<T>;
-    if (cached) this.cache.delete(file);
+    if (cached) this.cache?.delete(file);
     if (!stats) return undefined;
     try {
       const loaded = interpreted(file, () => readJson(path, stats, maxBytes), interpret);
-      // A fresher file can change again without its timestamps changing.
-      if (loaded.value && Date.now() - stats.ctimeMs > TIMESTAMP_GRAIN_MS) this.cache.set(file, { stats, loaded });
+      if (loaded.value && isSettled(stats.ctimeMs, Date.now())) this.cache?.set(file, { stats, loaded });
       return loaded;
     } catch (error) {
       if (isAbsent(error)) return undefined;

@@ -106,12 +106,12 @@ function loadClosedCopy(files: Files, names: string[]): Loaded<Packet> | undefin
   }
 }
 
-/** Every packet once, in no order. */
-export function scanAll(files: Files): Scan {
+/** Reads every file of these folders. Of two files for one id, that of the earlier folder counts. */
+export function scanFolders(files: Files, folders: readonly Folder[]): Scan {
   const byId = new Map<string, Loaded<Packet>>();
   const problems: Problem[] = [];
-  // Later folders overwrite earlier ones, and are also where a packet that closes meanwhile turns up.
-  for (const folder of [...FOLDERS].reverse()) {
+  // The closed folders are read last: a packet that closes meanwhile is then seen in one place or the other.
+  for (const folder of folders.toReversed()) {
     for (const name of listFolder(files, folder, problems)) {
       const loaded = loadPacket(files, folder, name);
       if (!loaded) continue;
@@ -120,4 +120,9 @@ export function scanAll(files: Files): Scan {
     }
   }
   return { packets: [...byId.values()].flatMap(({ value }) => value ?? []), problems };
+}
+
+/** Every packet once, in no order. */
+export function scanAll(files: Files): Scan {
+  return scanFolders(files, FOLDERS);
 }

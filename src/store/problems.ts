@@ -1,10 +1,11 @@
 // Everything that is wrong in a project's files: for `check`, the panel and the Problems view.
-import type { Packet, Problem } from '../core/packet';
+import { FOLDERS, OPEN_FOLDERS, type Packet, type Problem } from '../core/packet';
 import { forksAmong } from '../core/supersession';
 import { compareText, quote } from '../util/text';
+import type { History } from './closed/history';
 import type { Files } from './files';
 import { LOCAL, LOCAL_FOLDERS } from './layout';
-import { listFolder, scanAll } from './packets';
+import { listFolder, scanFolders } from './packets';
 import { paqadIndexProblems } from './paqadIndex';
 import { scanTaskFiles } from './tasks';
 
@@ -23,23 +24,21 @@ function rivalChanges(packets: readonly Packet[]): Problem[] {
 }
 
 /**
- * Every problem in the packets, the tasks and paqad-ai's index, by file. It reads every packet, unless given a `scan` that has.
+ * Every problem in the packets, the tasks and paqad-ai's index, by file. It reads the closed packets, unless given their history.
  * A merge conflict has the cause `MERGE_CONFLICT`. A `supersedes` that dangles or runs in a circle is no problem.
  */
-export function allProblems(
-  files: Files,
-  scan: (files: Files) => { packets: readonly Packet[]; problems: Problem[] } = scanAll,
-): Problem[] {
+export function allProblems(files: Files, history?: History): Problem[] {
   const blocked: Problem[] = [];
   listFolder(files, '', blocked);
   if (blocked.length > 0) return blocked;
   listFolder(files, LOCAL, blocked);
   if (blocked.length === 0) for (const folder of LOCAL_FOLDERS) listFolder(files, folder, blocked);
-  const { packets, problems } = scan(files);
+  const { packets, problems } = scanFolders(files, history ? OPEN_FOLDERS : FOLDERS);
   return [
     ...blocked,
     ...problems,
-    ...rivalChanges(packets),
+    ...(history?.flaws ?? []),
+    ...rivalChanges(history?.decisions ?? packets),
     ...scanTaskFiles(files).problems,
     ...paqadIndexProblems(files),
   ].sort((a, b) => compareText(a.file, b.file));

@@ -1,23 +1,12 @@
 import { resolve } from 'node:path';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { namesIn } from '../util/fs';
-import {
-  briefOf,
-  INDEX_FILE,
-  isBacklog,
-  SEEN_FILE,
-  stampOf,
-  storedIndex,
-  withPackets,
-  type IndexEntry,
-  type IndexUpdate,
-} from './closed/closedIndex';
-import { indexOf } from './closed/queries';
+import { IndexKeeper } from './closed/indexKeeper';
 import { asStorageError, realDisk, type Disk } from './disk';
 import { Files, type FileCache } from './files';
-import { INDEX, Layout, LOCAL, WRITES } from './layout';
-import { inSlices, type Read } from './slices';
+import { closedFolders } from './freshness';
+import { Layout, LOCAL, WRITES } from './layout';
 import { Watcher } from './watcher';
 import { commit, Overtaken, recover, type Write } from './write/commit';
 import { keepParkedFolder } from './write/keepParked';
@@ -40,18 +29,21 @@ interface Applied<T> {
 /** A read waits this long for another process's change to be whole, and then goes ahead. */
 const READ_PATIENCE_MS = 250;
 
+function withStorageErrors<T>(work: () => Promise<T>): Promise<T> {
+  return work().catch((error: unknown) => {
+    throw asStorageError(error);
+  });
+}
+
 /** One project's `.paqad/decisions`. It creates nothing until something is written. */
 export class Store {
   readonly root: string;
   readonly disk: Disk;
   readonly clock: () => number;
   readonly watcher: Watcher;
+  readonly index: IndexKeeper;
   private readonly mayRepair: () => boolean;
   private readonly cache: FileCache = new Map();
-  private readonly briefs = new Map<string, IndexEntry | undefined>();
-  private briefing: Promise<void> | undefined;
-  /** Working out the index lists the closed folders. Doing so twice in one turn of the event loop is a stall. */
-  private readonly indexing = pLimit(1);
   private readonly inTurn = pLimit(1);
   /** This process's change while it is being flushed, if it only asks. */
   private asking: Transaction | undefined;
@@ -62,6 +54,7 @@ export class Store {
     this.clock = clock;
     this.mayRepair = mayRepair;
     this.watcher = new Watcher(this.root);
+    this.index = new IndexKeeper(this, this.cache);
   }
 
   now(): string {
@@ -79,13 +72,11 @@ export class Store {
   }
 
   /** Reads between changes, after finishing any that a crash interrupted. */
-  read<T>(reader: (files: Files) => T, savesIndex: boolean = true): Promise<T> {
-    return this.pastBacklog(async () => {
-      if (this.mayRepair()) await this.settle();
-      const files = new Files(new Layout(this.root), this.cache, this.briefs);
+  read<T>(reader: (files: Files) => T): Promise<T> {
+    return withStorageErrors(async () => {
+      const files = await this.settledFiles();
       const result = reader(files);
-      // The index is only a cache, so a folder that cannot be written to can still be read.
-      if (savesIndex && files.indexUpdate?.checked && this.mayRepair()) await this.saveIndex().catch(() => undefined);
+      if (this.mayRepair()) await this.index.afterRead(files);
       return result;
     });
   }
@@ -95,9 +86,8 @@ export class Store {
    * the disk. It never sees an answer early, and an answer to such a question is written after it, or not at all.
    */
   readAhead<T>(reader: (files: Files) => T): Promise<T> {
-    const { asking } = this;
-    // It runs on every change, also while the folder is being deleted, and must not put files back then.
-    return asking ? this.pastBacklog(() => reader(asking)) : this.read(reader, false);
+    // It runs on every change, also while the folder is being deleted, and must not put the index back then.
+    return withStorageErrors(async () => reader(this.asking ?? (await this.settledFiles())));
   }
 
   /**
@@ -105,54 +95,34 @@ export class Store {
    * `change` may run more than once, so it must do nothing but read and stage.
    */
   write<T>(change: (transaction: Transaction) => T): Promise<T> {
-    return this.pastBacklog(() => this.writeInTurn(change));
+    return withStorageErrors(() => this.inTurn(() => this.writeInTurn(change)));
   }
 
-  /** Where `work` needs an index that is far behind, reads the files for it without holding up the process, and tries again. */
-  private async pastBacklog<T>(work: () => T | Promise<T>): Promise<T> {
-    for (;;) {
-      try {
-        return await work();
-      } catch (error) {
-        if (!isBacklog(error)) throw asStorageError(error);
-        await (this.briefing ??= this.readBriefs(error.unindexed).finally(() => (this.briefing = undefined)));
-        await this.indexing(nextTurn);
-      }
+  private async writeInTurn<T>(change: (transaction: Transaction) => T): Promise<T> {
+    const layout = new Layout(this.root);
+    if (!layout.hasFolder(LOCAL)) {
+      // The lock needs a folder, and a refusal must not leave one behind.
+      const trial = new Transaction(layout, this.cache);
+      const result = change(trial);
+      if (trial.writes.length === 0 && !new Layout(this.root).hasFolder(LOCAL)) return result;
     }
-  }
-
-  private readBriefs(unindexed: string[]): Promise<void> {
-    const read: Read = <R>(reader: (files: Files) => R): Promise<R> => Promise.resolve(reader(this.peek()));
-    return inSlices(read, unindexed, (files) => (file) => void this.briefs.set(file, briefOf(files, file)));
-  }
-
-  private writeInTurn<T>(change: (transaction: Transaction) => T): Promise<T> {
-    return this.inTurn(async () => {
-      const layout = new Layout(this.root);
-      if (!layout.hasFolder(LOCAL)) {
-        // The lock needs a folder, and a refusal must not leave one behind.
-        const trial = new Transaction(layout, this.cache, this.briefs);
-        const result = change(trial);
-        if (trial.writes.length === 0 && !new Layout(this.root).hasFolder(LOCAL)) return result;
-      }
-      const { result, writes } = await this.apply(layout, change);
-      const changed = writes.flatMap(({ file, replaces }) => [file, ...replaces]);
-      this.watcher.announce(changed);
-      if (changed.some((file) => file.startsWith('parked/')))
-        await keepParkedFolder(layout, this.disk).catch(() => undefined);
-      return result;
-    });
+    const { result, writes } = await this.apply(layout, change);
+    const changed = writes.flatMap(({ file, replaces }) => [file, ...replaces]);
+    this.watcher.announce(changed);
+    if (changed.some((file) => file.startsWith('parked/')))
+      await keepParkedFolder(layout, this.disk).catch(() => undefined);
+    return result;
   }
 
   private async apply<T>(layout: Layout, change: (transaction: Transaction) => T): Promise<Applied<T>> {
     let applied: Applied<T> | undefined;
     try {
       return await this.locked(layout, async (ticket) => {
-        const transaction = new Transaction(layout, this.cache, this.briefs);
-        const stamp = stampOf(layout);
+        const transaction = new Transaction(layout, this.cache);
+        const { stamp } = closedFolders(layout);
         applied = { result: change(transaction), writes: transaction.writes };
         if (applied.writes.length > 0) await this.commit(transaction, ticket);
-        await this.keepIndex(transaction, ticket, stamp).catch(() => this.dropIndex(layout));
+        await this.index.afterCommit(transaction, ticket, stamp);
         return applied;
       });
     } catch (error) {
@@ -191,6 +161,11 @@ export class Store {
     }
   }
 
+  private async settledFiles(): Promise<Files> {
+    if (this.mayRepair()) await this.settle();
+    return this.peek();
+  }
+
   private async settle(): Promise<void> {
     await this.inTurn(() => Promise.resolve());
     try {
@@ -202,50 +177,6 @@ export class Store {
       }
     } catch {
       // Reading goes on where recovery cannot write: a closed packet wins over a leftover open copy.
-    }
-  }
-
-  /** Carries the index over this process's own change, so that the next call need not list the folders. */
-  private async keepIndex(transaction: Transaction, ticket: string, stampBefore: string): Promise<void> {
-    const { indexUpdate, closed, layout } = transaction;
-    if (closed.length === 0 && !indexUpdate?.checked) return;
-    const index = indexUpdate?.index ?? storedIndex(transaction);
-    if (index?.stamp !== stampBefore) return;
-    const stamp = closed.length > 0 ? stampOf(layout) : stampBefore;
-    await this.publishIndex(layout, ticket, {
-      ...indexUpdate,
-      index: withPackets({ ...index, stamp }, closed),
-      checked: true,
-    });
-  }
-
-  /** An index that missed a change could pass for current, where the folder's timestamp is coarse. */
-  private dropIndex(layout: Layout): void {
-    try {
-      if (layout.hasFolder(INDEX)) this.disk.remove(layout.path(INDEX_FILE));
-    } catch {
-      return;
-    }
-  }
-
-  /** Works the index out again under the lock, because the reader's copy may have missed a change. */
-  private async saveIndex(): Promise<void> {
-    if (!new Layout(this.root).hasFolder(LOCAL)) return;
-    await this.indexing(nextTurn);
-    await this.write(indexOf);
-  }
-
-  /** The index goes first: it may cover more files than `seen` lists, but never fewer. */
-  private async publishIndex(layout: Layout, ticket: string, { index, seen }: IndexUpdate): Promise<void> {
-    layout.makeFolder(INDEX, this.disk);
-    for (const [file, value] of [
-      [INDEX_FILE, index],
-      [SEEN_FILE, seen],
-    ] as const) {
-      if (!value) continue;
-      const staged = layout.path(`${ticket}/index`);
-      await this.disk.create(staged, JSON.stringify(value), false);
-      this.disk.rename(staged, layout.path(file));
     }
   }
 }

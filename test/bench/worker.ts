@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { findOperation, runOperation } from '../../src/operations/run';
 import { groupsOf } from '../../src/review/groups';
 import { historyOf } from '../../src/review/histories';
-import { search } from '../../src/review/search';
+import { search, searchIndexOf } from '../../src/review/search';
 import { Store } from '../../src/store/store';
 import { CHECKOUT } from '../support/samples';
 import { writer } from './history';
@@ -40,7 +40,7 @@ const JOBS: Record<string, (...roots: string[]) => Promise<unknown>> = {
     const store = new Store(root);
     const history = historyOf(store);
     history.hint({ files: new Set(), folders: new Set() });
-    await history.searchable();
+    await searchIndexOf(history);
     const { packet, words } = writer(7);
     const [added, searches] = [[] as number[], [] as number[]];
     for (let round = 0; round < 41; round++) {

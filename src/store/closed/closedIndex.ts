@@ -2,20 +2,17 @@
 // It holds ids only, never answers, and is rebuilt from the packets whenever it is lost or in doubt.
 import { basename } from 'node:path/posix';
 import { taskKey } from '../../core/ids';
-import { CLOSED_FOLDERS, type Folder, type Packet } from '../../core/packet';
+import { CLOSED_FOLDERS, type Packet } from '../../core/packet';
 import { idOfFileName } from '../../core/readPacket';
-import { statOf } from '../../util/fs';
 import { isObject } from '../../util/json';
 import { MIB } from '../../util/sizes';
 import { compareText } from '../../util/text';
-import { FolderReader } from '../closedFolder';
-import type { Files } from '../files';
+import { Files } from '../files';
+import { closedFolders, isFresh, type Listing } from '../freshness';
 import { INDEX, type Layout } from '../layout';
+import { readClosed } from './reader';
 
 const RECENT_COUNT = 50;
-/** The folders' timestamps are trusted this long. Then the folders are listed again. */
-const TRUST_MS = 10_000;
-const FILES_AT_ONCE = 200;
 const MAX_BYTES = 64 * MIB;
 
 export const INDEX_FILE = `${INDEX}/closed.json`;
@@ -26,29 +23,7 @@ type Pair = [string, string];
 /** What the index needs of a packet. */
 export type IndexEntry = Pick<Packet, 'id' | 'task' | 'supersedes' | 'closedAt'> & { answer?: unknown };
 
-/** Too many files to read in one go. The store reads them in slices, and then tries again. */
-class Backlog extends Error {
-  constructor(readonly unindexed: string[]) {
-    super('The index of closed decisions is behind.');
-  }
-}
-
-/** Told by its field, because it can come from another bundle. */
-export function isBacklog(error: unknown): error is Backlog {
-  return error instanceof Error && 'unindexed' in error;
-}
-
-export function briefOf(files: Files, file: string): IndexEntry | undefined {
-  const [folder, name] = file.split('/') as [Folder, string];
-  const packet = FolderReader.open(files.layout, folder)?.read(name)?.packet;
-  if (!packet) return undefined;
-  const { id, task, supersedes, closedAt, answer } = packet;
-  return { id, task, supersedes, closedAt, answer: answer !== undefined };
-}
-
-export interface IndexData {
-  stamp: string;
-  checkedAt: number;
+export interface IndexData extends Listing {
   /** Task key and packet id. */
   tasks: Pair[];
   /** The id in a packet's `supersedes`, and the packet's own. */
@@ -76,13 +51,6 @@ function asIndexData(json: unknown): IndexData | undefined {
   return valid ? (json as unknown as IndexData) : undefined;
 }
 
-export function stampOf(layout: Layout): string {
-  return CLOSED_FOLDERS.map((folder) => {
-    const stats = statOf(layout.path(folder));
-    return `${stats?.ino}:${stats?.ctimeMs}`;
-  }).join('/');
-}
-
 export function storedIndex(files: Files): IndexData | undefined {
   return files.load(INDEX_FILE, asIndexData, MAX_BYTES)?.value;
 }
@@ -106,6 +74,27 @@ export function withPackets(index: IndexData, packets: IndexEntry[]): IndexData 
   return { ...index, tasks: unique(tasks), successors: unique(successors), recent: latest.slice(0, RECENT_COUNT) };
 }
 
+export function readEntry(layout: Layout, file: string): IndexEntry | undefined {
+  const packet = readClosed(layout, file)?.value;
+  if (!packet) return undefined;
+  const { id, task, supersedes, closedAt, answer } = packet;
+  return { id, task, supersedes, closedAt, answer: answer !== undefined };
+}
+
+/** Lists the closed folders, to see what git or another tool has added or removed. `base` is the index to build on. */
+export function compareWithDisk(
+  files: Files,
+  stored: IndexData | undefined,
+): { base?: IndexData; indexed: string[]; unindexed: string[] } {
+  const seen = stored && files.load(SEEN_FILE, (json) => json, MAX_BYTES)?.value;
+  const before = new Set<unknown>(Array.isArray(seen) ? seen : []);
+  const present = CLOSED_FOLDERS.flatMap((folder) => files.names(folder).map((name) => `${folder}/${name}`));
+  const indexed = present.filter((file) => before.has(file));
+  // After a removal, answers that had dropped out of the latest ones may be back among them.
+  if (!stored || indexed.length < before.size) return { indexed: [], unindexed: present };
+  return { base: stored, indexed, unindexed: present.filter((file) => !before.has(file)) };
+}
+
 export interface IndexUpdate {
   index: IndexData;
   /** The files that the index covers. Absent where that has not changed. */
@@ -114,32 +103,21 @@ export interface IndexUpdate {
   checked: boolean;
 }
 
-/** The stored index, brought up to date with what git or another tool has added or removed. */
-export function currentIndex(files: Files): IndexUpdate {
-  const stamp = stampOf(files.layout);
+/** The stored index, brought up to date. It reads the files that neither that nor `entries` covers. */
+export function currentIndex({ layout, cache }: Files, entries?: ReadonlyMap<string, IndexEntry>): IndexUpdate {
+  // The index describes the disk, so it is built without a transaction's staged files.
+  const files = new Files(layout, cache);
+  const { stamp } = closedFolders(layout);
   const stored = storedIndex(files);
-  if (stored?.stamp === stamp && Math.abs(Date.now() - stored.checkedAt) < TRUST_MS) {
-    files.briefs?.clear();
-    return { index: stored, checked: false };
-  }
+  if (stored && isFresh(stored, stamp)) return { index: stored, checked: false };
 
-  const listed = stored && files.load(SEEN_FILE, (json) => json, MAX_BYTES)?.value;
-  const before = new Set<unknown>(Array.isArray(listed) ? listed : []);
-  const present = CLOSED_FOLDERS.flatMap((folder) => files.names(folder).map((name) => `${folder}/${name}`));
-  const kept = present.filter((file) => before.has(file));
-  // After a removal, answers that had dropped out of the latest ones may be back among them.
-  const base = stored && kept.length === before.size ? stored : undefined;
-
-  const seen = base ? kept : [];
-  const fresh = base ? present.filter((name) => !before.has(name)) : present;
-  const unindexed = fresh.filter((file) => files.briefs?.has(file) === false);
-  if (unindexed.length > FILES_AT_ONCE) throw new Backlog(unindexed);
+  const { base, indexed: seen, unindexed } = compareWithDisk(files, stored);
   const added: IndexEntry[] = [];
   const unreadable: string[] = [];
-  for (const file of fresh) {
-    const packet = files.briefs?.get(file) ?? briefOf(files, file);
-    if (packet) {
-      added.push(packet);
+  for (const file of unindexed) {
+    const entry = entries?.get(file) ?? readEntry(layout, file);
+    if (entry) {
+      added.push(entry);
       seen.push(file);
     } else {
       // It stays unseen, and so is tried again.

@@ -2,7 +2,7 @@ import { lastClosedFirst, type Packet } from '../../core/packet';
 import { replacementsOf, successorsOf, type Links } from '../../core/supersession';
 
 /** Closed decisions by id, by time and by what they replace. */
-export abstract class DecisionSet {
+export class DecisionSet {
   private readonly byId = new Map<string, Packet>();
   /** Packets that lose to another file with the same id. */
   private readonly shadowed = new Set<Packet>();
@@ -34,14 +34,6 @@ export abstract class DecisionSet {
     return (supersedes !== undefined || this.changes.has(id)) && this.replacementsOf(id).length > 0;
   }
 
-  protected abstract added(packet: Packet): void;
-  protected abstract removed(packet: Packet): void;
-
-  /** Also those that `sort` has not placed yet. */
-  protected all(): Iterable<Packet> {
-    return this.byId.values();
-  }
-
   protected admit(packet: Packet): void {
     const { id, file, supersedes } = packet;
     const rival = this.byId.get(id);
@@ -54,7 +46,6 @@ export abstract class DecisionSet {
     this.byId.set(id, packet);
     this.unsorted.push(packet);
     if (supersedes) this.changes.set(supersedes, [...this.links.changesOf(supersedes), packet]);
-    this.added(packet);
   }
 
   protected drop(packet: Packet): void {
@@ -75,7 +66,6 @@ export abstract class DecisionSet {
 
   private unlist(packet: Packet): void {
     this.byId.delete(packet.id);
-    this.removed(packet);
     if (!packet.supersedes) return;
     const others = this.links.changesOf(packet.supersedes).filter((other) => other !== packet);
     if (others.length > 0) this.changes.set(packet.supersedes, others);

@@ -2,23 +2,10 @@
 import { sameTask, taskKey } from '../../core/ids';
 import { lastClosedFirst, type Packet, type Problem } from '../../core/packet';
 import { replacementsOf, standingVersion, type Links } from '../../core/supersession';
-import { Files } from '../files';
+import type { Files } from '../files';
 import { findPacket, type Scan } from '../packets';
 import { idsNamedIn } from '../unreadable';
-import type { Transaction } from '../write/transaction';
-import { currentIndex, withPackets, type IndexData } from './closedIndex';
-
-/** Told by its fields, because a transaction can come from another bundle. */
-function isTransaction(files: Files): files is Transaction {
-  return 'closed' in files;
-}
-
-export function indexOf(files: Files): IndexData {
-  // The stored index describes the disk, so it is built without a transaction's staged files.
-  files.indexUpdate ??= currentIndex(isTransaction(files) ? new Files(files.layout, files.cache, files.briefs) : files);
-  const { index } = files.indexUpdate;
-  return isTransaction(files) && files.closed.length > 0 ? withPackets(index, files.closed) : index;
-}
+import { indexOf } from './indexKeeper';
 
 /** The problems are those of the packets that cannot be read at all. */
 function scanClosed(files: Files, ids: Iterable<string>): Scan {
