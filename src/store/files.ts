@@ -1,4 +1,4 @@
-import { readFileSync, type Stats } from 'node:fs';
+import { closeSync, constants, lstatSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
 import { LIMITS } from '../core/limits';
 import type { Problem } from '../core/packet';
 import { CodedError, errnoOf, invalid, tooLarge, unreadable } from '../util/errors';
@@ -19,14 +19,16 @@ export type Interpret<T> = (json: unknown, causes: string[]) => T;
 
 export type FileCache = Map<string, { stats: Stats; loaded: Loaded<unknown> }>;
 
-export function interpreted<T>(file: string, read: () => unknown, interpret: Interpret<T>): Loaded<T> {
+/** Undefined if the file has gone. */
+export function interpreted<T>(file: string, read: () => unknown, interpret: Interpret<T>): Loaded<T> | undefined {
   const causes: string[] = [];
   const problem = (cause: string): Problem => ({ file, cause });
   try {
     const value = interpret(read(), causes);
     return { value, problems: causes.map(problem) };
   } catch (error) {
-    if (isAbsent(error) || !errnoOf(error)) throw error;
+    if (isAbsent(error)) return undefined;
+    if (!errnoOf(error)) throw error;
     return {
       problems: [problem(error instanceof CodedError ? error.message : unreadable(error))],
     };
@@ -49,25 +51,47 @@ export class Files {
   /** Undefined if there is no such file. */
   load<T>(file: string, interpret: Interpret<T>, maxBytes: number = LIMITS.fileBytes): Loaded<T> | undefined {
     const path = this.layout.path(file);
-    const stats = this.layout.hasFolder(folderOf(file)) ? statOf(path) : undefined;
-    const cached = this.cache?.get(file);
+    if (!this.layout.hasFolder(folderOf(file))) return undefined;
+    const read = (stats?: Stats): Loaded<T> | undefined =>
+      interpreted(file, () => parseJson(decodeText(readBytes(path, maxBytes, stats))), interpret);
+    if (!this.cache) return read();
+
+    const stats = statOf(path);
+    const cached = this.cache.get(file);
     if (cached && stats && sameFile(cached.stats, stats)) return cached.loaded as Loaded<T>;
-    if (cached) this.cache?.delete(file);
+    this.cache.delete(file);
     if (!stats) return undefined;
-    try {
-      const loaded = interpreted(file, () => readJson(path, stats, maxBytes), interpret);
-      if (loaded.value && isSettled(stats.ctimeMs, Date.now())) this.cache?.set(file, { stats, loaded });
-      return loaded;
-    } catch (error) {
-      if (isAbsent(error)) return undefined;
-      throw error;
-    }
+    const loaded = read(stats);
+    if (loaded?.value && isSettled(stats.ctimeMs, Date.now())) this.cache.set(file, { stats, loaded });
+    return loaded;
   }
 }
 
-function readJson(path: string, stats: Stats, maxBytes: number): unknown {
+/** The bytes are good until the next call. */
+function readBytes(path: string, maxBytes: number, known?: Stats): Uint8Array {
+  const small = known ? undefined : readIfSmall(path);
+  if (small) return small;
+  const stats = known ?? lstatSync(path);
   if (stats.isSymbolicLink()) throw invalid('is a symbolic link, which is never followed');
   if (!stats.isFile()) throw invalid('is not a regular file');
   if (stats.size > maxBytes) throw tooLarge(`is larger than the limit of ${maxBytes / MIB} MiB`);
-  return parseJson(decodeText(readFileSync(path)));
+  return readFileSync(path);
+}
+
+const buffer = Buffer.allocUnsafeSlow(64 * 1024);
+
+/** Half the system calls, which counts for a whole history. It neither follows a link nor waits for a pipe. */
+function readIfSmall(path: string): Uint8Array | undefined {
+  // Windows has no such flags.
+  if (!constants.O_NOFOLLOW) return undefined;
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    const size = readSync(descriptor, buffer, 0, buffer.length, 0);
+    return size < buffer.length ? buffer.subarray(0, size) : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
 }

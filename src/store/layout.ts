@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { DecisionError } from '../core/errors';
 import { errnoOf, invalid } from '../util/errors';
 import { statOf } from '../util/fs';
@@ -38,7 +38,8 @@ export class Layout {
 
   path(file: string): string {
     if (LEADS_UP.test(file)) throw invalid(`${quote(file)} is not a file in ${DECISIONS}.`);
-    return join(this.base, file);
+    // `join` is too slow for a whole history.
+    return file ? this.base + sep + (sep === '/' ? file : file.replaceAll('/', sep)) : this.base;
   }
 
   /** Whether the folder exists. Throws if it, or one above it, is a link or a file. */

@@ -127,7 +127,8 @@ export class History extends DecisionSet {
     }
     if (!loaded) return;
     const now = { value: loaded.value, problems: loaded.problems, readAt };
-    this.known.set(file, now);
+    // The packet's own copy of the path saves keeping two.
+    this.known.set(now.value?.file ?? file, now);
     if (now.problems.length > 0) this.flawed.add(now);
     if (now.value) this.admit(now.value);
   }
