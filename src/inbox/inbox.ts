@@ -110,6 +110,7 @@ export class Inbox {
     const { root, id } = splitKey(key);
     const project = this.around.projects().find((candidate) => candidate.root === root);
     const queued = queue.find((list) => list.key === key);
+    if (!queued && followChanges) await project?.store.index.catchUp();
     return queued ?? (project && this.readIn(project, (files) => readList(project, files, id, followChanges)));
   }
 

@@ -69,6 +69,7 @@ export async function addNewTask(task: NewTask, { store, via }: Caller): Promise
   const title = task.title.trim();
   if (title === '') throw invalid('title is missing or empty. Send it with a value.');
   const id = task.id === undefined ? mintId('T') : requireTaskId(task.id, 'id');
+  await store.index.catchUp();
   return store.write((transaction) => {
     const existing = findTask(transaction, id);
     const wanted = { ...task, id, title, description: textOf(task.description) };

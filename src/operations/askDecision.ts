@@ -118,7 +118,7 @@ export const askDecision = defineOperation({
     'A blocking question takes its task out of the queue until it is answered, and a task has at most one.',
   tool: true,
   schema: INPUT,
-  run(input, caller): Promise<IdWithTask> {
+  async run(input, caller): Promise<IdWithTask> {
     const { store } = caller;
     const question = questionToPark(input, caller);
     const taskId = input.task === undefined ? undefined : requireTaskId(input.task, 'task');
@@ -146,6 +146,7 @@ export const askDecision = defineOperation({
       );
     };
 
+    if (taskId !== undefined) await store.index.catchUp();
     return store.write((transaction) => {
       const packet = park(transaction);
       const task = taskId === undefined ? undefined : requireTask(transaction, taskId);

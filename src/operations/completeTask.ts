@@ -44,8 +44,9 @@ export const completeTask = defineOperation({
     { id: text("The task's id."), summary: text('What you did and what you decided on your own, in brief Markdown.') },
     ['id', 'summary'],
   ),
-  run(input, { store, askedBy }): Promise<Advice & { task: Task; approvalId?: string }> {
+  async run(input, { store, askedBy }): Promise<Advice & { task: Task; approvalId?: string }> {
     const id = requireTaskId(input.id, 'id');
+    await store.index.catchUp();
     return store.write((transaction) => {
       const before = requireTask(transaction, id);
       if (!isClosedTask(before)) {

@@ -60,6 +60,7 @@ export const createDecision = defineOperation({
       'option_key',
     );
     const question = checkedQuestion(store.root, { ...fields, options, askedBy });
+    if (supersedes !== undefined) await store.index.catchUp();
     const { id, file } = await store.write((transaction) =>
       transaction.putPacket(
         opened(mintId('D'), { ...question, ...inherited(transaction, supersedes) }, store.now()),

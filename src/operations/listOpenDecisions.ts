@@ -76,6 +76,7 @@ export const listOpenDecisions = defineOperation({
   schema: record({ task: text("Only this task's questions, with all its answers.") }),
   async run(input, { store }): Promise<OpenDecisionsResult> {
     const task = input.task === undefined ? undefined : requireTaskId(input.task, 'task');
+    await store.index.catchUp();
     if (task) await keepClaim(store, task);
     return store.read((files) => {
       const { packets, problems } = scanOpen(files);

@@ -1,7 +1,7 @@
 import type { Advice, Task } from '../core/api';
 import { CLAIM_LIFE_MS, isClaimed, publicTask, queueOf, type TaskState } from '../core/task';
 import { withWarning } from '../store/packets';
-import { claimTask, scanTasks } from '../store/tasks';
+import { claimTask, hasTasks, scanTasks } from '../store/tasks';
 import { record } from '../util/schema';
 import { quote } from '../util/text';
 import { defineOperation } from './operation';
@@ -22,7 +22,8 @@ export const nextTask = defineOperation({
     `No other agent gets it until you park or complete it, or make no call on it for ${CLAIM_LIFE_MS / 60_000} minutes.`,
   tool: true,
   schema: record({}),
-  run(_input, { store }): Promise<Advice & { task: Task | null }> {
+  async run(_input, { store }): Promise<Advice & { task: Task | null }> {
+    await store.index.catchUp(hasTasks);
     return store.write((transaction) => {
       const { tasks, problems } = scanTasks(transaction);
       const [task] = queueOf(tasks, store.clock());

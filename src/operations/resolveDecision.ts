@@ -5,6 +5,7 @@ import { findOption } from '../core/option';
 import type { Packet } from '../core/packet';
 import { APPENDED_KEY } from '../core/readAnswer';
 import type { Choice } from '../core/transitions';
+import { isLinked } from '../store/closed/queries';
 import { findList } from '../store/lists';
 import { requirePacket } from '../store/packets';
 import { invalid } from '../util/errors';
@@ -47,6 +48,7 @@ export const resolveDecision = defineOperation({
     if (input.chosen === undefined && input.other === undefined && !input.selected?.length)
       throw invalid('chosen is missing. Send the option_key that the user chose, or their own words as other.');
     const by = await signatureOf(caller);
+    await caller.store.index.catchUp(isLinked(id));
     const { packet, warning } = await caller.store.write((transaction) => {
       const open = requirePacket(transaction, id);
       const answered = answerOpen(transaction, open, choiceIn(open, input), input.rationale ?? '', by);

@@ -3,6 +3,7 @@ import { DecisionError } from '../core/errors';
 import { asListId, requireListOrPacketId } from '../core/ids';
 import { SKIPPED } from '../core/packet';
 import type { Signature } from '../core/transitions';
+import { isLinked } from '../store/closed/queries';
 import { requireList } from '../store/lists';
 import { requirePacket } from '../store/packets';
 import { findTask, renewClaim } from '../store/tasks';
@@ -58,6 +59,7 @@ export const withdrawDecision = defineOperation({
     const reason = input.reason === SKIPPED ? `${SKIPPED} by the asker` : input.reason;
     const by = await signatureOf(caller);
     const withdraw = asListId(id) ? withdrawList : withdrawPacket;
+    await caller.store.index.catchUp(isLinked(id));
     const task = await caller.store.write((transaction) => withdraw(transaction, id, reason, by));
     return compact({
       id,

@@ -68,6 +68,10 @@ export function scanTaskFiles(files: Files): { tasks: TaskFile[]; problems: Prob
   return { tasks: tasks.sort(oldestTaskFirst), problems };
 }
 
+export function hasTasks(files: Files): boolean {
+  return files.names(TASKS).length > 0;
+}
+
 export function scanTasks(files: Files): { tasks: TaskState[]; problems: Problem[] } {
   const found = scanTaskFiles(files);
   const { tasks, problems } = deriveAll(files, found.tasks);

@@ -1,7 +1,7 @@
 import Ajv from 'ajv';
 import fc from 'fast-check';
 import { readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import schema from '../../media/schemas/packet.schema.json';
 import { FOLDERS, lastClosedFirst } from '../../src/core/packet';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
@@ -9,6 +9,7 @@ import { groupsOf } from '../../src/review/groups';
 import { historyOf } from '../../src/review/histories';
 import { lineageOf } from '../../src/review/lineage';
 import { search } from '../../src/review/search';
+import { Files } from '../../src/store/files';
 import { scanAll } from '../../src/store/packets';
 import { desk } from '../support/desk';
 import { decision } from '../support/historyShop';
@@ -148,4 +149,34 @@ test('the schema accepts and describes all that the product writes', async () =>
   }
   for (const wrong of [{ title: undefined }, { id: '../x' }, { status: 'resolved' }, { files: 'a' }])
     expect(validate(openPacket(wrong))).toBe(false);
+});
+
+test.each([
+  ['list_open_decisions', {}],
+  ['add_task', { title: 'T' }],
+  ['wait_for_decisions', { id: 'D-1' }],
+])('%s lets other work run while it indexes a history that has just arrived', async (name, input) => {
+  const { project, call } = desk();
+  for (let index = 0; index < 1500; index++) project.writePacket('resolved', resolvedPacket({ id: `D-${index}` }));
+  const load = vi.spyOn(Files.prototype, 'load');
+  let mostInOneTurn = 0;
+  let total = 0;
+  const count = () => {
+    const reads = load.mock.calls.filter(([file]) => file.startsWith('resolved/')).length;
+    mostInOneTurn = Math.max(mostInOneTurn, reads);
+    total += reads;
+    load.mockClear();
+  };
+  const eachTurn = () => {
+    count();
+    turn = setImmediate(eachTurn);
+  };
+  let turn = setImmediate(eachTurn);
+  await call(name, input);
+  count();
+  clearImmediate(turn);
+  load.mockRestore();
+  expect(total).toBeGreaterThanOrEqual(1500);
+  expect(total).toBeLessThan(1600);
+  expect(mostInOneTurn).toBeLessThan(1000);
 });

@@ -51,6 +51,7 @@ export class TasksTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
 
   private async read({ store }: Project): Promise<ReturnType<typeof scanTasks>> {
     try {
+      await store.index.catchUp();
       // A read may finish an interrupted write, and an untrusted workspace is never written to.
       return vscode.workspace.isTrusted ? await store.read(scanTasks) : scanTasks(store.peek());
     } catch (error) {

@@ -7,6 +7,7 @@ import { needsHuman, outcomeOf, SKIPPED, type Packet } from '../../core/packet';
 import { wordingOf } from '../../core/question';
 import { readPacket } from '../../core/readPacket';
 import { successor, type Choice, type Signature } from '../../core/transitions';
+import { isLinked } from '../../store/closed/queries';
 import { findList, saveList } from '../../store/lists';
 import { requirePacket } from '../../store/packets';
 import { findTask } from '../../store/tasks';
@@ -36,6 +37,7 @@ function requireAsSeen(transaction: Transaction, { id, wording }: Seen): Packet 
 
 export async function confirmAnswer(caller: Caller, seen: Seen, reply: Reply): Promise<Answered> {
   const by = await signatureOf(caller);
+  await caller.store.index.catchUp(isLinked(seen.id));
   return caller.store.write((transaction) =>
     answerOpen(transaction, requireAsSeen(transaction, seen), reply, reply.rationale ?? '', by),
   );
@@ -73,6 +75,7 @@ export interface AnswerChange extends Reply {
 /** Changes an answer in place while its asker has not received it, and otherwise by a new packet that supersedes it. */
 export async function changeAnswer(caller: Caller, change: AnswerChange): Promise<Answered> {
   const by = await signatureOf(caller);
+  await caller.store.index.catchUp();
   return caller.store.write((transaction) => {
     const old = requirePacket(transaction, change.id);
     if (change.closedAt !== undefined && change.closedAt !== old.closedAt)

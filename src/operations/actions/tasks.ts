@@ -16,10 +16,12 @@ export function putAutoOk(transaction: Transaction, id: string, autoOk: boolean)
 
 export async function setAutoOk({ store, via }: Caller, id: string, autoOk: boolean): Promise<void> {
   if (!isPerson(via)) throw humanOnly('mark a task auto-OK');
+  await store.index.catchUp();
   await store.write((transaction) => putAutoOk(transaction, id, autoOk));
 }
 
 /** Puts a task back in the queue before its claim lapses, for when its agent has gone. */
-export function releaseTask({ store }: Caller, id: string): Promise<void> {
+export async function releaseTask({ store }: Caller, id: string): Promise<void> {
+  await store.index.catchUp();
   return store.write((transaction) => releaseClaim(transaction, requireTask(transaction, id)));
 }

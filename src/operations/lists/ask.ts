@@ -38,6 +38,7 @@ export async function askList(input: CollectInput, caller: Caller, origin?: List
   const { store, via, askedBy } = caller;
   const topics = sentTopics(store.root, input);
   const by = input.initialAnswers?.length ? await signatureOf(caller) : { at: store.now(), via };
+  if (input.listId !== undefined || topics.some(({ answer }) => answer)) await store.index.catchUp();
   return store.write((transaction) => {
     const list = findOrStart(transaction, input, topics, {
       id: mintId('L'),

@@ -98,6 +98,7 @@ function requireStanding(files: Files, list: ListState): ListState {
 /** Reads the result and marks it delivered in one step, so that no answer changes in between. */
 async function deliver(store: Store, last: ListState, isDue: (list: ListState) => boolean): Promise<ListState> {
   const read = (files: Files): ListState => requireStanding(files, withLatestAnswers(files, reload(files, last)));
+  if (last.topics.some(({ packet }) => packet && packet.state !== 'open')) await store.index.catchUp();
   try {
     return await store.write((transaction) => {
       const list = read(transaction);

@@ -18,6 +18,14 @@ function scanClosed(files: Files, ids: Iterable<string>): Scan {
   return scan;
 }
 
+/** For `catchUp`: closing a packet uses the index only if it has a task or replaces another. */
+export function isLinked(id: string): (files: Files) => boolean {
+  return (files) => {
+    const packet = findPacket(files, id)?.value;
+    return (packet?.task ?? packet?.supersedes) !== undefined;
+  };
+}
+
 /** A function that gives each task's closed packets. */
 export function closedByTask(files: Files): (task: string) => Scan {
   const { tasks, unreadable = [] } = indexOf(files);
