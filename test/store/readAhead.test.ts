@@ -21,6 +21,8 @@ function heldDesk() {
   const hold = () => {
     let release!: (error?: Error) => void;
     gate = new Promise((resolve, reject) => (release = (error) => (error ? reject(error) : resolve())));
+    // The test may release it during the listeners' head start, before the disk waits for it.
+    gate.catch(() => undefined);
     return release;
   };
   return { ...at, view, hold };
