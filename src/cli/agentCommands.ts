@@ -6,8 +6,6 @@ import { findHost, HOST_IDS } from '../agents/hosts/all';
 import { FOLDER_VARIABLE } from '../agents/hosts/cursor';
 import { BLOCK_EDITS, type Host } from '../agents/hosts/host';
 import { thisMachine } from '../agents/setup/machine';
-import { applyPlan, changesNothing, planSetup, survey } from '../agents/setup/plan';
-import { describeLeftAlone, localWarning, namesOf, nextSteps, previewOf } from '../agents/setup/preview';
 import { findProjectRoot } from '../store/projectRoot';
 import { invalid } from '../util/errors';
 import { quote } from '../util/text';
@@ -57,25 +55,27 @@ async function setUp(names: string[], flags: SetupFlags, command: Command): Prom
   const root = resolve(projectRootOf(command));
   if (root === machine.home && !namedRoot(command))
     throw invalid('The nearest project is your home folder. Run setup in a project, or name one with --project-root.');
-  const found = (): Host[] => survey(root, machine).flatMap(({ host, detected }) => (remove || detected ? host : []));
+  const setup = await import('../agents/setup/setup.entry');
+  const found = (): Host[] =>
+    setup.survey(root, machine).flatMap(({ host, detected }) => (remove || detected ? host : []));
   const hosts = names.length > 0 ? [...new Set(names.map(requireHost))] : found();
   if (hosts.length === 0) throw invalid(`No agent was found. Name the ones to connect: ${HOST_IDS}.`);
 
-  const plan = planSetup({ root, hosts, remove, blockEdits }, machine);
+  const plan = setup.planSetup({ root, hosts, remove, blockEdits }, machine);
   const problems = [...plan.leftAlone];
-  if (changesNothing(plan)) {
-    print([`Nothing to change for ${namesOf(hosts)}.`, localWarning(plan)].filter(Boolean).join('\n'));
+  if (setup.changesNothing(plan)) {
+    print([`Nothing to change for ${setup.namesOf(hosts)}.`, setup.localWarning(plan)].filter(Boolean).join('\n'));
   } else {
-    print(previewOf(plan));
+    print(setup.previewOf(plan));
     if (dryRun || (!yes && process.stdin.isTTY && process.stdout.isTTY && !(await userAgrees()))) {
       print('\nNothing was changed.');
     } else {
-      problems.push(...(await applyPlan(plan)));
+      problems.push(...(await setup.applyPlan(plan)));
       const outcome = problems.length === 0 ? 'Done.' : 'Done, but for the files that were left alone.';
-      print(['', outcome, ...nextSteps(plan)].join('\n'));
+      print(['', outcome, ...setup.nextSteps(plan)].join('\n'));
     }
   }
-  for (const problem of problems) warn(describeLeftAlone(problem));
+  for (const problem of problems) warn(setup.describeLeftAlone(problem));
   if (problems.length > 0) process.exitCode = 1;
 }
 

@@ -2,15 +2,7 @@
 import * as vscode from 'vscode';
 import type { Host } from '../../agents/hosts/host';
 import type { Machine } from '../../agents/setup/machine';
-import {
-  applyPlan,
-  changesNothing,
-  planSetup,
-  survey,
-  type HostStatus,
-  type SetupRequest,
-} from '../../agents/setup/plan';
-import { describeLeftAlone, localWarning, namesOf, nextSteps, previewOf } from '../../agents/setup/preview';
+import type { HostStatus, SetupRequest } from '../../agents/setup/plan';
 import { plural } from '../../util/text';
 import { plainLabel, requireTrust } from '../commands';
 import type { Services } from '../services';
@@ -73,27 +65,29 @@ export async function runSetup({ projects, log }: Services, machine: Machine, re
   const title = remove ? 'Disconnect an Agent' : 'Connect an Agent';
   const project = await projects.pick(`${title}: in which folder?`);
   if (!project) return;
-  const choice = await pickHosts(survey(project.root, machine), title, remove);
+  const setup = await import('../../agents/setup/setup.entry');
+  const choice = await pickHosts(setup.survey(project.root, machine), title, remove);
   if (!choice) return;
   if (choice.hosts.length === 0)
     return void vscode.window.showInformationMessage('No agent was ticked, so nothing was changed.');
 
-  const plan = planSetup({ ...choice, root: project.root, remove }, machine);
+  const plan = setup.planSetup({ ...choice, root: project.root, remove }, machine);
   const problems = [...plan.leftAlone];
-  const names = namesOf(plan.hosts);
+  const names = setup.namesOf(plan.hosts);
   let outcome = [`Nothing to change for ${names}.`];
-  if (!changesNothing(plan)) {
+  if (!setup.changesNothing(plan)) {
     const count = plural(plan.changes.length + (plan.launcher ? 1 : 0), 'change');
-    if (!(await confirm(title, previewOf(plan), `Make ${count}`))) return;
-    problems.push(...(await applyPlan(plan)));
+    if (!(await confirm(title, setup.previewOf(plan), `Make ${count}`))) return;
+    problems.push(...(await setup.applyPlan(plan)));
     const verb = remove ? 'Disconnected' : 'Connected';
-    const steps = plan.hosts.length === 1 && !remove ? plan.hosts.map(({ firstRun }) => firstRun) : nextSteps(plan);
-    outcome = [`${verb} ${names}.`, ...steps, localWarning(plan) ?? ''];
+    const steps =
+      plan.hosts.length === 1 && !remove ? plan.hosts.map(({ firstRun }) => firstRun) : setup.nextSteps(plan);
+    outcome = [`${verb} ${names}.`, ...steps, setup.localWarning(plan) ?? ''];
   }
   // A notification shows its whole text only if it has a button.
   if (problems.length === 0)
     return void vscode.window.showInformationMessage(plainLabel(outcome.join(' '), 1000), 'OK');
-  const causes = problems.map(describeLeftAlone);
+  const causes = problems.map(setup.describeLeftAlone);
   for (const cause of causes) log.warn(cause);
   void vscode.window.showWarningMessage(plainLabel(`Setup is not complete. ${causes.join(' ')}`, 1000), 'OK');
 }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { Launcher } from '../../agents/setup/launcher';
 import { launcherPath, thisMachine, type Machine } from '../../agents/setup/machine';
 import { userCommand } from '../commands';
 import type { Services } from '../services';
@@ -9,6 +8,7 @@ import { runSetup } from './connect';
 /** After an update of the extension or the editor. Whoever never connected an agent has no launcher, and gets none. */
 async function refreshLauncher(machine: Machine): Promise<void> {
   if (!existsSync(launcherPath(machine))) return;
+  const { Launcher } = await import('../../agents/setup/setup.entry');
   const launcher = new Launcher(machine);
   if (!launcher.isCurrent) await launcher.install();
 }
