@@ -33,9 +33,9 @@ interface Fence {
 }
 
 export class ClarifyParser {
-  private line = '';
+  private line: string = '';
   /** How much of `line` has been passed on as text. */
-  private passedOn = 0;
+  private passedOn: number = 0;
   private fence: Fence | undefined;
   private block: string | undefined;
 
@@ -110,14 +110,14 @@ function readBlock(text: string): Segment {
   // A model that adds a fence does not always close it.
   const json = inside.replace(/^(`{3,}|~{3,}) ?[a-z5]*/i, '').replace(/(?<![`~])[`~]{3,}$/, '');
   try {
-    return { kind: 'block', text, block: readFields(parseJson(json)) };
+    return { kind: 'block', text, block: readBlockFields(parseJson(json)) };
   } catch (error) {
     if (!(error instanceof CodedError)) throw error;
     return { kind: 'broken', text, cause: error.message, code: error.code };
   }
 }
 
-function readFields(fields: unknown): ClarifyBlock {
+function readBlockFields(fields: unknown): ClarifyBlock {
   if (!isObject(fields)) throw invalid('is not a JSON object');
   const question = textOf(fields.question)?.trim();
   if (!question) throw invalid('has no "question"');

@@ -52,8 +52,9 @@ export function readPacket(raw: unknown, folder: Folder, name: string, causes: s
     throw invalid('has no options and allows no typed answer');
 
   return {
-    ...question,
+    // An object that starts with a spread is far slower to extend.
     id,
+    ...question,
     folder,
     file: `${folder}/${name}`,
     state,

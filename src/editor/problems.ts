@@ -34,14 +34,14 @@ async function problemsIn(project: Project): Promise<Problem[]> {
 
 /** The files that are broken or unclear, for the panel and the Problems view. */
 export class Problems implements vscode.Disposable {
-  private readonly diagnostics = vscode.languages.createDiagnosticCollection('decisions');
-  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly diagnostics: vscode.DiagnosticCollection = vscode.languages.createDiagnosticCollection('decisions');
+  private readonly changed: vscode.EventEmitter<void> = new vscode.EventEmitter();
   private readonly subscriptions: vscode.Disposable;
   private found: Found[] = [];
   private timer: NodeJS.Timeout | undefined;
   private scanning: Promise<void>;
 
-  readonly onDidChange = this.changed.event;
+  readonly onDidChange: vscode.Event<void> = this.changed.event;
 
   constructor(
     private readonly projects: Projects,

@@ -29,15 +29,15 @@ function workspaceFolders(): vscode.WorkspaceFolder[] {
 
 /** The window's projects: each workspace folder, and the repository that it lies in, where agents would write. */
 export class Projects implements vscode.Disposable {
-  private readonly open = new Map<string, { project: Project; unsubscribe: () => void }>();
-  private readonly setChanged = new vscode.EventEmitter<void>();
-  private readonly filesChanged = new vscode.EventEmitter<ProjectChange>();
-  private readonly subscription = vscode.workspace.onDidChangeWorkspaceFolders(() => this.update());
+  private readonly open: Map<string, { project: Project; unsubscribe: () => void }> = new Map();
+  private readonly setChanged: vscode.EventEmitter<void> = new vscode.EventEmitter();
+  private readonly filesChanged: vscode.EventEmitter<ProjectChange> = new vscode.EventEmitter();
+  private readonly subscription: vscode.Disposable = vscode.workspace.onDidChangeWorkspaceFolders(() => this.update());
 
   /** A project was added or removed. */
-  readonly onDidChangeSet = this.setChanged.event;
+  readonly onDidChangeSet: vscode.Event<void> = this.setChanged.event;
   /** Something below a project's `.paqad/decisions` may have changed. */
-  readonly onDidChangeFiles = this.filesChanged.event;
+  readonly onDidChangeFiles: vscode.Event<ProjectChange> = this.filesChanged.event;
 
   constructor() {
     this.update();

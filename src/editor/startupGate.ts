@@ -7,8 +7,8 @@ const PAINT_MS = 300;
 /** At start-up an open question is drawn before the history is read, because the two compete for the processor. */
 export class StartupGate implements vscode.Disposable {
   private resolve: (() => void) | undefined;
-  readonly over = new Promise<void>((resolve) => void (this.resolve = resolve));
-  private readonly timers = [setTimeout(() => this.end(), LONGEST_MS)];
+  readonly over: Promise<void> = new Promise((resolve) => void (this.resolve = resolve));
+  private readonly timers: NodeJS.Timeout[] = [setTimeout(() => this.end(), LONGEST_MS)];
 
   /** Call it when a page has been sent its question. */
   endAfterPaint(): void {

@@ -28,7 +28,7 @@ function isSavedDraft(value: unknown): value is SavedDraft {
  */
 export class DraftFiles {
   /** By root and decision id. Undefined removes a draft. */
-  private readonly unsaved = new Map<string, Map<string, Draft | undefined>>();
+  private readonly unsaved: Map<string, Map<string, Draft | undefined>> = new Map();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(

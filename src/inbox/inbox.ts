@@ -1,5 +1,5 @@
 // Feeds the rules in state.ts with what is on disk and what the user does, one step at a time.
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { asPacketId } from '../core/ids';
 import type { Packet } from '../core/packet';
 import type { Caller } from '../operations/operation';
@@ -37,8 +37,8 @@ export interface Surroundings {
 export class Inbox {
   state: InboxState;
   private readonly draftFiles: DraftFiles;
-  private readonly withDraftsLoaded = new WeakSet<Project>();
-  private readonly oneAtATime = pLimit(1);
+  private readonly withDraftsLoaded: WeakSet<Project> = new WeakSet();
+  private readonly oneAtATime: LimitFunction = pLimit(1);
   private nextLook: Promise<void> | undefined;
 
   constructor(

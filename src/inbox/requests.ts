@@ -15,7 +15,7 @@ import { askerOf, offerText } from './sentences';
 
 type Request<Type> = Extract<InboxRequest, { type: Type }>;
 
-interface Target {
+interface OnList {
   inbox: Inbox;
   list: InboxList;
   person: Caller;
@@ -66,7 +66,7 @@ export async function carryOut(inbox: Inbox, request: InboxRequest): Promise<Not
   }
 }
 
-async function confirm(target: Target, request: Request<'confirm'>): Promise<Notice> {
+async function confirm(target: OnList, request: Request<'confirm'>): Promise<Notice> {
   const { inbox, list, person } = target;
   const { id, wording, closedAt, picks, text, rationale } = request;
   const reply = { picks, text, rationale };
@@ -80,20 +80,20 @@ async function confirm(target: Target, request: Request<'confirm'>): Promise<Not
   return receipt(target, [answered], `Saved: ${oneLine(answered.packet.answer?.label ?? '', 80)}${replaced}`);
 }
 
-async function acceptAll(target: Target, { shown }: Request<'acceptAll'>): Promise<Notice> {
+async function acceptAll(target: OnList, { shown }: Request<'acceptAll'>): Promise<Notice> {
   for (const { id } of shown) requireTopic(target.list, id);
   const answers = await acceptRecommendations(target.person, shown);
   return receipt(target, answers, `Accepted ${plural(answers.length, 'recommendation')}.`);
 }
 
-async function receipt({ inbox, list: { key } }: Target, answers: Answered[], text: string): Promise<Notice> {
+async function receipt({ inbox, list: { key } }: OnList, answers: Answered[], text: string): Promise<Notice> {
   await inbox.readAfter('dealtWith');
   const warning = answers.find((answered) => answered.warning !== undefined)?.warning;
   if (warning) return { tone: 'error', text: warning };
   return { tone: 'done', text, list: key === inbox.state.inHand?.key ? undefined : key };
 }
 
-async function sendNote({ inbox, list, person }: Target, { id, note }: Request<'discuss'>): Promise<Notice> {
+async function sendNote({ inbox, list, person }: OnList, { id, note }: Request<'discuss'>): Promise<Notice> {
   const { project, record, waiter } = list;
   const { packet } = requireTopic(list, id);
   await discussTopic(person, record.id, id, note);
@@ -109,7 +109,7 @@ async function sendNote({ inbox, list, person }: Target, { id, note }: Request<'
   };
 }
 
-async function settleOffer({ inbox, list, person }: Target, { topic, shown, accept }: Request<'offer'>): Promise<void> {
+async function settleOffer({ inbox, list, person }: OnList, { topic, shown, accept }: Request<'offer'>): Promise<void> {
   const { record, topics } = list;
   const offer = record.offers.find((candidate) => candidate.topic === topic);
   const packet = topics.find((candidate) => candidate.id === topic)?.packet;

@@ -17,10 +17,10 @@ class Line {
   chunks: Buffer[] = [];
   refusal: CodedError | undefined;
   private readonly outline: number[] = [];
-  private size = 0;
-  private depth = 0;
-  private inString = false;
-  private escaped = false;
+  private size: number = 0;
+  private depth: number = 0;
+  private inString: boolean = false;
+  private escaped: boolean = false;
 
   add(chunk: Buffer): void {
     for (let at = 0; at < chunk.length; at++) this.scan(chunk[at] ?? 0);

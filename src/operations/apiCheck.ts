@@ -15,12 +15,12 @@ type Shape<T> = T extends readonly (infer Item)[]
       }
     : T;
 
-type Signature<Call> = Call extends (input: infer Input, second: never) => Promise<infer Result>
+type InputAndResult<Call> = Call extends (input: infer Input, second: never) => Promise<infer Result>
   ? { input: Shape<Exclude<Input, void>>; result: Shape<Result> }
   : never;
 
-type Offered = { [Each in (typeof CATALOGUE)[number] as MethodName<Each['name']>]: Signature<Each['run']> };
-type Published = { [Name in keyof DecisionPanelApi]: Signature<DecisionPanelApi[Name]> };
+type Offered = { [Each in (typeof CATALOGUE)[number] as MethodName<Each['name']>]: InputAndResult<Each['run']> };
+type Published = { [Name in keyof DecisionPanelApi]: InputAndResult<DecisionPanelApi[Name]> };
 
 type Covers<Whole extends Part, Part> = Whole;
 

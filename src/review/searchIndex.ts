@@ -43,12 +43,12 @@ function weightedTexts(packet: Packet): [text: string, weight: number][] {
 }
 
 export class SearchIndex {
-  private readonly vocabulary = new Vocabulary();
+  private readonly vocabulary: Vocabulary = new Vocabulary();
   /** By slot. A removed decision leaves a gap, which its postings still point to. */
   private readonly packets: (Packet | undefined)[] = [];
   private readonly lengths: number[] = [];
-  private readonly slots = new Map<Packet, number>();
-  private totalLength = 0;
+  private readonly slots: Map<Packet, number> = new Map();
+  private totalLength: number = 0;
 
   /** Whether gaps outnumber decisions, so that a new index would be better. */
   get isMostlyGaps(): boolean {

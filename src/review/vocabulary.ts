@@ -28,9 +28,9 @@ function swapsOf(word: string): string[] {
 }
 
 export class Vocabulary {
-  private readonly byStem = new Map<string, Term>();
-  private readonly bySpelling = new SearchableMap<Term>();
-  private readonly byChunk = new Map<string, Term[]>();
+  private readonly byStem: Map<string, Term> = new Map();
+  private readonly bySpelling: SearchableMap<Term> = new SearchableMap();
+  private readonly byChunk: Map<string, Term[]> = new Map();
 
   /** The terms of a chunk of text, new ones added. */
   learn(chunk: string): Term[] {

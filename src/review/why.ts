@@ -37,7 +37,7 @@ async function reasonsFromGit(root: string, answered: Packet[], place: Place): P
 }
 
 /** The decisions behind a file or some of its lines, the surest first. */
-export async function explain(history: History, place: Place, useGit: boolean): Promise<Explanation> {
+export async function decisionsBehind(history: History, place: Place, useGit: boolean): Promise<Explanation> {
   const answered = (await history.refresh()).decisions.filter(({ answer }) => answer !== undefined);
   const { reasons: blamed, gap } = useGit
     ? await reasonsFromGit(history.store.root, answered, place).catch((error: unknown) => ({

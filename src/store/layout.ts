@@ -30,7 +30,7 @@ export function folderOf(file: string): string {
  */
 export class Layout {
   private readonly base: string;
-  private readonly checked = new Set<string>();
+  private readonly checked: Set<string> = new Set();
 
   constructor(readonly root: string) {
     this.base = join(root, DECISIONS);

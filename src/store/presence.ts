@@ -44,10 +44,10 @@ function tryToRemove(store: Store, file: string): void {
 
 /** A presence file that stays fresh, and comes back if its folder is deleted and made again. */
 export class PresenceFile {
-  private readonly name = `${ownedName()}.json`;
-  private readonly heartbeat = setInterval(() => void this.refresh(), HEARTBEAT_MS).unref();
+  private readonly name: string = `${ownedName()}.json`;
+  private readonly heartbeat: NodeJS.Timeout = setInterval(() => void this.refresh(), HEARTBEAT_MS).unref();
   private writing: Promise<void> = Promise.resolve();
-  private stopped = false;
+  private stopped: boolean = false;
 
   constructor(
     private readonly store: Store,

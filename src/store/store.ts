@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { namesIn } from '../util/fs';
 import { IndexKeeper } from './closed/indexKeeper';
 import { asStorageError, realDisk, type Disk } from './disk';
@@ -44,7 +44,7 @@ export class Store {
   readonly index: IndexKeeper;
   private readonly mayRepair: () => boolean;
   private readonly cache: FileCache = new Map();
-  private readonly inTurn = pLimit(1);
+  private readonly inTurn: LimitFunction = pLimit(1);
   /** This process's change while it is being flushed, if it only asks. */
   private asking: Transaction | undefined;
 

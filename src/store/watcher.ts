@@ -47,8 +47,8 @@ function unlessItFails<T>(step: () => T): T | undefined {
 }
 
 export class Watcher {
-  private readonly listeners = new Set<Listener>();
-  private readonly watches = new Map<string, FolderWatch>();
+  private readonly listeners: Set<Listener> = new Set();
+  private readonly watches: Map<string, FolderWatch> = new Map();
   private poll: NodeJS.Timeout | undefined;
   private gathered: FileChanges | undefined;
 

@@ -6,7 +6,7 @@ import { addedSince, defaultBase, uncommitted, type Selection } from '../../src/
 import { originOf, type Place } from '../../src/review/commits';
 import { historyOf } from '../../src/review/histories';
 import { stageDecisions } from '../../src/review/stage';
-import { explain } from '../../src/review/why';
+import { decisionsBehind } from '../../src/review/why';
 import { Store } from '../../src/store/store';
 import { desk, scratchProject } from '../support/desk';
 import { decision, shopHistory } from '../support/historyShop';
@@ -18,7 +18,7 @@ const ids = async (project: Project, selection: Selection) =>
   (await read(project)).decisions.filter(selection).map(({ id }) => id);
 const origin = async (project: Project, id: string) => originOf(project.root, (await read(project)).get(id)!);
 const why = async (project: Project, place: Place) => {
-  const { reasons, gap } = await explain(await read(project), place, true);
+  const { reasons, gap } = await decisionsBehind(await read(project), place, true);
   return [...reasons.map(({ packet, link }) => `${link} ${packet.id}`), ...(gap ? [gap] : [])];
 };
 const LINE: Place = { file: 'src/cart.ts', lines: [2, 2] };

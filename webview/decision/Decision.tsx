@@ -6,7 +6,7 @@ import { Markdown } from '../components/Markdown';
 import { host, openFile } from './host';
 import { Commit, Details, Discussion, Lineage, Options } from './sections';
 
-function section(heading: string, content: ComponentChildren): ComponentChildren {
+function titledSection(heading: string, content: ComponentChildren): ComponentChildren {
   return (
     content && (
       <section>
@@ -43,7 +43,7 @@ export function Decision({ view }: { view: DecisionView }): VNode {
         {commandButton('openDecisionJson', 'json', 'Open the JSON')}
       </div>
       {view.rich && <p class="muted">paqad-ai keeps its own copy of this answer, so it cannot be changed here.</p>}
-      {section(
+      {titledSection(
         'Context',
         contextHtml && (
           <div dir="auto">
@@ -51,10 +51,10 @@ export function Decision({ view }: { view: DecisionView }): VNode {
           </div>
         ),
       )}
-      {section('Options', (options.length > 0 || advice) && <Options view={view} />)}
-      {section('Discussion', remarks.length > 0 && <Discussion remarks={remarks} />)}
-      {section('Commit', <Commit commit={view.commit} />)}
-      {section('Details', <Details view={view} />)}
+      {titledSection('Options', (options.length > 0 || advice) && <Options view={view} />)}
+      {titledSection('Discussion', remarks.length > 0 && <Discussion remarks={remarks} />)}
+      {titledSection('Commit', <Commit commit={view.commit} />)}
+      {titledSection('Details', <Details view={view} />)}
     </>
   );
 }

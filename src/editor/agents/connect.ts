@@ -37,7 +37,7 @@ async function pickHosts(
 }
 
 /** Shows the preview in a read-only tab for as long as the question is open. */
-async function confirm(title: string, preview: string, action: string): Promise<boolean> {
+async function confirmPreview(title: string, preview: string, action: string): Promise<boolean> {
   const scheme = `decision-panel-setup-${++previews}`;
   const provider = vscode.workspace.registerTextDocumentContentProvider(scheme, {
     // The blank lines keep the text clear of the picker.
@@ -77,7 +77,7 @@ export async function runSetup({ projects, log }: Services, machine: Machine, re
   let outcome = [`Nothing to change for ${names}.`];
   if (!setup.changesNothing(plan)) {
     const count = plural(plan.changes.length + (plan.launcher ? 1 : 0), 'change');
-    if (!(await confirm(title, setup.previewOf(plan), `Make ${count}`))) return;
+    if (!(await confirmPreview(title, setup.previewOf(plan), `Make ${count}`))) return;
     problems.push(...(await setup.applyPlan(plan)));
     const verb = remove ? 'Disconnected' : 'Connected';
     const steps =

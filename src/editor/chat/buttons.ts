@@ -13,7 +13,7 @@ const KEPT = 2000;
 export type Press = () => Promise<boolean | void>;
 
 export class Buttons implements vscode.Disposable {
-  private readonly presses = new Map<unknown, Press>();
+  private readonly presses: Map<unknown, Press> = new Map();
   private readonly command: vscode.Disposable;
 
   constructor(services: Services) {

@@ -64,7 +64,7 @@ async function streamReply(
 
 export class Clarifier implements vscode.Disposable {
   /** The chat waits for each open question, since the panel shows it too. By decision id. */
-  private readonly waits = new Map<string, AbortController>();
+  private readonly waits: Map<string, AbortController> = new Map();
 
   constructor(private readonly services: Services) {}
 

@@ -38,7 +38,7 @@ async function copyAnswers({ store }: Project, id: string): Promise<void> {
 
 export class Collector implements vscode.Disposable {
   /** The collected lists that are still open, by id. */
-  private readonly open = new Map<string, Project>();
+  private readonly open: Map<string, Project> = new Map();
   private readonly subscription: vscode.Disposable;
 
   constructor(private readonly services: Services) {

@@ -15,7 +15,7 @@ import { isProjectFile, openFileLink } from '../fileLinks';
 import { pageHtml, pageOptions } from '../pageHtml';
 import type { Project } from '../projects';
 import type { Services } from '../services';
-import { decisionView, type Surroundings } from './decisionView';
+import { decisionView, type PageFacts } from './decisionView';
 import { UNTRUSTED, type GitActivity } from './gitAccess';
 import { currentHistory } from './histories';
 import type { DecisionRef } from './packetFiles';
@@ -34,8 +34,8 @@ export class DecisionPage {
   shown: DecisionRef | undefined;
   private panel: vscode.WebviewPanel | undefined;
   /** What git last said of the decision shown, which stays up while git is asked again. */
-  private origin: Surroundings['origin'];
-  private draws = 0;
+  private origin: PageFacts['origin'];
+  private draws: number = 0;
 
   constructor(
     private readonly services: Services,
@@ -120,7 +120,7 @@ export class DecisionPage {
     if (!isCurrent()) return;
     if (!project || !history || !packet) return post(shown.id, { cause: stripControls(absenceOf(project, shown.id)) });
 
-    const around: Surroundings = {
+    const around: PageFacts = {
       lineage: lineageOf(history, packet),
       taskTitle: packet.task && findTaskFile(project.store.peek(), packet.task)?.value?.title,
       mayChange: vscode.workspace.isTrusted && mayChange(history, packet),

@@ -20,7 +20,7 @@ const NO_COMMIT = {
 };
 
 /** All that the page shows and the packet does not hold. */
-export interface Surroundings {
+export interface PageFacts {
   lineage: Lineage;
   taskTitle?: string;
   mayChange: boolean;
@@ -35,15 +35,15 @@ function joinPresent(separator: string, ...parts: (string | undefined)[]): strin
   return parts.filter(Boolean).join(separator);
 }
 
-function fileView(file: Omit<FileView, 'exists'>, { isFile }: Surroundings): FileView {
+function fileView(file: Omit<FileView, 'exists'>, { isFile }: PageFacts): FileView {
   return { ...file, exists: isFile(splitFileLink(file.path).path) };
 }
 
-function fileListView(files: Omit<FileView, 'exists'>[], around: Surroundings): FileListView {
+function fileListView(files: Omit<FileView, 'exists'>[], around: PageFacts): FileListView {
   return { files: files.slice(0, MOST_FILES).map((file) => fileView(file, around)), total: files.length };
 }
 
-function lineageNotices({ title }: Packet, { lineage, localTime }: Surroundings): LineageNotice[] {
+function lineageNotices({ title }: Packet, { lineage, localTime }: PageFacts): LineageNotice[] {
   const { replaces, replacedBy, current, inCycle } = lineage;
   const linkTo = (other: Packet): LineageNotice['other'] => ({
     id: other.id,
@@ -63,7 +63,7 @@ function lineageNotices({ title }: Packet, { lineage, localTime }: Surroundings)
   return notices;
 }
 
-function pastOptions(packet: Packet, around: Surroundings): PastOption[] {
+function pastOptions(packet: Packet, around: PageFacts): PastOption[] {
   const offered = packet.options.map((source) => {
     const option = optionView(source, packet);
     const file = option.file ? fileView({ path: option.file }, around) : undefined;
@@ -74,7 +74,7 @@ function pastOptions(packet: Packet, around: Surroundings): PastOption[] {
   return [...offered, { option: optionView({ key: '', label }, packet), chosen: true, typed: true }];
 }
 
-function commitView(around: Surroundings): DecisionView['commit'] {
+function commitView(around: PageFacts): DecisionView['commit'] {
   const { origin = 'Asking git…', localTime } = around;
   if (typeof origin === 'string') return origin;
   if (origin.state !== 'committed') return NO_COMMIT[origin.state];
@@ -91,7 +91,7 @@ function withoutControls(view: DecisionView): DecisionView {
   return JSON.parse(json) as DecisionView;
 }
 
-export function decisionView(packet: Packet, around: Surroundings): DecisionView {
+export function decisionView(packet: Packet, around: PageFacts): DecisionView {
   const { lineage, taskTitle, isFile, localTime, render } = around;
   const { answer, collection, task, askedBy, recommendationReason } = packet;
   const context = ownContext(packet);

@@ -24,7 +24,7 @@ export async function thisBranch({ root }: Project): Promise<{ base?: string; se
 
 /** Tells when a commit, a checkout or a fetch may have happened in a project that it was asked to follow. */
 export class GitActivity implements vscode.Disposable {
-  private readonly followed = new Map<string, Promise<FSWatcher | undefined>>();
+  private readonly followed: Map<string, Promise<FSWatcher | undefined>> = new Map();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly listener: () => void) {}

@@ -32,35 +32,34 @@ export class Reviewing implements vscode.Disposable {
   readonly page: DecisionPage;
   private readonly staging: Staging;
   private readonly subscriptions: vscode.Disposable;
-  private readonly drawn = new WeakMap<Project, number>();
+  private readonly drawn: WeakMap<Project, number> = new WeakMap();
 
-  readonly commands = {
-    openDecision: (given: unknown): Promise<void> => this.open(given),
-    openDecisionJson: (given: unknown): Promise<void> => openJson(this.target(given)),
-    copyDecision: (given: unknown): Promise<void> => copyDecision(this.target(given)),
-    changeDecision: (given: unknown): Promise<void> => changeDecision(this.services, this.target(given)),
-    searchHistory: (query: unknown): void =>
+  readonly commands: Record<string, (given: unknown) => unknown> = {
+    openDecision: (given) => this.open(given),
+    openDecisionJson: (given) => openJson(this.target(given)),
+    copyDecision: (given) => copyDecision(this.target(given)),
+    changeDecision: (given) => changeDecision(this.services, this.target(given)),
+    searchHistory: (query) =>
       showSearch(this.services, (ref) => vscode.commands.executeCommand('decisionPanel.openDecision', ref), query),
-    filterHistory: async (given: unknown): Promise<void> => {
+    filterHistory: async (given) => {
       const filter = await pickKey('Filter History', FILTERS, this.tree.arrangement.filter, given);
       if (filter) await this.tree.arrange({ filter });
     },
-    clearHistoryFilter: (): Promise<void> => this.tree.arrange({ filter: 'all' }),
-    groupHistory: async (given: unknown): Promise<void> => {
+    clearHistoryFilter: () => this.tree.arrange({ filter: 'all' }),
+    groupHistory: async (given) => {
       const grouping = await pickKey('Group History By', GROUPINGS, this.tree.arrangement.grouping, given);
       if (grouping) await this.tree.arrange({ grouping });
     },
-    refreshHistory: (): void => {
+    refreshHistory: () => {
       for (const project of this.services.projects.all)
         historyOf(project.store).hint({ files: new Set(), folders: new Set(CLOSED_FOLDERS) });
       this.redraw();
     },
-    showMoreHistory: (id: unknown): void => this.tree.showMore(String(id)),
-    explainLine: async (): Promise<void> => this.openPicked(await pickBehindLine(this.services.projects)),
-    explainFile: async (uri: unknown): Promise<void> =>
-      this.openPicked(await pickBehindFile(this.services.projects, uri)),
-    stageDecisions: async (given: unknown): Promise<void> => this.staging.stageAll(await this.projectsFor(given)),
-    copyForPullRequest: (given: unknown): Promise<void> => this.copyForPullRequest(given),
+    showMoreHistory: (id) => this.tree.showMore(String(id)),
+    explainLine: async () => this.openPicked(await pickBehindLine(this.services.projects)),
+    explainFile: async (uri) => this.openPicked(await pickBehindFile(this.services.projects, uri)),
+    stageDecisions: async (given) => this.staging.stageAll(await this.projectsFor(given)),
+    copyForPullRequest: (given) => this.copyForPullRequest(given),
   };
 
   constructor(

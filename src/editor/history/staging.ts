@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { Packet } from '../../core/packet';
 import { stageDecisions, type Staged } from '../../review/stage';
 import { messageOf } from '../../util/errors';
@@ -24,9 +24,9 @@ function summary(results: Staged[]): string {
 }
 
 export class Staging {
-  private readonly inTurn = pLimit(1);
+  private readonly inTurn: LimitFunction = pLimit(1);
   /** Each answer is staged by itself only once, so that one which the user unstages stays out. */
-  private readonly handled = new Set<string>();
+  private readonly handled: Set<string> = new Set();
 
   private readonly startedAt: number = Date.now();
 

@@ -29,7 +29,7 @@ interface Arrangement {
   grouping: Grouping;
 }
 
-interface Listing {
+interface ProjectRows {
   project: Project;
   nodes: TreeNode[];
   base?: string;
@@ -42,9 +42,9 @@ function setContext(name: string, value: unknown): void {
 export class HistoryTree {
   arrangement: Arrangement;
   /** How many entries a node shows, where that is more than a page. */
-  private readonly lengths = new Map<string, number>();
-  private listings = 0;
-  private listedOn = '';
+  private readonly lengths: Map<string, number> = new Map();
+  private listings: number = 0;
+  private listedOn: string = '';
 
   constructor(
     private readonly services: Services,
@@ -93,7 +93,7 @@ export class HistoryTree {
     );
   }
 
-  private describe(listings: Listing[], empty: boolean): void {
+  private describe(listings: ProjectRows[], empty: boolean): void {
     const filtered = this.arrangement.filter !== 'all';
     const bases = [...new Set(listings.flatMap(({ base }) => base ?? []))];
     const since = bases.length === 1 ? `, since ${bases[0]}` : '';
@@ -102,7 +102,7 @@ export class HistoryTree {
     setContext('empty', empty);
   }
 
-  private async list(project: Project): Promise<Listing> {
+  private async list(project: Project): Promise<ProjectRows> {
     const { filter, arrangement } = this;
     try {
       const history = await currentHistory(project);

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Place } from '../../review/commits';
 import { historyOf } from '../../review/histories';
-import { explain, type Reason } from '../../review/why';
+import { decisionsBehind, type Reason } from '../../review/why';
 import { invalid } from '../../util/errors';
 import { contains, projectPath } from '../../util/paths';
 import { plainLabel } from '../commands';
@@ -47,7 +47,7 @@ async function pickReason(
   for (const project of holders) {
     const history = historyOf(project.store);
     const file = projectPath(project.root, uri.fsPath) ?? '.';
-    const { reasons, gap } = await explain(history, { file, lines, text }, isTrusted);
+    const { reasons, gap } = await decisionsBehind(history, { file, lines, text }, isTrusted);
     items.push(...reasons.map((reason) => decisionPick(history, reason.packet, noteOf(reason))));
     why ??= gap;
   }

@@ -7,19 +7,19 @@ import { plainLabel, setting } from '../commands';
 
 /** Says that something waits: a badge, a status bar item and one notification. None of them takes focus. */
 export class Attention implements vscode.Disposable {
-  private readonly status = vscode.window.createStatusBarItem(
+  private readonly status: vscode.StatusBarItem = vscode.window.createStatusBarItem(
     'decisionPanel.status',
     vscode.StatusBarAlignment.Left,
     0,
   );
   // A webview can carry a badge only once it has been opened, so a view that never shows carries it instead.
-  private readonly badgeHolder = vscode.window.createTreeView('decisionPanel.badge', {
+  private readonly badgeHolder: vscode.TreeView<never> = vscode.window.createTreeView('decisionPanel.badge', {
     treeDataProvider: { getChildren: () => [], getTreeItem: (item) => item },
   });
-  private known = new Set<string>();
+  private known: Set<string> = new Set();
   /** The list of the notification that the user has not acted on. */
   private announced: InboxList | undefined;
-  private shown = '';
+  private shown: string = '';
 
   constructor(private readonly reveal: (list: InboxList) => void) {
     this.status.name = 'Open Decisions';

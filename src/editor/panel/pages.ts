@@ -23,7 +23,7 @@ interface Listener {
 
 /** The panel's page, in the sidebar and in an editor tab. Both show the same state. */
 export class Pages implements vscode.Disposable {
-  private readonly pages = new Set<Page>();
+  private readonly pages: Set<Page> = new Set();
   private tab: vscode.WebviewPanel | undefined;
   private readonly registrations: vscode.Disposable;
 

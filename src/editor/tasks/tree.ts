@@ -9,11 +9,11 @@ import type { Services } from '../services';
 import { groupRows, problemRow, TaskRow, type Row } from './rows';
 
 export class TasksTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<void>();
-  private shown = false;
+  private readonly changed: vscode.EventEmitter<void> = new vscode.EventEmitter();
+  private shown: boolean = false;
   private lapse: NodeJS.Timeout | undefined;
 
-  readonly onDidChangeTreeData = this.changed.event;
+  readonly onDidChangeTreeData: vscode.Event<void> = this.changed.event;
 
   constructor(private readonly services: Services) {}
 

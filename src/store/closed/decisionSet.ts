@@ -3,10 +3,10 @@ import { replacementsOf, successorsOf, type Links } from '../../core/supersessio
 
 /** Closed decisions by id, by time and by what they replace. */
 export class DecisionSet {
-  private readonly byId = new Map<string, Packet>();
+  private readonly byId: Map<string, Packet> = new Map();
   /** Packets that lose to another file with the same id. */
-  private readonly shadowed = new Set<Packet>();
-  private readonly changes = new Map<string, Packet[]>();
+  private readonly shadowed: Set<Packet> = new Set();
+  private readonly changes: Map<string, Packet[]> = new Map();
   readonly links: Links = {
     find: (id) => this.get(id),
     changesOf: (id) => this.changes.get(id) ?? [],

@@ -1,6 +1,6 @@
 // A project's closed decisions, kept in step with the disk. Nothing is read until somebody asks.
 import { isDeepStrictEqual } from 'node:util';
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { CLOSED_FOLDERS, type Packet, type Problem } from '../../core/packet';
 import { statOf } from '../../util/fs';
 import type { Files, Loaded } from '../files';
@@ -23,17 +23,17 @@ function sameContent(a: Loaded<Packet> | undefined, b: Loaded<Packet> | undefine
 
 export class History extends DecisionSet {
   /** Goes up whenever the decisions or the problems change. */
-  revision = 0;
+  revision: number = 0;
   /** By path. */
-  private readonly known = new Map<string, KnownFile>();
+  private readonly known: Map<string, KnownFile> = new Map();
   /** Those that have something wrong with them. */
-  private readonly flawed = new Set<KnownFile>();
+  private readonly flawed: Set<KnownFile> = new Set();
   private unlistable: Problem[] = [];
 
-  private watched = false;
-  private readonly hinted = new Set<string>();
+  private watched: boolean = false;
+  private readonly hinted: Set<string> = new Set();
   private listing: Listing | undefined;
-  private readonly inTurn = pLimit(1);
+  private readonly inTurn: LimitFunction = pLimit(1);
 
   constructor(readonly store: Store) {
     super();

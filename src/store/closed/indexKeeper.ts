@@ -1,6 +1,6 @@
 // Keeps a store's index of closed packets: reads ahead for it, works it out once a read or write, and saves it.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { Disk } from '../disk';
 import type { FileCache, Files } from '../files';
 import { closedFolders } from '../freshness';
@@ -45,9 +45,9 @@ interface IndexedStore {
 }
 
 export class IndexKeeper {
-  private readonly entries = new Map<string, IndexEntry>();
+  private readonly entries: Map<string, IndexEntry> = new Map();
   /** Listing the closed folders twice in one turn of the event loop is a stall. */
-  private readonly inTurn = pLimit(1);
+  private readonly inTurn: LimitFunction = pLimit(1);
 
   constructor(
     private readonly store: IndexedStore,

@@ -19,8 +19,8 @@ function sizeLimit(file: string): number {
 
 /** The files as they will be: reads see the staged writes, and nothing reaches the disk until the store commits. */
 export class Transaction extends Files {
-  private readonly staged = new Map<string, Write>();
-  private readonly removed = new Set<string>();
+  private readonly staged: Map<string, Write> = new Map();
+  private readonly removed: Set<string> = new Set();
   /** The packets that this transaction closes or changes. */
   readonly closed: Packet[] = [];
 
