@@ -1,4 +1,5 @@
 import js from '@eslint/js';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
@@ -48,6 +49,15 @@ export default ts.config(
       'no-restricted-globals': ['error', 'fetch', 'WebSocket', 'XMLHttpRequest'],
       eqeqeq: 'error',
     },
+  },
+  {
+    files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/resolver-next': [createNodeResolver({ extensions: ['.ts', '.tsx'] })],
+    },
+    rules: { 'import-x/no-cycle': ['error', { includeTypes: true, ignoreExternal: true }] },
   },
   ...Object.keys(MAY_IMPORT).map(layerRules),
   {
