@@ -47,6 +47,10 @@ export default ts.config(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
       'no-restricted-globals': ['error', 'fetch', 'WebSocket', 'XMLHttpRequest'],
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'PropertyDefinition:not([typeAnnotation])', message: 'Give a field its type.' },
+      ],
       eqeqeq: 'error',
     },
   },

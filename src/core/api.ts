@@ -224,10 +224,7 @@ export interface CallOptions {
   /** A workspace folder: its path, name or Uri, or a `vscode.WorkspaceFolder`. Default: the first. */
   folder?: string | { fsPath: string } | { uri: { fsPath: string } };
   /** A `vscode.CancellationToken`. Cancelling ends the wait and leaves the questions open. */
-  token?: {
-    isCancellationRequested: boolean;
-    onCancellationRequested(listener: () => void): { dispose(): unknown };
-  };
+  token?: { isCancellationRequested: boolean; onCancellationRequested(listener: () => void): { dispose(): unknown } };
   /** The name that the panel shows as the asker. */
   askedBy?: string;
 }

@@ -37,10 +37,7 @@ export function textField(
   stored: string,
   ...otherNames: string[]
 ): { stored: string; read(raw: JsonObject): string | undefined } {
-  return {
-    stored,
-    read: (raw) => otherNames.reduce((found, name) => found ?? textOf(raw[name]), textOf(raw[stored])),
-  };
+  return { stored, read: (raw) => otherNames.reduce((found, name) => found ?? textOf(raw[name]), textOf(raw[stored])) };
 }
 
 export function readFields<Table extends Fields>(table: Table, raw: JsonObject, causes: string[]): Values<Table> {

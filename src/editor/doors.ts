@@ -58,9 +58,7 @@ function methodFor({ projects, log }: Services, operation: Operation): Method {
 
 function toolFor({ title, waits }: Operation, method: Method): vscode.LanguageModelTool<unknown> {
   return {
-    prepareInvocation: () => ({
-      invocationMessage: waits ? 'Waiting for your answers in the Decision Panel' : title,
-    }),
+    prepareInvocation: () => ({ invocationMessage: waits ? 'Waiting for your answers in the Decision Panel' : title }),
     async invoke(
       { input }: vscode.LanguageModelToolInvocationOptions<unknown>,
       token: vscode.CancellationToken,

@@ -1,6 +1,5 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { violationOf } from '../core/validate';
 import type { Draft } from '../protocol/panelMessages';
 import { digestOfJson } from '../util/digest';
@@ -54,7 +53,9 @@ export class DraftFiles {
         const others = this.read(root).filter(({ id }) => !changed.has(id));
         const own = [...changed].flatMap(([id, draft]) => (draft ? { id, at: Date.now(), draft } : []));
         mkdirSync(this.folder, { recursive: true });
-        writeFileAtomic.sync(this.fileOf(root), JSON.stringify([...others, ...own]), { fsync: false });
+        const partial = `${this.fileOf(root)}.${process.pid}`;
+        writeFileSync(partial, JSON.stringify([...others, ...own]));
+        renameSync(partial, this.fileOf(root));
         this.unsaved.delete(root);
       }
     } catch (error) {

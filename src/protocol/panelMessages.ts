@@ -47,10 +47,7 @@ const INBOX_REQUESTS = {
     'picks',
     'rationale',
   ]),
-  acceptAll: allOf({
-    ...inList,
-    shown: list(allOf({ id, wording: text() }), undefined, { maxItems: LIMITS.topics }),
-  }),
+  acceptAll: allOf({ ...inList, shown: list(allOf({ id, wording: text() }), undefined, { maxItems: LIMITS.topics }) }),
   discuss: allOf({ ...inList, id, note: text() }),
   setAside: allOf({ ...inList, id }),
   offer: allOf({ ...inList, topic: text(), shown: text(), accept: flag() }),

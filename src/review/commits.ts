@@ -110,10 +110,7 @@ export async function blame(root: string, place: Place): Promise<Blame> {
   const known = committed.filter(({ hash }) => !cutOff.includes(hash));
   const added = await packetsAddedBy(root, known);
   return {
-    commits: known.map((commit) => ({
-      ...commit,
-      added: added.get(commit.hash) ?? [],
-    })),
+    commits: known.map((commit) => ({ ...commit, added: added.get(commit.hash) ?? [] })),
     uncommitted: committed.length < last.length,
     beyondClone: known.length < committed.length,
   };

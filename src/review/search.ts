@@ -33,7 +33,7 @@ export async function searchIndexOf(history: History): Promise<SearchIndex> {
 }
 
 /** The files that a decision names, those in paqad-ai's evidence included. */
-export function filesOf({ files, options }: Packet): string[] {
+function filesOf({ files, options }: Packet): string[] {
   const evidence = options.flatMap(({ evidence }) => (typeof evidence?.file === 'string' ? evidence.file : []));
   return evidence.length > 0 ? [...new Set([...files, ...evidence])] : files;
 }

@@ -29,9 +29,7 @@ export function interpreted<T>(file: string, read: () => unknown, interpret: Int
   } catch (error) {
     if (isAbsent(error)) return undefined;
     if (!errnoOf(error)) throw error;
-    return {
-      problems: [problem(error instanceof CodedError ? error.message : unreadable(error))],
-    };
+    return { problems: [problem(error instanceof CodedError ? error.message : unreadable(error))] };
   }
 }
 

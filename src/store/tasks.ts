@@ -51,10 +51,7 @@ function deriveAll(files: Files, taskFiles: TaskFile[]): { tasks: TaskState[]; p
   });
   // A parked question that has lost its task's id may still be holding one up.
   const parked = broken.filter(({ file }) => folderOf(file) === 'parked');
-  return {
-    tasks,
-    problems: [...new Set([...tasks.flatMap(({ unreadable }) => unreadable ?? []), ...parked])],
-  };
+  return { tasks, problems: [...new Set([...tasks.flatMap(({ unreadable }) => unreadable ?? []), ...parked])] };
 }
 
 /** The tasks' files, oldest first, without their state. */

@@ -76,11 +76,7 @@ export function AcceptAll({
   });
   const left = list.topics.filter(({ status }) => status === 'open').length - shown.length;
   const accept = (): void =>
-    requestOnce({
-      type: 'acceptAll',
-      list: list.key,
-      shown: shown.map(({ id, wording }) => ({ id, wording })),
-    });
+    requestOnce({ type: 'acceptAll', list: list.key, shown: shown.map(({ id, wording }) => ({ id, wording })) });
   const row = ({ id, question, answer }: Recommendation): VNode => (
     <li key={id} class="recap">
       <Icon name="arrow-right" />

@@ -35,10 +35,7 @@ export function discussInstructions(packet: Packet, answeredBefore: Packet[]): s
     allowsOwnAnswer: packet.allowCustom,
     files: packet.files,
     notes: packet.discussion,
-    alreadyDecided: answeredBefore.map(({ title, answer }) => ({
-      question: title,
-      answer: answer?.label,
-    })),
+    alreadyDecided: answeredBefore.map(({ title, answer }) => ({ question: title, answer: answer?.label })),
   };
   return `You help a developer think through one open decision. Be brief and concrete: weigh the options against their remark, and say what you would choose and why.
 You have no tools and cannot record an answer. Never say that one was recorded: the user chooses with the buttons below your reply.

@@ -11,11 +11,7 @@ export interface Filter {
 }
 
 export const FILTERS = {
-  all: {
-    label: 'All decisions',
-    detail: 'Answered and withdrawn',
-    select: () => ({ selection: () => true }),
-  },
+  all: { label: 'All decisions', detail: 'Answered and withdrawn', select: () => ({ selection: () => true }) },
   branch: { label: 'This branch', detail: 'What a pull request would add', usesGit: true, select: thisBranch },
   uncommitted: {
     label: 'Uncommitted',

@@ -136,10 +136,7 @@ export class Reviewing implements vscode.Disposable {
   }
 
   private async copyForPullRequest(given: unknown): Promise<void> {
-    const items = (await this.projectsFor(given)).map((project) => ({
-      label: plainLabel(project.name),
-      project,
-    }));
+    const items = (await this.projectsFor(given)).map((project) => ({ label: plainLabel(project.name), project }));
     const picked =
       items.length > 1 ? await vscode.window.showQuickPick(items, { title: 'Copy the Decisions Of' }) : items[0];
     if (!picked) return;

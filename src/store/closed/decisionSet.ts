@@ -7,10 +7,7 @@ export class DecisionSet {
   /** Packets that lose to another file with the same id. */
   private readonly shadowed: Set<Packet> = new Set();
   private readonly changes: Map<string, Packet[]> = new Map();
-  readonly links: Links = {
-    find: (id) => this.get(id),
-    changesOf: (id) => this.changes.get(id) ?? [],
-  };
+  readonly links: Links = { find: (id) => this.get(id), changesOf: (id) => this.changes.get(id) ?? [] };
   private sorted: Packet[] = [];
   private unsorted: Packet[] = [];
 

@@ -40,10 +40,7 @@ export function closedByTask(files: Files): (task: string) => Scan {
   }
   return (task) => {
     const { packets, problems } = scanClosed(files, ids.get(taskKey(task)) ?? []);
-    return {
-      packets: packets.filter((packet) => sameTask(packet.task, task)),
-      problems,
-    };
+    return { packets: packets.filter((packet) => sameTask(packet.task, task)), problems };
   };
 }
 
@@ -81,8 +78,5 @@ export function latestAnswers(files: Files): Scan {
   const { recent, successors, unreadable = [] } = indexOf(files);
   const ids = [...recent.map(([id]) => id), ...successors.map(([, id]) => id), ...unreadable];
   const { packets, problems } = scanClosed(files, ids);
-  return {
-    packets: packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst),
-    problems,
-  };
+  return { packets: packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst), problems };
 }

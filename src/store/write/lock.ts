@@ -40,10 +40,7 @@ export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
       const names = namesIn(layout.path(WRITES));
       const rivals = names.filter((name) => name !== own && !name.startsWith(ABANDONED));
       if (rivals.length === 0 && names.includes(own))
-        return {
-          ticket,
-          abandoned: names.filter((name) => name !== own).map((name) => `${WRITES}/${name}`),
-        };
+        return { ticket, abandoned: names.filter((name) => name !== own).map((name) => `${WRITES}/${name}`) };
 
       const stale = rivals.filter((name) => isStale(layout, name));
       for (const name of stale) await abandon(layout, disk, `${WRITES}/${name}`);
