@@ -2,7 +2,8 @@ import { decodeTime, isValid, monotonicFactory } from 'ulid';
 import { invalid } from '../util/errors';
 import { quote } from '../util/text';
 
-const nextUlid = monotonicFactory();
+/** Made on first use, because it loads the random source. */
+let nextUlid: (() => string) | undefined;
 
 // These patterns also keep an id from naming a path.
 const PACKET_ID = /^D-[A-Z0-9][A-Z0-9_-]{0,63}$/;
@@ -11,6 +12,7 @@ const TASK_ID = /^[A-Za-z0-9#][A-Za-z0-9._#-]{0,79}$/;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
 export function mintId(prefix: 'D' | 'L' | 'T'): string {
+  nextUlid ??= monotonicFactory();
   return `${prefix}-${nextUlid()}`;
 }
 

@@ -18,13 +18,17 @@ export function announcePresence(projects: Projects): vscode.Disposable {
     }
   };
   const refresh = (): void => update(vscode.workspace.isTrusted ? projects.all : []);
-  refresh();
+  // Other extensions are waiting for their turn to start.
+  const firstRefresh = setImmediate(refresh);
   return vscode.Disposable.from(
     projects.onDidChangeSet(refresh),
     vscode.workspace.onDidGrantWorkspaceTrust(refresh),
     projects.onDidChangeFiles(({ project, folders }) => {
       if (folders.has(LOCAL)) void presences.get(project)?.refresh();
     }),
-    new vscode.Disposable(() => update([])),
+    new vscode.Disposable(() => {
+      clearImmediate(firstRefresh);
+      update([]);
+    }),
   );
 }

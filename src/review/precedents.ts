@@ -12,12 +12,10 @@ const OPTION_WEIGHT = 0.6;
 /** Keeps the weights sane in a short history, where every known word looks common. */
 const BASE_RARITY = 2;
 /** Words that phrase a question or an answer, and name no subject. */
-const PHRASING = new Set(
-  `yes no not ok use go keep add make want need like prefer choose pick now later new one all any other may must
-     shall my me ahead proceed allow deny approve accept recommended recommendation option approach way best`
-    .split(/\s+/)
-    .map(stemOf),
-);
+const PHRASING = `yes no not ok use go keep add make want need like prefer choose pick now later new one all any other may must
+     shall my me ahead proceed allow deny approve accept recommended recommendation option approach way best`;
+/** Worked out on first use, to spare activation. */
+let phrasingStems: Set<string> | undefined;
 
 export interface Precedent {
   packet: Packet;
@@ -31,11 +29,12 @@ function optionText({ options, answer }: Packet): string {
 }
 
 function profileOf(index: SearchIndex, packet: Packet): Profile {
+  const phrasing = (phrasingStems ??= new Set(wordsOf(PHRASING).map(stemOf)));
   const profile: Profile = new Map();
   const note = (text: string, weight: number): void => {
     for (const word of wordsOf(text)) {
       const stem = stemOf(word);
-      if (!PHRASING.has(stem)) profile.set(stem, weight * (BASE_RARITY + index.rarityOf(word)));
+      if (!phrasing.has(stem)) profile.set(stem, weight * (BASE_RARITY + index.rarityOf(word)));
     }
   };
   note(optionText(packet), OPTION_WEIGHT);
