@@ -7,11 +7,12 @@ import ts from 'typescript-eslint';
 const LIBRARY = ['util', 'core', 'store', 'review', 'operations'];
 const MAY_IMPORT = {
   ...Object.fromEntries(LIBRARY.map((layer, index) => [layer, LIBRARY.slice(0, index)])),
-  inbox: LIBRARY,
+  protocol: LIBRARY,
+  inbox: [...LIBRARY, 'protocol'],
   agents: LIBRARY,
   mcp: LIBRARY,
-  cli: [...LIBRARY, 'inbox', 'agents', 'mcp'],
-  editor: [...LIBRARY, 'inbox', 'agents'],
+  cli: [...LIBRARY, 'protocol', 'inbox', 'agents', 'mcp'],
+  editor: [...LIBRARY, 'protocol', 'inbox', 'agents'],
 };
 
 function layerRules(layer) {

@@ -1,6 +1,6 @@
 import { digestOfJson } from '../util/digest';
 import { compact } from '../util/json';
-import { flag, keyword, list, record, text, type Accepted } from '../util/schema';
+import { flag, list, record, text, type Accepted } from '../util/schema';
 import type { ClosedReason, ListAnswer, ListResult, Topic } from './api';
 import { inputValues } from './field';
 import { suggestionOf } from './option';
@@ -29,8 +29,8 @@ export const LIST_RECORD_SCHEMA = record(
     /** A list's id, or a lone packet's. */
     id: text(undefined, { pattern: '^[DL]-[A-Z0-9_-]+$' }),
     title: text(),
-    /** `dialog`: taken from an agent's own question dialog, to which it can be handed back. */
-    origin: keyword(['clarify', 'dialog']),
+    /** A `ListOrigin`, or one that a later release adds. */
+    origin: text(),
     askedBy: text(),
     askedAt: text(),
     topics: list(TOPIC_RECORD, undefined, { minItems: 1 }),
@@ -47,6 +47,8 @@ export const LIST_RECORD_SCHEMA = record(
   ['id', 'askedAt', 'topics', 'delivered', 'notes', 'offers'],
 );
 
+/** `dialog`: taken from an agent's own question dialog, to which it can be handed back. */
+export type ListOrigin = 'clarify' | 'dialog';
 export type TopicRecord = Accepted<typeof TOPIC_RECORD>;
 export type Offer = Accepted<typeof OFFER>;
 export type ListRecord = Accepted<typeof LIST_RECORD_SCHEMA>;
@@ -69,6 +71,10 @@ export function stateOfPacket(packet: Packet): TopicState['state'] {
 
 export function isUnsettled({ state }: TopicState): boolean {
   return state === 'open' || state === 'unreadable';
+}
+
+export function hasClosedTopic({ topics }: ListState): boolean {
+  return topics.some(({ packet }) => packet && packet.state !== 'open');
 }
 
 export function listStatusOf({ record: { pause }, topics }: ListState): 'complete' | 'paused' | 'waiting' {

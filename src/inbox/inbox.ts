@@ -39,6 +39,7 @@ export class Inbox {
   private readonly draftFiles: DraftFiles;
   private readonly withDraftsLoaded: WeakSet<Project> = new WeakSet();
   private readonly oneAtATime: LimitFunction = pLimit(1);
+  private disposed: boolean = false;
   private nextLook: Promise<void> | undefined;
 
   constructor(
@@ -115,6 +116,7 @@ export class Inbox {
   }
 
   dispose(): void {
+    this.disposed = true;
     this.draftFiles.flush();
   }
 
@@ -146,7 +148,7 @@ export class Inbox {
   private inTurn(step: () => Promise<void>): Promise<void> {
     return this.oneAtATime(async () => {
       await step().catch((error: unknown) => this.around.logError('The panel could not be updated:', error));
-      this.around.onChange();
+      if (!this.disposed) this.around.onChange();
     });
   }
 }

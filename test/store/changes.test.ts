@@ -1,12 +1,15 @@
 // Every door must agree on which answer stands.
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
 import { historyOf } from '../../src/review/histories';
 import { latestVersion, replacementOf } from '../../src/store/closed/queries';
-import { desk } from '../support/desk';
-import { resolvedPacket } from '../support/samples';
+import { realDisk } from '../../src/store/disk';
+import { desk, scratchProject } from '../support/desk';
+import { CLI } from '../support/project';
+import { openPacket, resolvedPacket } from '../support/samples';
 
 const HOUR = 60 * 60 * 1000;
 const options = ['a', 'b', 'c', 'd'];
@@ -132,4 +135,22 @@ test('an answer that nobody fetched is changed in place only for an hour', async
   expect((await changeAnswer(person, { id, picks: ['b'] })).packet.id).toBe(id);
   passTime(HOUR + 1);
   expect((await changeAnswer(person, { id, picks: ['c'] })).packet.supersedes).toBe(id);
+});
+
+test('in a fresh clone, only one of two answers that replace the same decision is taken', async () => {
+  const old = resolvedPacket();
+  const [first, second] = [openPacket({ supersedes: old.id }), openPacket({ supersedes: old.id })];
+  const project = scratchProject();
+  project.writePacket('resolved', old);
+  for (const packet of [first, second]) project.writePacket('pending', packet);
+  // Another process answers after this one has tried its change out, and before it has the lock.
+  let overtaken = false;
+  const makeFolder = (path: string) => {
+    if (!overtaken) execFileSync(process.execPath, [CLI, '--project-root', project.root, 'resolve', second.id, 'sqs']);
+    overtaken = true;
+    realDisk.makeFolder(path);
+  };
+  const { answer } = desk({ disk: { ...realDisk, makeFolder } }, project);
+  await expect(answer(first.id, 'rabbit')).rejects.toMatchObject({ code: 'already_closed' });
+  expect(project.names('pending')).toEqual([`${first.id}.json`]);
 });

@@ -97,6 +97,9 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
   const topics = sentTopics(store.root, listOfQuestions(questions));
   const by = await signatureOf({ ...caller, via: 'host' });
   const key = callOf(call);
+  await store.index.catchUp((files) =>
+    hookCallsIn(files).some((other) => other.call === key && other.state !== 'settled'),
+  );
   await store.write((transaction) => {
     const entry = hookCallsIn(transaction).find((candidate) => candidate.call === key);
     if (entry?.state === 'settled') return;

@@ -50,6 +50,7 @@ export function mayAcceptInBulk(packet: Packet): boolean {
 /** Accepts all of them, or none if any has changed since it was shown. */
 export async function acceptRecommendations(caller: Caller, shown: Seen[]): Promise<Answered[]> {
   const by = await signatureOf(caller);
+  await caller.store.index.catchUp((files) => shown.some(({ id }) => isLinked(id)(files)));
   return caller.store.write((transaction) =>
     shown.map((seen) => {
       const packet = requireAsSeen(transaction, seen);

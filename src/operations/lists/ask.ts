@@ -5,9 +5,11 @@ import { choiceOf, repeatsRecord, sentText } from '../../core/initialAnswers';
 import { LIMITS } from '../../core/limits';
 import {
   afterPause,
+  hasClosedTopic,
   isCurrent,
   listStatusOf,
   valueOf,
+  type ListOrigin,
   type ListRecord,
   type ListState,
   type Offer,
@@ -34,11 +36,12 @@ export interface Asked {
   topics: TopicRecord[];
 }
 
-export async function askList(input: CollectInput, caller: Caller, origin?: ListRecord['origin']): Promise<Asked> {
+export async function askList(input: CollectInput, caller: Caller, origin?: ListOrigin): Promise<Asked> {
   const { store, via, askedBy } = caller;
   const topics = sentTopics(store.root, input);
   const by = input.initialAnswers?.length ? await signatureOf(caller) : { at: store.now(), via };
-  if (input.listId !== undefined || topics.some(({ answer }) => answer)) await store.index.catchUp();
+  const resumes = input.listId !== undefined || topics.some(({ answer }) => answer);
+  await store.index.catchUp((files) => resumes || activeLists(files).some(hasClosedTopic));
   return store.write((transaction) => {
     const list = findOrStart(transaction, input, topics, {
       id: mintId('L'),

@@ -1,7 +1,15 @@
 // Waits for the user, and hands the asker the list's result.
 import type { Conflict, ListResult } from '../../core/api';
 import { DecisionError } from '../../core/errors';
-import { afterDelivery, asAsked, listStatusOf, resultOf, type ListState, type TopicRecord } from '../../core/list';
+import {
+  afterDelivery,
+  asAsked,
+  hasClosedTopic,
+  listStatusOf,
+  resultOf,
+  type ListState,
+  type TopicRecord,
+} from '../../core/list';
 import { unreadableChangeOf } from '../../store/closed/queries';
 import type { Files } from '../../store/files';
 import { WAITERS } from '../../store/layout';
@@ -98,7 +106,7 @@ function requireStanding(files: Files, list: ListState): ListState {
 /** Reads the result and marks it delivered in one step, so that no answer changes in between. */
 async function deliver(store: Store, last: ListState, isDue: (list: ListState) => boolean): Promise<ListState> {
   const read = (files: Files): ListState => requireStanding(files, withLatestAnswers(files, reload(files, last)));
-  if (last.topics.some(({ packet }) => packet && packet.state !== 'open')) await store.index.catchUp();
+  if (hasClosedTopic(last)) await store.index.catchUp();
   try {
     return await store.write((transaction) => {
       const list = read(transaction);

@@ -25,14 +25,14 @@ const FILES_AT_ONCE = 200;
 
 /** What `catchUp` has read and the stored index still lacks, for each store. A store is known by its cache. */
 const entriesByStore = new WeakMap<FileCache, Map<string, IndexEntry>>();
-/** The index as a read or a write has worked it out. Each has a layout of its own. */
-const updates = new WeakMap<Layout, IndexUpdate>();
+/** The index as one read or one transaction has worked it out. */
+const updates = new WeakMap<Files, IndexUpdate>();
 
 /** The index, with what a transaction has closed. It is right without `catchUp`, but may then take long. */
 export function indexOf(files: Files): IndexData {
   const entries = files.cache && entriesByStore.get(files.cache);
-  const update = updates.get(files.layout) ?? currentIndex(files, entries);
-  updates.set(files.layout, update);
+  const update = updates.get(files) ?? currentIndex(files, entries);
+  updates.set(files, update);
   if (!update.checked) entries?.clear();
   const closed = files instanceof Transaction ? files.closed : [];
   return closed.length > 0 ? withPackets(update.index, closed) : update.index;
@@ -63,7 +63,7 @@ export class IndexKeeper {
   async catchUp(isNeeded: (files: Files) => boolean = () => true): Promise<void> {
     try {
       const files = this.store.peek();
-      if (isNeeded(files) && storedIndex(files)?.stamp !== closedFolders(files.layout).stamp)
+      if (storedIndex(files)?.stamp !== closedFolders(files.layout).stamp && isNeeded(files))
         await this.inTurn(() => this.readUnindexed());
     } catch {
       return;
@@ -86,9 +86,9 @@ export class IndexKeeper {
   }
 
   /** If a read found the stored index behind, works it out again under the lock: the read may have missed a change. */
-  async afterRead({ layout }: Files): Promise<void> {
+  async afterRead(files: Files): Promise<void> {
     try {
-      if (!updates.get(layout)?.checked || !this.store.peek().layout.hasFolder(LOCAL)) return;
+      if (!updates.get(files)?.checked || !this.store.peek().layout.hasFolder(LOCAL)) return;
       await this.inTurn(nextTurn);
       await this.store.write(indexOf);
     } catch {
@@ -100,7 +100,7 @@ export class IndexKeeper {
   /** Under the lock, carries the index over this process's own change, so that the next call need not list the folders. */
   async afterCommit(transaction: Transaction, ticket: string, stampBefore: string): Promise<void> {
     const { closed, layout } = transaction;
-    const update = updates.get(layout);
+    const update = updates.get(transaction);
     if (closed.length === 0 && !update?.checked) return;
     try {
       const index = update?.index ?? storedIndex(transaction);
