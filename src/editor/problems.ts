@@ -58,14 +58,12 @@ export class Problems implements vscode.Disposable {
   }
 
   views(): ProblemView[] {
-    return this.found
-      .slice(0, SHOWN_AT_MOST)
-      .map(({ project, file, cause }) => ({
-        key: project.store.path(file),
-        file: oneLine(`${this.projects.all.length > 1 ? `${project.name}: ` : ''}${file || DECISIONS}`),
-        cause: oneLine(cause, 400),
-        conflict: cause === MERGE_CONFLICT,
-      }));
+    return this.found.slice(0, SHOWN_AT_MOST).map(({ project, file, cause }) => ({
+      key: project.store.path(file),
+      file: oneLine(`${this.projects.all.length > 1 ? `${project.name}: ` : ''}${file || DECISIONS}`),
+      cause: oneLine(cause, 400),
+      conflict: cause === MERGE_CONFLICT,
+    }));
   }
 
   async open(key: string): Promise<void> {
