@@ -121,6 +121,7 @@ test('the tree follows several folders, pages long groups, and names unreadable 
   await expect(history.row('November 2023')).toContainText('105');
   await history.row('November 2023').click();
   await history.row('November 2023').click();
+  await expect(history.row('Question 0')).toBeVisible();
   await editor.page.keyboard.press('End');
   await expect(history.row('Question 99')).toBeVisible();
   await history.row('Show more').click();

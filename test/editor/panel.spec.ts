@@ -135,6 +135,7 @@ test("paqad-ai's packet shows its previews, trade-offs and evidence, and is answ
   await expect(panel.option('Reuse the table')).toHaveAccessibleDescription(
     /will reuse the table.*Trade-off: The table gains.*3 callers, 91% similar.*differ by one column/,
   );
+  await readTheQuestion(at.editor);
   await panel.button('Confirm').click();
   await panel.shows('Decided');
   expect(project.packets('resolved')[0].human_response).toMatchObject({
