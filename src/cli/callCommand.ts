@@ -30,6 +30,7 @@ export function addCallCommand(program: Command): void {
       'how long to wait for the user; 0 returns at once (default: until they finish or pause)',
     )
     .option('--asked-by <name>', 'the name that the panel shows as the asker')
+    .option('--session <id>', "any text that tells this conversation's calls from another's")
     .action(async (name: string, { wait }: { wait?: string }, command: Command) => {
       try {
         const operation = findOperation(name);

@@ -227,6 +227,8 @@ export interface CallOptions {
   token?: { isCancellationRequested: boolean; onCancellationRequested(listener: () => void): { dispose(): unknown } };
   /** The name that the panel shows as the asker. */
   askedBy?: string;
+  /** Any text that is the same for one conversation's calls, and differs between conversations. */
+  session?: string;
 }
 
 type Call<Input, Result> = (input: Input, options?: CallOptions) => Promise<Result>;

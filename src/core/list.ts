@@ -47,8 +47,11 @@ export const LIST_RECORD_SCHEMA = record(
   ['id', 'askedAt', 'topics', 'delivered', 'notes', 'offers'],
 );
 
-/** `dialog`: taken from an agent's own question dialog, to which it can be handed back. */
-export type ListOrigin = 'clarify' | 'dialog';
+/**
+ * `dialog`: taken from an agent's own question dialog, to which it can be handed back.
+ * `collect`: made by the user from pasted text, so no agent will fetch its answers.
+ */
+export type ListOrigin = 'clarify' | 'collect' | 'dialog';
 export type TopicRecord = Accepted<typeof TOPIC_RECORD>;
 export type Offer = Accepted<typeof OFFER>;
 export type ListRecord = Accepted<typeof LIST_RECORD_SCHEMA>;

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { CallOptions, DecisionPanelApi } from '../core/api';
 import { DecisionError, toFailure } from '../core/errors';
 import { asListId, asPacketId } from '../core/ids';
+import { namedSession, serverSession } from '../operations/asker';
 import { CATALOGUE, methodName } from '../operations/catalogue';
 import type { Operation } from '../operations/operation';
 import { runOperation } from '../operations/run';
@@ -29,7 +30,7 @@ function projectFor(projects: Projects, input: unknown, folder: CallOptions['fol
   return holder ?? projects.require(folder);
 }
 
-function methodFor({ projects, log }: Services, operation: Operation): Method {
+function methodFor({ projects, log }: Services, operation: Operation, session?: string): Method {
   return async (input, options) => {
     const { waitSeconds, folder, token, askedBy } = options ?? {};
     const abort = new AbortController();
@@ -43,6 +44,7 @@ function methodFor({ projects, log }: Services, operation: Operation): Method {
         store,
         via: 'agent',
         askedBy: textOf(askedBy),
+        session: session ?? namedSession(textOf(options?.session)),
         waitSeconds: waitSeconds ?? undefined,
         signal: abort.signal,
       });
@@ -72,12 +74,15 @@ function toolFor({ title, waits }: Operation, method: Method): vscode.LanguageMo
 export function openDoors(services: Services): { api: DecisionPanelApi; disposables: vscode.Disposable[] } {
   const api: Record<string, Method> = {};
   const disposables: vscode.Disposable[] = [];
+  // A tool is not told which chat calls it, so the window's chats share a session.
+  const chatSession = serverSession();
   for (const operation of CATALOGUE) {
     const method = methodFor(services, operation);
     api[methodName(operation)] = method;
     disposables.push(vscode.commands.registerCommand(`decisionPanel.${methodName(operation)}`, method));
     try {
-      if (operation.tool) disposables.push(vscode.lm.registerTool(operation.name, toolFor(operation, method)));
+      const tool = toolFor(operation, methodFor(services, operation, chatSession));
+      if (operation.tool) disposables.push(vscode.lm.registerTool(operation.name, tool));
     } catch (error) {
       // Forks lack or stub this API. Their agents come through MCP.
       services.log.info(`The tool ${operation.name} is not available in this editor:`, error);

@@ -9,6 +9,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { serverSession } from '../operations/asker';
 import { Store } from '../store/store';
 import { CodedError } from '../util/errors';
 import { isObject, type JsonObject } from '../util/json';
@@ -41,7 +42,7 @@ function reportProgress({ mcpReq }: ServerContext): () => void {
   return () => timers.forEach(clearTimeout);
 }
 
-function createServer(store: Store, waitSeconds: number | undefined): Server {
+function createServer(store: Store, session: string, waitSeconds: number | undefined): Server {
   const server = new Server(
     { name: 'decision-panel', title: 'Decision Panel', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -59,6 +60,7 @@ function createServer(store: Store, waitSeconds: number | undefined): Server {
       store,
       via: 'agent',
       askedBy: client.name,
+      session,
       waitSeconds: waitSeconds ?? client.waitSeconds,
       signal: context.mcpReq.signal,
       needsEditor: true,
@@ -89,7 +91,8 @@ export function serve({ root, waitSeconds }: ServeOptions): void {
   };
   const transport = new StdioServerTransport(process.stdin.pipe(limitMessages(refuse)), process.stdout);
   const store = new Store(root);
-  serveStdio(() => createServer(store, waitSeconds), { transport, onerror: logError });
+  const session = serverSession();
+  serveStdio(() => createServer(store, session, waitSeconds), { transport, onerror: logError });
   const deliver = transport.onmessage;
   transport.onmessage = (message) => deliver?.(wrapArguments(message));
 }

@@ -11,6 +11,8 @@ export interface Caller {
   via: Via;
   /** The name shown as the asker. */
   askedBy?: string;
+  /** Tells two askers of one name apart. See `asker.ts`. */
+  session?: string;
   /** Without it, a wait lasts until the list is complete or paused. */
   waitSeconds?: number;
   /** Ends a wait, and leaves everything as it is. */
