@@ -65,7 +65,12 @@ export interface CollectInput {
   initialAnswers?: InitialAnswer[];
 }
 
-export interface ListAnswer {
+export interface Verdict {
+  /** For a permission: whether the user picked its yes or its no. Absent if they typed or picked something else. */
+  granted?: boolean;
+}
+
+export interface ListAnswer extends Verdict {
   id: string;
   value: string;
   label: string;
@@ -141,7 +146,7 @@ export interface ResolveResult extends Advice {
 
 export type TaskStatus = 'todo' | 'in_progress' | 'needs_input' | 'awaiting_approval' | 'done';
 
-export interface TaskComment {
+export interface TaskComment extends Verdict {
   kind: 'answer' | 'withdrawal' | 'approval' | 'send-back' | 'summary';
   text: string;
   at?: string;
@@ -189,7 +194,7 @@ export interface OpenDecision {
   notes?: string[];
 }
 
-export interface AnsweredDecision extends OpenDecision {
+export interface AnsweredDecision extends OpenDecision, Verdict {
   answer: string;
   rationale?: string;
   via?: Via;
@@ -209,7 +214,7 @@ export interface SearchInput {
   limit?: number;
 }
 
-export interface SearchHit {
+export interface SearchHit extends Verdict {
   id: string;
   title: string;
   answer: string;

@@ -5,6 +5,7 @@ import type { ClosedReason, ListAnswer, ListResult, Topic } from './api';
 import { inputValues } from './field';
 import { suggestionOf } from './option';
 import { SKIPPED, type Answer, type Packet } from './packet';
+import { grantedBy } from './permission';
 import { DEFAULT_CATEGORY, ownContext, QUESTION_FIELDS, wordingOf } from './question';
 
 /** A finished list that nobody fetched stops answering for the same questions after this long. */
@@ -122,6 +123,7 @@ function listAnswer({ id, wording }: TopicRecord, packet: Packet, answer: Answer
     value: valueOf(answer),
     label: answer.label,
     wasCustom: answer.typed !== undefined,
+    granted: grantedBy(packet),
     values: packet.multiSelect ? answer.picks : undefined,
     rationale: answer.rationale || undefined,
     // A file that does not say how it was answered is never credited to a person.

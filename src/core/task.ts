@@ -5,6 +5,7 @@ import { compareText, quote } from '../util/text';
 import type { Task, TaskComment, TaskStatus } from './api';
 import { asTaskId, taskKey } from './ids';
 import { lastClosedFirst, oldestFirst, SKIPPED, type Packet, type Problem } from './packet';
+import { grantedBy } from './permission';
 import { linksAmong, replacementsOf } from './supersession';
 
 /** A claim lapses after this long without a call on its task. */
@@ -116,7 +117,13 @@ function commentOf(packet: Packet): TaskComment {
     return compact({ kind: 'withdrawal', text, ...about });
   }
   const note = answer.rationale && ` Note: ${answer.rationale}`;
-  const fields = { ...about, answer: answer.label, rationale: answer.rationale || undefined, via: answer.via };
+  const fields = {
+    ...about,
+    answer: answer.label,
+    granted: grantedBy(packet),
+    rationale: answer.rationale || undefined,
+    via: answer.via,
+  };
   if (packet.kind !== 'approval')
     return compact({ kind: 'answer', text: `${question} Answer: ${answer.label}${note && `.${note}`}`, ...fields });
   return answer.key === APPROVE

@@ -1,6 +1,7 @@
 import type { AnsweredDecision, OpenDecision, OpenDecisionsResult } from '../core/api';
 import { requireTaskId, sameTask } from '../core/ids';
 import { lastClosedFirst, type Packet } from '../core/packet';
+import { grantedBy } from '../core/permission';
 import { isClaimed } from '../core/task';
 import { latestAnswers, replacementOf } from '../store/closed/queries';
 import type { Files } from '../store/files';
@@ -33,6 +34,7 @@ function answeredEntry(files: Files, packet: Packet): AnsweredDecision {
   return compact({
     ...openEntry(packet),
     answer: answer?.label ?? '',
+    granted: grantedBy(packet),
     rationale: answer?.rationale || undefined,
     via: answer?.via,
     resolved_at: closedAt,

@@ -1,4 +1,5 @@
 import type { Advice, SearchHit } from '../core/api';
+import { grantedBy } from '../core/permission';
 import { historyOf } from '../review/histories';
 import { search } from '../review/search';
 import { withWarning } from '../store/packets';
@@ -35,14 +36,15 @@ export const searchDecisions = defineOperation({
         ? 'No earlier decision matches. Try other words, or ask the user.'
         : 'Follow an earlier answer where it settles the same question, and otherwise ask; it is no permission for a new action. One with superseded_by no longer stands: search for that id.';
     return {
-      results: matches.map(({ packet: { id, title, answer, closedAt } }) =>
+      results: matches.map(({ packet }) =>
         compact({
-          id,
-          title,
-          answer: answer?.label ?? '',
-          rationale: answer?.rationale ?? '',
-          resolved_at: closedAt ?? null,
-          superseded_by: history.replacementsOf(id)[0]?.id,
+          id: packet.id,
+          title: packet.title,
+          answer: packet.answer?.label ?? '',
+          granted: grantedBy(packet),
+          rationale: packet.answer?.rationale ?? '',
+          resolved_at: packet.closedAt ?? null,
+          superseded_by: history.replacementsOf(packet.id)[0]?.id,
         }),
       ),
       next: withWarning(advice, history.problems),

@@ -22,9 +22,10 @@ function openLine({ id, question, task }: OpenDecision): string {
 }
 
 function answeredLine(entry: AnsweredDecision): string {
-  const { answer, previous_answer: previous, resolved_at: at } = entry;
+  const { answer, granted, previous_answer: previous, resolved_at: at } = entry;
   const changed = previous === undefined ? '' : `, changed from ${quoted(previous)}`;
-  return `${openLine(entry)}: ${quoted(answer)}${changed}${at === undefined ? '' : ` on ${at.slice(0, 10)}`}`;
+  const verdict = granted === undefined ? '' : ` (granted: ${granted})`;
+  return `${openLine(entry)}: ${quoted(answer)}${verdict}${changed}${at === undefined ? '' : ` on ${at.slice(0, 10)}`}`;
 }
 
 function newsSection(heading: string, lines: string[]): string[] {

@@ -1,6 +1,7 @@
 // The `next` of a list result: what a model should do now.
 import type { ListResult } from '../../core/api';
 import { asListId } from '../../core/ids';
+import { refusalAdvice } from '../../core/permission';
 
 type Result = Omit<ListResult, 'next'>;
 
@@ -33,6 +34,7 @@ function onStatus({ id, status, feedback, answers }: Result): string {
 export function listAdvice(result: Result, unreadable: string[]): string {
   return [
     onStatus(result),
+    refusalAdvice(result.answers),
     result.closed.length > 0 && 'The topics in closed got no answer: that is not consent, so do not act on them.',
     result.answers.some(({ answeredQuestion }) => answeredQuestion !== undefined) &&
       'An answer with answeredQuestion was given to that wording. If you now mean something else, ask it under a new topic id.',
