@@ -68,6 +68,10 @@ export interface ListState {
   topics: TopicState[];
 }
 
+export function topicRecordIn({ id, decisionId, wording }: TopicState): TopicRecord {
+  return { id, decisionId, wording };
+}
+
 export function stateOfPacket(packet: Packet): TopicState['state'] {
   if (packet.state === 'withdrawn') return packet.withdrawnReason === SKIPPED ? 'skipped' : 'withdrawn';
   return packet.state === 'open' ? 'open' : 'answered';

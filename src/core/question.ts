@@ -51,7 +51,7 @@ export const QUESTION_FIELDS = {
     input: text('The value of the suggestion that you recommend. The user accepts it with one key.'),
     wording: true,
   },
-  recommendationReason: { ...textField('recommendation_reason'), input: text('Why, in one sentence.') },
+  recommendationReason: { ...textField('recommendation_reason'), input: text('Why, in one sentence.'), wording: true },
   allowCustom: {
     stored: 'allow_custom',
     read: (raw, causes): boolean => statedFlag(raw, 'allow_custom', causes) !== false && readKind(raw) !== 'approval',
@@ -76,6 +76,7 @@ export const QUESTION_FIELDS = {
     read: (raw): string[] => textsOf(raw.files).map((file) => file.replaceAll('\\', '/')),
     write: (files?: string[]): string[] | undefined => (files?.length ? files : undefined),
     input: list(text(), 'Project-relative paths of the files that this decision is about.'),
+    wording: true,
   },
 } satisfies Fields;
 
@@ -111,11 +112,21 @@ export function ownContext({ context, title, collection }: Question): string | u
   return context === '' || context === title || context === collection?.title ? undefined : context;
 }
 
-/** Changes whenever what the user would be agreeing to changes. */
+/** All that the first release compared. Its lists hold the hash of these alone, so they stay a part of their own. */
+const FIRST_WORDING = ['title', 'context', 'options', 'recommendation', 'allowCustom', 'multiSelect'];
+
+/** Changes whenever anything changes that the user is shown of the question. */
 export function wordingOf(question: Question): string {
-  const values = { ...question, options: question.options.map(optionWording) };
-  const first = ['title', 'context', 'options', 'recommendation', 'allowCustom', 'multiSelect'];
-  return digestOfJson(wordingParts(QUESTION_FIELDS, values, first));
+  const { options, collection } = question;
+  const parts = wordingParts(QUESTION_FIELDS, { ...question, options: options.map(optionWording) }, FIRST_WORDING);
+  const rest = [collection?.title, collection?.label, ...parts.splice(FIRST_WORDING.length)];
+  return `${digestOfJson(parts)}.${digestOfJson(rest)}`;
+}
+
+/** A stored wording in today's form. One of the first release stands for the whole of the question that it matches. */
+export function upgradedWording(stored: string, question: Question | undefined): string {
+  const whole = question && !stored.includes('.') ? wordingOf(question) : stored;
+  return whole.startsWith(stored) ? whole : stored;
 }
 
 function readTitle(raw: JsonObject): string {

@@ -1,8 +1,16 @@
 import { DecisionError } from '../core/errors';
 import { asListId, asPacketId, mintedAt } from '../core/ids';
-import { shapeOf, stateOfPacket, type ListRecord, type ListState, type TopicRecord } from '../core/list';
+import {
+  shapeOf,
+  stateOfPacket,
+  topicRecordIn,
+  type ListRecord,
+  type ListState,
+  type TopicRecord,
+  type TopicState,
+} from '../core/list';
 import { CLOSED_FOLDERS, oldestFirst, type Packet } from '../core/packet';
-import { wordingOf } from '../core/question';
+import { upgradedWording, wordingOf } from '../core/question';
 import { idOfFileName } from '../core/readPacket';
 import { violationOf } from '../core/validate';
 import { compact, isObject } from '../util/json';
@@ -64,12 +72,13 @@ function rebuild(id: string, members: Packet[]): ListRecord | undefined {
 }
 
 export function listStateOf(files: Files, record: ListRecord): ListState {
-  const topics = record.topics.map((topic) => {
-    const loaded = findPacket(files, topic.decisionId);
+  const topics = record.topics.map(({ id, decisionId, wording }): TopicState => {
+    const loaded = findPacket(files, decisionId);
     const packet = loaded?.value;
-    return { ...topic, packet, state: packet ? stateOfPacket(packet) : loaded ? 'unreadable' : 'missing' };
+    const state = packet ? stateOfPacket(packet) : loaded ? 'unreadable' : 'missing';
+    return { id, decisionId, wording: upgradedWording(wording, packet), packet, state };
   });
-  return { record, topics };
+  return { record: { ...record, topics: topics.map(topicRecordIn) }, topics };
 }
 
 /** A list by its id, or the list that a packet is in. A lone packet is a list of one. */

@@ -56,7 +56,8 @@ export function sentTopics(root: string, { decisions, initialAnswers }: CollectI
 }
 
 /** The wording that the topic's packet would have in a list with this title. */
-export function sentWording({ question }: SentTopic, title: string | undefined): string {
-  const raw = opened('D-0', { ...question, context: question.context ?? title }, '');
+export function sentWording({ id, label, question }: SentTopic, title: string | undefined): string {
+  const collection = { id: 'L-0', title, topic: id, label, position: 1, size: 1 };
+  const raw = opened('D-0', { ...question, collection }, '');
   return wordingOf(readPacket(raw, 'pending', 'D-0.json', []));
 }
