@@ -20,6 +20,8 @@ export type Segment =
   | { kind: 'block'; text: string; block: ClarifyBlock }
   | { kind: 'broken'; text: string; cause: string; code: string };
 
+/** Enough of a line to hold a start marker and all that may come before it. */
+const HEAD_LENGTH = CLARIFY_START.length + 4;
 // Four spaces would make the line part of an indented code sample.
 const START_LINE = /^\ufeff? {0,3}<<<CLARIFY>>>\s*($|\{)/;
 const END_LINE = /^\s*(?:```|~~~)?<<<END>>>/;
@@ -33,19 +35,24 @@ interface Fence {
 }
 
 export class ClarifyParser {
+  /** Read only once it is whole: each look at a growing string copies all of it. */
   private line: string = '';
-  /** How much of `line` has been passed on as text. */
-  private passedOn: number = 0;
+  /** The start of `line`. */
+  private head: string = '';
+  /** The end of `line`, which has not been passed on as text. */
+  private held: string = '';
   private fence: Fence | undefined;
   private block: string | undefined;
 
   push(chunk: string): Segment[] {
     const segments: Segment[] = [];
-    for (const piece of chunk.split(/(?<=\n)/)) {
+    for (const [piece] of chunk.matchAll(/[^\n]*\n|[^\n]+/gy)) {
       this.line += piece;
+      this.held += piece;
+      if (this.head.length < HEAD_LENGTH) this.head += piece.slice(0, HEAD_LENGTH);
       if (piece.endsWith('\n')) this.endLine(segments);
     }
-    if (this.block === undefined && (this.passedOn > 0 || !this.mayStartBlock())) this.passOn(segments);
+    if (this.block === undefined && !this.mayStartBlock()) this.passOn(segments);
     return segments;
   }
 
@@ -57,13 +64,15 @@ export class ClarifyParser {
   }
 
   private mayStartBlock(): boolean {
-    const start = this.line.replace(/^\ufeff? {0,3}/, '');
+    const start = this.head.replace(/^\ufeff? {0,3}/, '');
     return this.fence === undefined && (CLARIFY_START.startsWith(start) || start.startsWith(CLARIFY_START));
   }
 
   private passOn(segments: Segment[]): void {
-    if (this.line.length > this.passedOn) segments.push({ kind: 'text', text: this.line.slice(this.passedOn) });
-    this.passedOn = this.line.length;
+    const last = segments.at(-1);
+    if (last?.kind === 'text') last.text += this.held;
+    else if (this.held !== '') segments.push({ kind: 'text', text: this.held });
+    this.held = '';
   }
 
   private abandonBlock(segments: Segment[]): void {
@@ -87,12 +96,13 @@ export class ClarifyParser {
         segments.push(readBlock(this.block));
         this.block = undefined;
         // Prose may follow the end marker on its line.
-        this.passedOn = end.length;
+        this.held = this.line.slice(end.length);
         this.passOn(segments);
       }
     }
     this.line = '';
-    this.passedOn = 0;
+    this.head = '';
+    this.held = '';
   }
 
   private followFences(): void {

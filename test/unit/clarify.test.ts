@@ -116,6 +116,15 @@ test('prose streams at once, and only what may be a marker is held back', () => 
   expect(parser.push('SH')).toEqual([{ kind: 'text', text: '<<<CLASH' }]);
 });
 
+test('a long line streams whole, as prose and as a block', () => {
+  const long = 'word '.repeat(60_000).trim();
+  const block = `<<<CLARIFY>>>${JSON.stringify({ question: long, open_ended: true })}<<<END>>>`;
+  expect(streamed(`${long}\n${block}`.match(/[^]{1,4}/g)!)).toEqual([
+    { kind: 'text', text: `${long}\n` },
+    { kind: 'block', text: block, block: { question: long, options: [], allowsTyping: true } },
+  ]);
+});
+
 test('any chunking of a message parses as the whole does, and no character is lost', () => {
   const piece = fc.oneof(
     fc.constantFrom('\n', '\r\n', `\n${BLOCK}\n`, BLOCK, '<<<CLARIFY>>>', '<<<END>>>', '<<<', JSON_TEXT),
