@@ -4,6 +4,7 @@ import { repair } from '../core/repair';
 import { violationOf } from '../core/validate';
 import { CodedError, invalid, tooLarge } from '../util/errors';
 import { isObject, parseJson } from '../util/json';
+import { MIB } from '../util/sizes';
 import { quote } from '../util/text';
 import { CATALOGUE } from './catalogue';
 import type { Caller, Operation } from './operation';
@@ -57,6 +58,12 @@ export function checkedInput(operation: Operation, input: unknown): unknown {
   return repaired;
 }
 
+function textBytesIn(value: unknown): number {
+  if (typeof value === 'string') return Buffer.byteLength(JSON.stringify(value));
+  const parts: unknown[] = typeof value === 'object' && value !== null ? Object.values(value) : [];
+  return parts.reduce((total: number, part) => total + textBytesIn(part), 0);
+}
+
 /** The way in for a call from outside. Hooks and chat, which build their own lists, use `checkedInput` alone. */
 export async function runOperation<Result extends object>(
   operation: Operation<never, Result>,
@@ -66,5 +73,10 @@ export async function runOperation<Result extends object>(
   const { waitSeconds } = caller;
   if (waitSeconds !== undefined && !(typeof waitSeconds === 'number' && waitSeconds >= 0))
     throw invalid('The wait must be a number of seconds, 0 or more.');
-  return operation.run(checkedInput(operation, input) as never, caller);
+  const result = await operation.run(checkedInput(operation, input) as never, caller);
+  if (textBytesIn(result) > LIMITS.resultBytes)
+    throw tooLarge(
+      `The result is larger than the limit of ${LIMITS.resultBytes / MIB} MiB. The call took effect: read the files in .paqad/decisions instead.`,
+    );
+  return result;
 }

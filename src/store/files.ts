@@ -35,6 +35,9 @@ export function interpreted<T>(file: string, read: () => unknown, interpret: Int
 
 /** Reads JSON files below `.paqad/decisions`. It never writes. */
 export class Files {
+  /** Large files are kept for this read only, so that neither it nor a long-lived process runs out of memory. */
+  private readonly large: FileCache = new Map();
+
   constructor(
     readonly layout: Layout,
     readonly cache?: FileCache,
@@ -55,12 +58,32 @@ export class Files {
     if (!this.cache) return read();
 
     const stats = statOf(path);
+    if (stats && stats.size > LIMITS.ordinaryBytes && stats.size <= maxBytes && maxBytes === LIMITS.fileBytes)
+      return this.loadLarge(file, stats, read);
     const cached = this.cache.get(file);
     if (cached && stats && sameFile(cached.stats, stats)) return cached.loaded as Loaded<T>;
     this.cache.delete(file);
     if (!stats) return undefined;
     const loaded = read(stats);
     if (loaded?.value && isSettled(stats.ctimeMs, Date.now())) this.cache.set(file, { stats, loaded });
+    return loaded;
+  }
+
+  private loadLarge<T>(
+    file: string,
+    stats: Stats,
+    read: (stats: Stats) => Loaded<T> | undefined,
+  ): Loaded<T> | undefined {
+    const known = this.large.get(file);
+    if (known && sameFile(known.stats, stats)) return known.loaded as Loaded<T>;
+    this.large.delete(file);
+    const held = [...this.large.values()].reduce((total, other) => total + other.stats.size, 0);
+    if (held + stats.size > LIMITS.readBytes) {
+      const cause = `was not read: with other large files it is past the limit of ${LIMITS.readBytes / MIB} MiB. Shorten or remove some`;
+      return { problems: [{ file, cause }] };
+    }
+    const loaded = read(stats);
+    if (loaded) this.large.set(file, { stats, loaded });
     return loaded;
   }
 }

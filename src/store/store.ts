@@ -8,6 +8,7 @@ import { Files, type FileCache } from './files';
 import { closedFolders } from './freshness';
 import { Layout, LOCAL, WRITES } from './layout';
 import { Watcher } from './watcher';
+import { requireRoomToOpen } from './write/allowance';
 import { commit, Overtaken, recover, type Write } from './write/commit';
 import { keepParkedFolder } from './write/keepParked';
 import { acquireLock, isStale, releaseLock } from './write/lock';
@@ -104,6 +105,7 @@ export class Store {
       // The lock needs a folder, and a refusal must not leave one behind.
       const trial = new Transaction(layout, this.cache);
       const result = change(trial);
+      requireRoomToOpen(layout, trial.writes);
       if (trial.writes.length === 0 && !new Layout(this.root).hasFolder(LOCAL)) return result;
     }
     const { result, writes } = await this.apply(layout, change);
@@ -133,6 +135,7 @@ export class Store {
 
   private async commit(transaction: Transaction, ticket: string): Promise<void> {
     const { layout, writes, closed } = transaction;
+    requireRoomToOpen(layout, writes);
     const files = writes.map(({ file }) => file);
     const questions = closed.length > 0 ? [] : files.filter((file) => /^(pending|parked)\//.test(file));
     this.asking = questions.length > 0 ? transaction : undefined;

@@ -42,7 +42,8 @@ export function parseExactly(text: string): unknown {
   const leave = (): void => {
     const { container } = level;
     level = outer.pop() ?? level;
-    put(level, container);
+    // An array that was pushed to holds spare room, several times its size if it is short.
+    put(level, Array.isArray(container) ? container.slice() : container);
   };
   visit(
     text,

@@ -1,10 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { recordDialog } from '../../src/agents/hooks/dialog';
+import { INTERRUPTED, release, saveHookCall } from '../../src/agents/hooks/hookCalls';
+import { claude } from '../../src/agents/hosts/claude';
 import { acceptRecommendations, changeAnswer } from '../../src/operations/actions/answers';
 import { discussTopic } from '../../src/operations/actions/lists';
 import { askList } from '../../src/operations/lists/ask';
 import { allProblems } from '../../src/store/problems';
+import { DIALOG_QUESTIONS } from '../support/agents';
 import { desk, scratchProject } from '../support/desk';
 import { ageTickets, filesIn, interceptedDisk, systemError, type DiskCall } from '../support/faults';
 import { CLI, type Project } from '../support/project';
@@ -42,6 +46,28 @@ function withTask(write: (at: Desk) => Promise<unknown>): Scenario {
   };
 }
 
+function withPacketNamed(name: string, id: string): Scenario {
+  return async ({ project }) => {
+    project.write(`.paqad/decisions/pending/${name}`, openPacket({ id }));
+    return (at) => at.answer(id, 'sqs');
+  };
+}
+
+const hookAt = ({ store }: Desk) => ({ store, via: 'agent' as const, askedBy: claude.name });
+
+function recordAnswers(at: Desk) {
+  const answers = Object.fromEntries(DIALOG_QUESTIONS.map(({ question, options }) => [question, options[1]!.label]));
+  const event = { tool_use_id: 't1', tool_input: { questions: DIALOG_QUESTIONS }, tool_response: { answers } };
+  return recordDialog({ host: claude, root: at.project.root, event, waitSeconds: 0 }, hookAt(at));
+}
+
+const withdrawalByHook: Scenario = async ({ store, person }) => {
+  const { id: list } = await askList(PAIR, person, 'dialog');
+  const entry = { call: 't1', list, state: 'waiting' as const };
+  await store.write((transaction) => saveHookCall(transaction, entry));
+  return (at) => at.store.write((transaction) => release(transaction, entry, INTERRUPTED, at.store.now()));
+};
+
 const SCENARIOS: Record<string, Scenario> = {
   'the first packet of a project': async () => (at) => at.call('create_decision', { title: 'Q?', options: ['a', 'b'] }),
   'an answer': withPacket(openPacket(), (at, id) => at.answer(id, 'sqs')),
@@ -55,6 +81,9 @@ const SCENARIOS: Record<string, Scenario> = {
   'a question that makes its task': async () => (at) => at.call('ask_decision', QUESTION),
   'a question that parks a task': withTask((at) => at.call('ask_decision', QUESTION)),
   'a completed task': withTask((at) => at.call('complete_task', { id: 'tidy', summary: 'Done.' })),
+  "a hook's record of a dialog's answers": async () => recordAnswers,
+  "a hook's withdrawal": withdrawalByHook,
+  'an answer to a packet that a person named': withPacketNamed(' d-straße .JSON', 'D-STRASSE'),
 };
 
 /** The files that hold state, with minted ids masked. */

@@ -111,6 +111,33 @@ test.each([
   ]);
 });
 
+test.each([
+  '../planted.json',
+  'tasks/../../planted.json',
+  'tasks/..\\planted.json',
+  'tasks/t.json:stream.json',
+  'tasks/deeper/planted.json',
+  'tasks/planted.sh',
+  'notes/planted.json',
+  'planted.json',
+  '.local/.gitignore',
+])('%j can be neither staged nor named by a cloned plan', async (file) => {
+  const { project, store } = desk();
+  const steps = [
+    { file, replaces: [] },
+    { file: 'tasks/planted.json', replaces: [file] },
+  ];
+  for (const [index, step] of steps.entries()) {
+    await expect(store.write((transaction) => transaction.put(step.file, {}, step))).rejects.toMatchObject({
+      code: 'storage',
+    });
+    project.write(`.paqad/decisions/.local/writes/abandoned.${index}/0`, '{}');
+    project.write(`.paqad/decisions/.local/writes/abandoned.${index}/plan`, [{ ...step, digest: digestOf('{}') }]);
+    await store.write(() => undefined);
+    expect(filesIn(project.root)).toEqual({ '.paqad/decisions/.local/.gitignore': '*\n' });
+  }
+});
+
 test('a store that may not repair reads a cloned plan and index without touching them', async () => {
   let trusted = false;
   const { project, call } = desk({ mayRepair: () => trusted });

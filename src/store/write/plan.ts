@@ -11,9 +11,17 @@ export const PLAN = 'plan';
 /** Its name once the change is to be taken back. */
 export const UNDO = 'undo';
 
-const MAX_BYTES = 64 * MIB;
-// A plan can arrive in a cloned repository, so it may name the store's own files only.
-const STORE_FILE = /^((pending|parked|resolved|withdrawn|tasks|\.local\/[a-z]+)\/[\w#][\w.#-]*|index)\.json$/i;
+/** Recovery reads no larger file, be it staged content or the plan. */
+export const RECOVERABLE_BYTES = 64 * MIB;
+
+// People and other tools name packets too, so a name may hold anything that cannot lead out of its folder.
+const STORE_FILE =
+  /^((pending|parked|resolved|withdrawn|tasks|\.local(\/[a-z]+)?)\/[^./\\:\0][^/\\:\0]*|index)\.json$/i;
+
+/** The one rule for what a change may stage and a plan may name. A plan can arrive in a cloned repository. */
+export function isStoreFile(file: unknown): boolean {
+  return typeof file === 'string' && STORE_FILE.test(file);
+}
 
 export interface Step {
   /** The path below `.paqad/decisions`. */
@@ -26,7 +34,7 @@ export interface Step {
 }
 
 /** The bytes of a regular file below `.paqad/decisions`. */
-export function contentOf(layout: Layout, file: string, maxBytes: number = MAX_BYTES): Buffer | undefined {
+export function contentOf(layout: Layout, file: string, maxBytes: number = RECOVERABLE_BYTES): Buffer | undefined {
   const stats = layout.hasFolder(folderOf(file)) ? statOf(layout.path(file)) : undefined;
   return stats?.isFile() && stats.size <= maxBytes ? readFileSync(layout.path(file)) : undefined;
 }
@@ -47,9 +55,7 @@ export function isUnfinished(layout: Layout, ticket: string): boolean {
 
 function isStep(value: unknown): value is Step {
   if (!isObject(value) || !Array.isArray(value.replaces) || typeof value.digest !== 'string') return false;
-  return [value.file, ...(value.replaces as unknown[])].every(
-    (file) => typeof file === 'string' && STORE_FILE.test(file),
-  );
+  return [value.file, ...(value.replaces as unknown[])].every(isStoreFile);
 }
 
 /** No steps for a plan that is absent, cut short or not ours. */

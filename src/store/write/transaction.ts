@@ -1,26 +1,20 @@
-import { LIMITS } from '../../core/limits';
+import { DecisionError } from '../../core/errors';
 import { OPEN_FOLDERS, type Folder, type Packet } from '../../core/packet';
 import { readPacket } from '../../core/readPacket';
-import { tooLarge } from '../../util/errors';
 import { statOf } from '../../util/fs';
 import { formatJson, parseJson, type JsonObject } from '../../util/json';
 import { quote } from '../../util/text';
 import { Files, interpreted, type Interpret, type Loaded } from '../files';
-import { folderOf, LOCAL, PAQAD_INDEX } from '../layout';
+import { folderOf, LOCAL } from '../layout';
+import { Allowance } from './allowance';
 import type { Write } from './commit';
-
-/** An open packet leaves this much room, so that it can always be answered or withdrawn. */
-const ROOM_TO_CLOSE = 4096;
-
-function sizeLimit(file: string): number {
-  if (file.startsWith(LOCAL) || file === PAQAD_INDEX) return Infinity;
-  return LIMITS.fileBytes - (OPEN_FOLDERS.includes(folderOf(file) as Folder) ? ROOM_TO_CLOSE : 0);
-}
+import { isStoreFile } from './plan';
 
 /** The files as they will be: reads see the staged writes, and nothing reaches the disk until the store commits. */
 export class Transaction extends Files {
   private readonly staged: Map<string, Write> = new Map();
   private readonly removed: Set<string> = new Set();
+  private readonly allowance: Allowance = new Allowance();
   /** The packets that this transaction closes or changes. */
   readonly closed: Packet[] = [];
 
@@ -47,9 +41,12 @@ export class Transaction extends Files {
     value: unknown,
     { replaces = [], durable = true }: Partial<Pick<Write, 'replaces' | 'durable'>> = {},
   ): void {
-    const text = formatJson(value);
-    if (Buffer.byteLength(text) > sizeLimit(file))
-      throw tooLarge(`${quote(file)} would be larger than the limit of 1 MiB a file. Shorten its text.`);
+    const foreign = [file, ...replaces].find((name) => !isStoreFile(name));
+    if (foreign !== undefined)
+      throw new DecisionError(
+        'storage',
+        `${quote(foreign)} is not a name that Decision Panel can write. Rename the file.`,
+      );
     const earlier = this.staged.get(file);
     // A file that was only ever staged needs no removing.
     const onDisk = replaces.filter(
@@ -57,15 +54,18 @@ export class Transaction extends Files {
     );
     for (const old of replaces) {
       this.staged.delete(old);
+      this.allowance.refund(old);
       this.removed.add(old);
     }
-    this.removed.delete(file);
-    this.staged.set(file, {
+    const write = {
       file,
-      text,
+      text: formatJson(value),
       replaces: [...(earlier?.replaces ?? []), ...onDisk],
       durable: durable || earlier?.durable === true,
-    });
+    };
+    this.allowance.spend(write);
+    this.removed.delete(file);
+    this.staged.set(file, write);
   }
 
   /** Stages a packet in a folder, and takes it out of the folder that it was in. */
