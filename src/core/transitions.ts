@@ -5,7 +5,7 @@ import { listOf } from '../util/lenient';
 import { quote, unusedKey } from '../util/text';
 import type { Via } from './api';
 import { writeFields } from './field';
-import { labelsOf, listKeys, writeOption } from './option';
+import { labelsOf, listKeys, writeOption, type Option } from './option';
 import type { Packet, Remark } from './packet';
 import { ORIGIN_FIELDS, writeQuestion, type NewQuestion } from './question';
 import { APPENDED_KEY, PICK_SEPARATOR } from './readAnswer';
@@ -40,15 +40,23 @@ export function opened(id: string, question: NewQuestion, at: string): JsonObjec
   return compact({ id, ...writeQuestion(question), ...origin, created_at: at, status: 'pending' });
 }
 
+/** Options in today's form, each with whatever else the packet's file says of the one with its key. */
+function optionsOver(packet: Packet, options: Option[]): JsonObject[] {
+  const stored = listOf(packet.raw.options);
+  return options.map((option) => {
+    const before = stored[packet.options.findIndex(({ key }) => key === option.key)];
+    return writeOption(option, isObject(before) ? before : undefined);
+  });
+}
+
 export function reworded(packet: Packet, question: NewQuestion): JsonObject {
-  const before = listOf(packet.raw.options).filter(isObject);
-  const options = question.options.map((option) =>
-    writeOption(
-      option,
-      before.find(({ option_key }) => option_key === option.key),
-    ),
-  );
-  return compact({ ...packet.raw, ...writeQuestion(question), options });
+  const { collection: before } = packet.raw;
+  return compact({
+    ...packet.raw,
+    ...writeQuestion(question),
+    options: optionsOver(packet, question.options),
+    collection: question.collection && compact({ ...(isObject(before) && before), ...question.collection }),
+  });
 }
 
 export function discussed(packet: Packet, remark: Remark): JsonObject {
@@ -84,6 +92,7 @@ export function successor(packet: Packet, id: string, at: string): JsonObject {
   return compact({
     ...reopened(packet),
     ...compact(current),
+    options: optionsOver(packet, options),
     id,
     discussion: undefined,
     supersedes: packet.id,

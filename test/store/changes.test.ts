@@ -154,3 +154,35 @@ test('in a fresh clone, only one of two answers that replace the same decision i
   await expect(answer(first.id, 'rabbit')).rejects.toMatchObject({ code: 'already_closed' });
   expect(project.names('pending')).toEqual([`${first.id}.json`]);
 });
+
+const FOREIGN = { trade_off: 'Slower.', one_line_preview: 'Uses it.', evidence: { callers: 2 }, 'x-ticket': [7] };
+
+test.each([
+  ["today's", { option_key: 'sqs', label: 'SQS' }],
+  ['an older', { id: 'sqs', summary: 'SQS' }],
+])('a changed answer keeps what other tools wrote into an option of %s form', async (_name, option) => {
+  const { project, person } = desk();
+  const options = [{ ...option, ...FOREIGN }, 'Rabbit'];
+  project.writePacket('resolved', resolvedPacket({ id: 'D-1', options, chosen: 'sqs', 'x-team': 'billing' }));
+  const { packet } = await changeAnswer(person, { id: 'D-1', picks: ['Rabbit'] });
+  expect(JSON.parse(readFileSync(project.path(packet.file), 'utf8'))).toMatchObject({
+    supersedes: 'D-1',
+    'x-team': 'billing',
+    options: [
+      { option_key: 'sqs', label: 'SQS', ...FOREIGN },
+      { option_key: 'Rabbit', label: 'Rabbit' },
+    ],
+  });
+});
+
+test('a rewording keeps what other tools wrote into the options and the collection', async () => {
+  const { project, call } = desk();
+  const { id: listId } = await call('collect_decisions', LIST);
+  const [packet] = project.packets('pending');
+  packet.options[0] = { id: 'a', label: 'a', ...FOREIGN };
+  project.writePacket('pending', { ...packet, collection: { ...packet.collection, label: 'Old', 'x-board': 3 } });
+  await call('collect_decisions', { listId, decisions: [{ id: 'db', problem: 'Which?', suggestions: ['b', 'a'] }] });
+  const [after] = project.packets('pending');
+  expect(after).toMatchObject({ title: 'Which?', options: [{ label: 'b' }, { option_key: 'a', ...FOREIGN }] });
+  expect(after.collection).toEqual({ ...packet.collection, 'x-board': 3 });
+});
