@@ -119,6 +119,7 @@ export interface CreateInput {
   options: { option_key: string; label: string; description?: string }[];
   recommendation?: string;
   recommendationReason?: string;
+  multiSelect?: boolean;
   files?: string[];
   supersedes?: string;
 }

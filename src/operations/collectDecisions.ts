@@ -3,6 +3,7 @@ import { LIMITS } from '../core/limits';
 import { KEY_INPUT, OPTION_INPUTS } from '../core/option';
 import { QUESTION_INPUTS } from '../core/question';
 import { flag, list, record, text } from '../util/schema';
+import { repairList } from './dialogShape';
 import { askList } from './lists/ask';
 import { waitForList } from './lists/wait';
 import { defineOperation } from './operation';
@@ -60,6 +61,7 @@ export const collectDecisions = defineOperation({
     },
     ['decisions'],
   ),
+  repair: repairList,
   async run(input, caller): Promise<ListResult> {
     const { id, conflicts, topics } = await askList(input, caller);
     return waitForList(id, caller, { conflicts, asked: topics, needsEditor: caller.needsEditor });

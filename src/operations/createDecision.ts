@@ -9,8 +9,9 @@ import { requirePacket } from '../store/packets';
 import type { Transaction } from '../store/write/transaction';
 import { invalid } from '../util/errors';
 import { textOf } from '../util/lenient';
-import { list, record, text } from '../util/schema';
+import { flag, list, record, text } from '../util/schema';
 import { humanOnly, requireReplaceable } from './closing';
+import { repairDecision } from './dialogShape';
 import { checkedQuestion, refuseRepeats } from './inputs';
 import { defineOperation } from './operation';
 
@@ -43,11 +44,13 @@ export const createDecision = defineOperation({
       ),
       recommendation: text('The option_key that you recommend.'),
       recommendationReason: QUESTION_INPUTS.recommendationReason,
+      multiSelect: flag(),
       files: QUESTION_INPUTS.files,
       supersedes: text('The id of an earlier decision that this one replaces.'),
     },
     ['title', 'options'],
   ),
+  repair: repairDecision,
   screen(sent) {
     if (textOf(sent.id ?? sent.decision_id) !== undefined)
       throw invalid('id is always minted, never supplied. Leave it out, and use the id that comes back.');

@@ -34,6 +34,8 @@ export interface Operation<Input = never, Result extends object = object, Name e
   readOnly?: boolean;
   /** Refuses keys that the schema would otherwise ignore. It sees the input as sent. */
   screen?(sent: Record<string, unknown>): void;
+  /** Takes the place of the usual repair, to read other shapes as well. */
+  repair?: (schema: Schema, sent: unknown) => unknown;
   run: (input: Input, caller: Caller) => Promise<Result>;
 }
 

@@ -52,7 +52,7 @@ export function checkedInput(operation: Operation, input: unknown): unknown {
     return typeof parsed === 'string' ? parseJson(parsed) : parsed;
   });
   if (isObject(sent)) operation.screen?.(sent);
-  const repaired = readingInput(() => repair(operation.schema, sent));
+  const repaired = readingInput(() => (operation.repair ?? repair)(operation.schema, sent));
   const violation = violationOf(operation.name, repaired);
   if (violation) throw violation;
   return repaired;

@@ -4,14 +4,11 @@ import type { Option } from '../../core/option';
 import { PICK_SEPARATOR } from '../../core/readAnswer';
 import type { Choice } from '../../core/transitions';
 import { collectDecisions } from '../../operations/collectDecisions';
-import { optionsFromLabels } from '../../operations/inputs';
 import { checkedInput } from '../../operations/run';
 import { invalid } from '../../util/errors';
 import { isObject, type JsonObject } from '../../util/json';
 import { flagOf, listOf, textOf } from '../../util/lenient';
-import { slug, unusedKey } from '../../util/text';
 
-const RECOMMENDED = /(?<=\S)\s*\(recommended\)\s*$/i;
 const SEPARATOR = ', ';
 /** What Claude Code puts in place of an answer. */
 const NO_ANSWER = /^(\[No preference\]|\(notes only\)|\[User dismissed\b.*\])$/is;
@@ -24,49 +21,30 @@ export interface DialogQuestion {
   options: Option[];
 }
 
-function previewAsContext({ label, preview }: JsonObject): string | [] {
-  const text = textOf(preview);
-  return text === undefined ? [] : `${textOf(label)}:\n\n${text.replace(/^/gm, '    ')}`;
-}
-
-function readDialogQuestion(fields: unknown, takenIds: string[]): DialogQuestion {
+function sentQuestion(fields: unknown): JsonObject & { options: JsonObject[] } {
   if (!isObject(fields) || typeof fields.question !== 'string') throw invalid('A question has no text.');
-  const listed = listOf(fields.options).filter(isObject);
-  const labels = listed.map(({ label }) => textOf(label) ?? '');
-  const plain = optionsFromLabels(labels.map((label) => label.replace(RECOMMENDED, '').trim()));
-  const header = textOf(fields.header);
-  const id = unusedKey(slug(header ?? fields.question) || 'question', takenIds);
-  takenIds.push(id);
-  return {
-    text: fields.question,
-    options: plain.map(({ key }, index) => ({ key, label: labels[index] ?? '' })),
-    topic: {
-      id,
-      label: header,
-      problem: fields.question,
-      suggestions: plain.map(({ key, label }, index) => ({
-        value: key,
-        label,
-        description: textOf(listed[index]?.description),
-      })),
-      recommendation: plain[labels.findIndex((label) => RECOMMENDED.test(label))]?.key,
-      multiSelect: flagOf(fields.multiSelect),
-      context: listed.flatMap(previewAsContext).join('\n\n'),
-    },
-  };
+  const options = listOf(fields.options)
+    .filter(isObject)
+    .map(({ label, description, preview }) => ({ label, description, preview }));
+  return { question: fields.question, header: fields.header, multiSelect: flagOf(fields.multiSelect), options };
 }
 
+/** The questions as `collect_decisions` reads them, within the limits that hold for any other list. */
 export function readQuestions(toolInput: unknown): DialogQuestion[] {
-  const takenIds: string[] = [];
-  return listOf(isObject(toolInput) ? toolInput.questions : undefined).map((fields) =>
-    readDialogQuestion(fields, takenIds),
-  );
+  const questions = listOf(isObject(toolInput) ? toolInput.questions : undefined).map(sentQuestion);
+  const { decisions } = checkedInput(collectDecisions, { questions }) as CollectInput;
+  return decisions.map((topic, at) => ({
+    text: topic.problem,
+    topic,
+    options: topic.suggestions.map(({ value }, index) => ({
+      key: value,
+      label: textOf(questions[at]?.options[index]?.label) ?? '',
+    })),
+  }));
 }
 
-/** The questions as a list, within the limits that hold for any other. */
 export function listOfQuestions(questions: DialogQuestion[]): CollectInput {
-  const decisions = questions.map(({ topic }) => topic);
-  return checkedInput(collectDecisions, { decisions }) as CollectInput;
+  return { decisions: questions.map(({ topic }) => topic) };
 }
 
 /** An answer as Claude's own dialog would have given it. */

@@ -1,0 +1,109 @@
+// A question as agents' own dialogs take it: a header, options with no keys, a "(Recommended)" mark and previews.
+// Hooks receive this shape, and models send it to our tools out of habit. What is malformed is left for the validator.
+import { LIMITS } from '../core/limits';
+import { repair } from '../core/repair';
+import { invalid } from '../util/errors';
+import { compact, isObject, type JsonObject } from '../util/json';
+import { listOf, textOf } from '../util/lenient';
+import { list, record, text, type Schema } from '../util/schema';
+import { sameText, slug, unusedKey } from '../util/text';
+import { optionsFromLabels } from './inputs';
+
+const RECOMMENDED = /\(recommended\)\s*$/i;
+
+type SentOption = JsonObject & { label: string };
+
+/** The schema with the dialog's own fields, which a repair would otherwise drop. */
+function withDialogFields(schema: Schema): Schema {
+  if (schema.items) return { ...schema, items: withDialogFields(schema.items) };
+  if (!schema.properties) return schema;
+  const own = Object.entries(schema.properties).map(([name, field]) => [name, withDialogFields(field)] as const);
+  return { ...schema, properties: { header: text(), preview: text(), ...Object.fromEntries(own) } };
+}
+
+function withoutDialogFields(fields: JsonObject): JsonObject {
+  return compact({ ...fields, header: undefined, preview: undefined });
+}
+
+function isOptions(value: unknown): value is SentOption[] {
+  const isOption = (option: unknown): boolean => isObject(option) && typeof option.label === 'string';
+  return Array.isArray(value) && value.length <= LIMITS.options && value.every(isOption);
+}
+
+function unmarked(label: string): string {
+  return (RECOMMENDED.test(label) && label.replace(RECOMMENDED, '').trim()) || label;
+}
+
+/** A repair gives an option with no key its label as one. */
+function withReadableKeys(options: SentOption[]): SentOption[] {
+  if (options.some(({ value, label }) => value !== label)) return options;
+  const keyed = optionsFromLabels(options.map(({ label }) => unmarked(label).trim()));
+  return options.map((option, index) => ({ ...option, value: keyed[index]?.key }));
+}
+
+function previewAsContext({ label, preview }: SentOption): string | [] {
+  const shown = textOf(preview);
+  return shown === undefined ? [] : `${label}:\n\n${shown.replace(/^/gm, '    ')}`;
+}
+
+/** A card has one recommendation, so any other mark stays in its label. */
+function withOptionsRead(question: JsonObject, optionsField: string, keyField: string): JsonObject {
+  const { [optionsField]: options, recommendation: named, context = '' } = question;
+  if (!isOptions(options) || typeof context !== 'string') return question;
+  const marked = options.filter(({ label }) => unmarked(label) !== label);
+  const isNamed = (option: SentOption): boolean =>
+    named === undefined ||
+    option[keyField] === named ||
+    (typeof named === 'string' &&
+      !options.some((other) => other[keyField] === named) &&
+      sameText(unmarked(option.label), unmarked(named)));
+  const recommended = marked.find(isNamed);
+  return {
+    ...question,
+    [optionsField]: options.map((option) =>
+      withoutDialogFields(option === recommended ? { ...option, label: unmarked(option.label) } : option),
+    ),
+    recommendation: recommended?.[keyField] ?? named,
+    context: [context, ...options.flatMap(previewAsContext)].filter(Boolean).join('\n\n') || undefined,
+  };
+}
+
+/** A caller that sends an id has always got its labels back as values, so only a topic without one gets new keys. */
+function withIds(topic: JsonObject, takenIds: string[]): JsonObject {
+  if (topic.id !== undefined) return topic;
+  const id = unusedKey(slug(textOf(topic.header) ?? textOf(topic.problem) ?? '') || 'question', takenIds);
+  takenIds.push(id);
+  const { suggestions = [] } = topic;
+  return { ...topic, id, suggestions: isOptions(suggestions) ? withReadableKeys(suggestions) : suggestions };
+}
+
+/** Repairs the input of `collect_decisions`. */
+export function repairList(schema: Schema, sent: unknown): unknown {
+  const input = repair(withDialogFields(schema), sent);
+  if (!isObject(input)) return input;
+  const { decisions: topics } = input;
+  if (!Array.isArray(topics) || topics.length > LIMITS.topics || !topics.every(isObject)) return input;
+  const takenIds = topics.flatMap(({ id }) => textOf(id) ?? []);
+  const decisions = topics.map((topic) =>
+    withoutDialogFields({
+      ...withOptionsRead(withIds(topic, takenIds), 'suggestions', 'value'),
+      label: topic.label ?? textOf(topic.header),
+    }),
+  );
+  return withoutDialogFields({ ...input, decisions });
+}
+
+/** Repairs the input of `create_decision`. A lone packet has no label, so the header is its category. */
+export function repairDecision(schema: Schema, sent: unknown): unknown {
+  const lenient = withDialogFields(schema);
+  const outer = repair(lenient, sent);
+  if (!isObject(outer)) return outer;
+  const wrapped = outer.options === undefined && repair(record({ questions: list(lenient) }), sent);
+  const [inner, ...others] = listOf(isObject(wrapped) ? wrapped.questions : undefined);
+  if (others.length > 0) throw invalid('holds several questions, which belong in collect_decisions');
+  const question = { ...outer, ...(isObject(inner) && inner) };
+  return withoutDialogFields({
+    ...withOptionsRead(question, 'options', 'option_key'),
+    category: question.category ?? textOf(question.header),
+  });
+}

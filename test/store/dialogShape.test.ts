@@ -1,0 +1,91 @@
+// Models that know their host's question dialog send its shapes to our tools.
+import { expect, test } from 'vitest';
+import { listOfQuestions, readQuestions } from '../../src/agents/hooks/questions';
+import { askList } from '../../src/operations/lists/ask';
+import { DIALOG_QUESTIONS } from '../support/agents';
+import { desk } from '../support/desk';
+
+const [STORAGE, CHECKS] = DIALOG_QUESTIONS as [any, any];
+const REGION = { question: 'Which region first?', options: [{ label: 'Europe', preview: 'eu-1' }, { label: 'Asia' }] };
+const questions = [STORAGE, CHECKS, REGION, { ...REGION, header: 'Storage' }];
+
+test.each([
+  ['as they are', questions],
+  ['as a string', JSON.stringify(questions)],
+])("a dialog's questions sent to collect_decisions %s give the hook's cards", async (_name, sent) => {
+  const [tool, hook] = [desk(), desk()];
+  const { id, pending } = await tool.call('collect_decisions', { questions: sent });
+  expect(pending).toMatchObject([
+    {
+      id: 'storage',
+      label: 'Storage',
+      recommendation: 'postgres',
+      suggestions: [{ value: 'postgres', label: 'Postgres', description: 'One store to back up.' }, { value: 'redis' }],
+    },
+    { id: 'checks', multiSelect: true },
+    { id: 'which-region-first', context: 'Europe:\n\n    eu-1' },
+    { id: 'storage-2' },
+  ]);
+  const asked = await askList(listOfQuestions(readQuestions({ questions })), hook.person, 'dialog');
+  const hooked = await hook.call('wait_for_decisions', { id: asked.id });
+  expect(pending).toEqual(hooked.pending.map((topic: any) => ({ ...topic, decisionId: expect.any(String) })));
+
+  await tool.answer(pending[0].decisionId, 'redis');
+  const retry = await tool.call('collect_decisions', { questions: sent });
+  expect(retry).toMatchObject({ id, answers: [{ id: 'storage', label: 'Redis' }] });
+});
+
+test('a topic with an id keeps it and its values, and still gets its header and recommendation', async () => {
+  const { pending } = await desk().call('collect_decisions', { questions: [STORAGE, { ...STORAGE, id: 'storage' }] });
+  expect(pending).toMatchObject([
+    { id: 'storage-2' },
+    {
+      id: 'storage',
+      label: 'Storage',
+      recommendation: 'Postgres (Recommended)',
+      suggestions: [{ value: 'Postgres (Recommended)', label: 'Postgres' }, { value: 'Redis' }],
+    },
+  ]);
+});
+
+test.each([
+  [undefined, 'a', ['A', 'B (Recommended)', 'C']],
+  ['B (Recommended)', 'b', ['A (Recommended)', 'B', 'C']],
+  ['B', 'b', ['A (Recommended)', 'B', 'C']],
+  ['C', 'c', ['A (Recommended)', 'B (Recommended)', 'C']],
+])('with the recommendation %j, only the mark that the card shows leaves its label', async (sent, key, labels) => {
+  const options = ['A (Recommended)', 'B (Recommended)', 'C'];
+  const { pending } = await desk().call('collect_decisions', {
+    questions: [{ question: 'Which?', options, recommendation: sent }],
+  });
+  expect(pending).toMatchObject([{ recommendation: key, suggestions: labels.map((label) => ({ label })) }]);
+});
+
+test('create_decision takes one question of a dialog, and sends several on to collect_decisions', async () => {
+  const { call, project, answer } = desk();
+  await call('create_decision', { questions: [STORAGE] });
+  await call('create_decision', { ...REGION, context: 'Launch is near.' });
+  const { id } = await call('create_decision', CHECKS);
+  await answer(id, { picks: ['Lint', 'Browser tests'] });
+  expect(project.packets('pending')).toMatchObject([
+    {
+      title: STORAGE.question,
+      category: 'Storage',
+      recommendation: 'Postgres (Recommended)',
+      options: [{ label: 'Postgres', description: 'One store to back up.' }, { label: 'Redis' }],
+    },
+    { context: 'Launch is near.\n\nEurope:\n\n    eu-1' },
+  ]);
+  expect(project.packets('resolved')).toMatchObject([{ selected: ['Lint', 'Browser tests'] }]);
+  await expect(call('create_decision', { questions })).rejects.toThrow(/collect_decisions/);
+});
+
+test.each([
+  [{ questions: [{ header: 'Storage', options: STORAGE.options }] }, 'decisions[0].problem is missing'],
+  [{ questions: [{ ...REGION, options: [{ description: 'No label' }] }] }, 'decisions[0].suggestions[0]'],
+  [{ questions: [{ ...REGION, options: 'A or B' }] }, 'decisions[0].suggestions has the wrong type'],
+  [{ questions: Array(50_000).fill({ question: 'Q?' }) }, 'limit of 200'],
+  [{ questions: [{ ...REGION, options: Array(50_000).fill({ label: 'A' }) }] }, 'limit of 50'],
+])('a broken dialog is refused with its cause: %#', async (input, cause) => {
+  await expect(desk().call('collect_decisions', input)).rejects.toThrow(cause);
+});
