@@ -73,8 +73,8 @@ export default ts.config(
         {
           patterns: [
             {
-              regex: '/src/(?!protocol/|inbox/draft$)',
-              message: 'A page imports only protocol/ and the rules of a draft.',
+              regex: '/src/(?!protocol/|inbox/(draft|keys|screen)$)',
+              message: 'A page imports only protocol/ and the rules of a form.',
             },
             { regex: '/src/protocol/', allowTypeImports: true, message: 'A page imports only types from protocol/.' },
           ],

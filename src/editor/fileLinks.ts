@@ -29,8 +29,12 @@ export function isProjectFile(project: Project, path: string): boolean {
   }
 }
 
-/** Opens a link such as `src/cart.ts:40`. */
-export async function openFileLink(project: Project, link: string): Promise<void> {
+/** Opens a link such as `src/cart.ts:40`. A form keeps the focus, or its next Enter would edit the file. */
+export async function openFileLink(
+  project: Project,
+  link: string,
+  { preserveFocus }: { preserveFocus?: boolean } = {},
+): Promise<void> {
   const { path, line } = splitFileLink(link);
   const uri = vscode.Uri.file(locate(project, path));
   if (statSync(uri.fsPath).isDirectory()) return void (await vscode.commands.executeCommand('revealInExplorer', uri));
@@ -38,6 +42,7 @@ export async function openFileLink(project: Project, link: string): Promise<void
   // From a page in an editor tab, the file opens beside it rather than over it.
   const fromTab = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview;
   const options: vscode.TextDocumentShowOptions = {
+    preserveFocus,
     selection: line === undefined ? undefined : new vscode.Range(start, start),
     viewColumn: fromTab ? vscode.ViewColumn.Beside : undefined,
   };

@@ -1,29 +1,86 @@
-// What each gesture does to a draft. Selecting never erases typed text.
-import type { TopicContent } from '../protocol/panel';
+// A draft holds only what the user has entered. The form is that draft over the topic's defaults, so a default
+// follows the topic and a choice stays. Selecting never erases typed text.
+import type { Offering, Reply } from '../protocol/panel';
 import type { Draft } from '../protocol/panelMessages';
 
-type Offering = Pick<TopicContent, 'options' | 'multiSelect' | 'allowCustom'>;
+export type Form = Required<Omit<Draft, 'labels'>>;
+export type Box = 'own' | 'rationale' | 'note';
 
-export function withPick(draft: Draft, { multiSelect }: Offering, key: string): Draft {
-  if (!multiSelect) return { ...draft, picks: [key], typing: false };
-  const others = draft.picks.filter((pick) => pick !== key);
-  return { ...draft, picks: others.length < draft.picks.length ? others : [...others, key] };
+export const FIELD_OF = { own: 'text', rationale: 'rationale', note: 'note' } as const;
+
+export function hasText(draft: Draft | undefined): boolean {
+  return Boolean(draft?.text || draft?.rationale || draft?.note);
 }
 
-export function isPicked({ picks, typing }: Draft, { multiSelect }: Offering, key: string): boolean {
+/** A pick lapses if a rewording has removed or relabelled its option. */
+function standingPicks({ options, multiSelect, preset, noteOption }: Offering, draft: Draft): string[] {
+  // A note on a sign-off says what is missing, unless the user has chosen to approve.
+  const byDefault = noteOption !== undefined && draft.rationale?.trim() ? [noteOption] : preset.picks;
+  const picks = (draft.picks ?? byDefault).filter((pick) =>
+    options.some(({ key, label }) => key === pick && (draft.labels?.includes(label) ?? true)),
+  );
+  return multiSelect ? picks : picks.slice(0, 1);
+}
+
+export function formOf(topic: Offering, draft: Draft = {}): Form {
+  const { preset } = topic;
+  const selection = {
+    picks: standingPicks(topic, draft),
+    typing: (draft.typing ?? preset.typing) && topic.allowCustom,
+    text: draft.text ?? preset.text,
+  };
+  // The rationale on record argues for the answer on record, and for no other.
+  const isAsPreset = JSON.stringify(choiceOf(selection, topic)) === JSON.stringify(choiceOf(preset, topic));
+  return {
+    ...selection,
+    rationale: draft.rationale ?? (isAsPreset ? preset.rationale : ''),
+    discussing: draft.discussing ?? false,
+    note: draft.note ?? '',
+  };
+}
+
+type Selection = Pick<Form, 'picks' | 'typing' | 'text'>;
+
+export function isPicked({ picks, typing }: Selection, { multiSelect }: Offering, key: string): boolean {
   return picks.includes(key) && (multiSelect || !typing);
 }
 
-/** The answer that a draft amounts to, or what it still lacks. */
-export function answerOf(draft: Draft, topic: Offering): { picks: string[]; text?: string } | string {
-  const offered = topic.options.map(({ key }) => key);
-  const picks = offered.filter((key) => isPicked(draft, topic, key));
-  const text = draft.typing && topic.allowCustom ? draft.text.trim() : '';
-  if (picks.length > 0 || text !== '') return { picks, text: text || undefined };
-  return draft.typing ? 'Type your answer first.' : 'Choose an option first.';
+function choiceOf(selection: Selection, topic: Offering): Omit<Reply, 'rationale'> {
+  return {
+    picks: topic.options.map(({ key }) => key).filter((key) => isPicked(selection, topic, key)),
+    text: (selection.typing && selection.text.trim()) || undefined,
+  };
 }
 
-/** The digit that selects "Your own answer": the one after the options, or 0 where they take them all. */
-export function ownDigit({ options }: Offering): number {
-  return options.length < 9 ? options.length + 1 : 0;
+/** The answer that a form amounts to, or what it still lacks. */
+export function answerOf(form: Form, topic: Offering): Reply | string {
+  const { picks, text } = choiceOf(form, topic);
+  if (picks.length > 0 || text !== undefined) return { picks, text, rationale: form.rationale };
+  return form.typing ? 'Type your answer first.' : 'Choose an option first.';
+}
+
+// Each of these gives the edit that a gesture makes to the draft.
+
+/** Selecting is answering, so it puts the Discuss box away. Its note is kept. */
+export function selecting({ options }: Offering, picks: string[], typing: boolean): Draft {
+  const labels = options.flatMap(({ key, label }) => (picks.includes(key) ? label : []));
+  return { picks, labels, typing, discussing: false };
+}
+
+export function selectingOwn(form: Form, topic: Offering): Draft {
+  return selecting(topic, topic.multiSelect ? form.picks : [], true);
+}
+
+/** The rows are the options, and after them "Your own answer". In a multi-select, a row is ticked or unticked. */
+export function selectingRow(form: Form, topic: Offering, row: number): Draft {
+  const key = topic.options[row]?.key;
+  if (!topic.multiSelect) return key === undefined ? selectingOwn(form, topic) : selecting(topic, [key], false);
+  if (key === undefined) return selecting(topic, form.picks, !form.typing);
+  const others = form.picks.filter((pick) => pick !== key);
+  return selecting(topic, others.length < form.picks.length ? others : [...others, key], form.typing);
+}
+
+export function writing(form: Form, topic: Offering, box: Box, text: string): Draft {
+  if (box === 'own') return { ...selectingOwn(form, topic), text };
+  return box === 'note' ? { note: text } : { rationale: text, discussing: false };
 }

@@ -17,7 +17,9 @@ interface SavedDraft {
 
 function isSavedDraft(value: unknown): value is SavedDraft {
   return (
-    isObject(value) && !violationOf('message_draft', { ...value, list: '' }) && Date.now() - Number(value.at) < KEEP_MS
+    isObject(value) &&
+    !violationOf('message_edit', { ...value, list: '', serial: 0 }) &&
+    Date.now() - Number(value.at) < KEEP_MS
   );
 }
 

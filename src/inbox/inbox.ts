@@ -4,11 +4,12 @@ import { asPacketId } from '../core/ids';
 import type { Packet } from '../core/packet';
 import type { Caller } from '../operations/operation';
 import type { Notice } from '../protocol/panel';
-import type { Draft } from '../protocol/panelMessages';
+import type { Draft, Edit } from '../protocol/panelMessages';
 import type { Files } from '../store/files';
 import { findPacket } from '../store/packets';
 import { CodedError, messageOf } from '../util/errors';
 import { oneLine } from '../util/text';
+import { hasText } from './draft';
 import { DraftFiles } from './draftFiles';
 import { isComplete, keyOf, mostUrgentFirst, splitKey, type InboxList, type Project } from './list';
 import { readList, readQueue } from './queue';
@@ -88,7 +89,24 @@ export class Inbox {
       // A later packet may stand for its topic by now.
       const packet = asPacketId(id) ? findPacket(project.store.peek(), id)?.value : undefined;
       const topic = packet && list.topics.find((each) => each.id === (packet.collection?.topic ?? packet.id));
-      return this.apply({ type: 'show', list, topic: topic?.id, changing: topic && topic.state !== 'open' });
+      return this.take(list, topic?.id, topic && topic.state !== 'open');
+    });
+  }
+
+  take(list: InboxList, topic?: string, changing?: boolean): void {
+    const { root } = list.project;
+    const id = list.topics.find((each) => each.id === topic)?.decisionId;
+    // A change starts from the answer on record, unless that would lose something that the user wrote.
+    if (changing && id && !hasText(this.state.drafts[keyOf(root, id)])) this.setDraft(root, id, undefined);
+    this.apply({ type: 'show', list, topic, changing });
+  }
+
+  /** Adds a gesture to the topic's one draft, in its turn among the user's requests. */
+  edit({ list, id, draft }: Edit, whenDone?: () => void): Promise<void> {
+    const { root } = splitKey(list);
+    return this.inTurn(() => {
+      this.setDraft(root, id, { ...this.state.drafts[keyOf(root, id)], ...draft });
+      return Promise.resolve(whenDone?.());
     });
   }
 

@@ -11,6 +11,7 @@ import { invalid } from '../util/errors';
 import { oneLine, plural } from '../util/text';
 import type { Inbox } from './inbox';
 import { keyOf, type InboxList } from './list';
+import { remainingOf } from './remaining';
 import { askerOf, offerText } from './sentences';
 
 type Request<Type> = Extract<InboxRequest, { type: Type }>;
@@ -37,7 +38,11 @@ function requireTopic({ topics }: InboxList, decisionId: string): TopicState {
 export async function carryOut(inbox: Inbox, request: InboxRequest): Promise<Notice | void> {
   if (request.type === 'step' || request.type === 'next') return inbox.apply(request);
   const list = await listNamed(inbox, request.list);
-  if (request.type === 'show') return inbox.apply({ ...request, list });
+  if (request.type === 'show') return inbox.take(list, request.topic, request.changing);
+  if (request.type === 'cancelChange') {
+    inbox.setDraft(list.project.root, request.id, undefined);
+    return inbox.take(list, requireTopic(list, request.id).id);
+  }
   const person = inbox.around.personAt(list.project);
   const target = { inbox, list, person };
   switch (request.type) {
@@ -68,10 +73,10 @@ export async function carryOut(inbox: Inbox, request: InboxRequest): Promise<Not
 
 async function confirm(target: OnList, request: Request<'confirm'>): Promise<Notice> {
   const { inbox, list, person } = target;
-  const { id, wording, closedAt, picks, text, rationale } = request;
+  const { id, wording, closedAt, changing, picks, text, rationale } = request;
   const reply = { picks, text, rationale };
   // Only a page that showed the topic as closed asks for a change. Any other loses to an answer that came first.
-  const isChange = requireTopic(list, id).state !== 'open' && inbox.state.cursor?.changing === true;
+  const isChange = requireTopic(list, id).state !== 'open' && changing === true;
   const answered = await (isChange
     ? changeAnswer(person, { id, listId: list.record.id, closedAt, ...reply })
     : confirmAnswer(person, { id, wording }, reply));
@@ -81,9 +86,13 @@ async function confirm(target: OnList, request: Request<'confirm'>): Promise<Not
 }
 
 async function acceptAll(target: OnList, { shown }: Request<'acceptAll'>): Promise<Notice> {
-  for (const { id } of shown) requireTopic(target.list, id);
-  const answers = await acceptRecommendations(target.person, shown);
-  return receipt(target, answers, `Accepted ${plural(answers.length, 'recommendation')}.`);
+  const { inbox, list, person } = target;
+  const { answers, digest } = remainingOf(inbox.state, list);
+  if (digest !== shown) throw invalid('The list has changed since the preview, so nothing was accepted. Look again.');
+  const answered = await acceptRecommendations(person, answers);
+  for (const { id } of answers) inbox.setDraft(list.project.root, id, undefined);
+  const what = answers.every(({ recommended }) => recommended) ? 'recommendation' : 'answer';
+  return receipt(target, answered, `Accepted ${plural(answers.length, what)}.`);
 }
 
 async function receipt({ inbox, list: { key } }: OnList, answers: Answered[], text: string): Promise<Notice> {
@@ -105,6 +114,7 @@ async function sendNote({ inbox, list, person }: OnList, { id, note }: Request<'
   const inChat = (await inbox.around.handOverNote({ project, listId: record.id, packet }, note.trim())) === 'chat';
   return {
     tone: 'info',
+    untilAgentComes: true,
     text: `Nobody is waiting, so your note is ${inChat ? 'in the chat, ready to send' : 'copied. Paste it to your agent'}.`,
   };
 }

@@ -4,6 +4,8 @@ import { wordingOf } from '../core/question';
 import type { Notice } from '../protocol/panel';
 import type { Draft } from '../protocol/panelMessages';
 import { oneLine } from '../util/text';
+import { canCopyAnswers } from './collected';
+import { hasText } from './draft';
 import { keyOf, needsUser, openTopics, type InboxList } from './list';
 import { describeOutcome } from './sentences';
 
@@ -15,6 +17,8 @@ export interface Cursor {
   changing?: boolean;
   /** The user pressed Continue. */
   continued?: boolean;
+  /** The user has no stake in this place: they have not seen the list, or somebody else finished it. */
+  provisional?: boolean;
 }
 
 /** What is on disk. */
@@ -65,7 +69,11 @@ export function nextState(state: InboxState, event: InboxEvent): InboxState {
   const now = 'reading' in event ? { ...state, inHand: undefined, ...event.reading } : state;
   switch (event.type) {
     case 'looked':
-      return afterLook(state, { ...now, started: true }, event.visible);
+      return afterLook(
+        state,
+        { ...now, started: true, notice: standingNotice(state, now, event.visible) },
+        event.visible,
+      );
     case 'wrote':
       return now;
     case 'dealtWith':
@@ -121,13 +129,37 @@ function step(state: InboxState, by: number): InboxState {
 
 /** Someone who is writing stays with their text. */
 function isWriting(state: InboxState): boolean {
-  const draft = draftOf(state, topicInHand(state));
-  return Boolean(draft?.text || draft?.rationale || draft?.note);
+  return hasText(draftOf(state, topicInHand(state)));
+}
+
+/** A notice speaks of things as they stood, and goes when they no longer do. A receipt also goes with the panel. */
+function standingNotice(before: InboxState, now: InboxState, visible: boolean): Notice | undefined {
+  const { notice } = before;
+  const subject = ({ inHand }: InboxState): string => {
+    const { record, waiter, topics = [] } = inHand ?? {};
+    const agent = notice?.untilAgentComes && [waiter !== undefined, record?.finished, record?.pause];
+    const outcomes = topics.map(({ state, packet }) => [state, packet?.closedAt]);
+    return JSON.stringify([inHand?.key, record?.pause !== undefined, outcomes, agent]);
+  };
+  return notice && subject(before) === subject(now) && (visible || notice.tone !== 'done') ? notice : undefined;
+}
+
+function marked(state: InboxState, provisional: boolean): InboxState {
+  return { ...state, cursor: state.cursor && { ...state.cursor, provisional: provisional || undefined } };
 }
 
 function afterLook(before: InboxState, now: InboxState, visible: boolean): InboxState {
+  const after = placeAfterLook(before, now, visible);
+  if (!after.inHand) return after;
+  const isNew = after.cursor?.key !== before.cursor?.key;
+  const wasProvisional = before.cursor?.provisional === true;
+  if (needsUser(after.inHand)) return marked(after, !visible && (isNew || wasProvisional));
+  return marked(after, wasProvisional || (before.inHand !== undefined && needsUser(before.inHand)));
+}
+
+function placeAfterLook(before: InboxState, now: InboxState, visible: boolean): InboxState {
   const { inHand, cursor, queue } = now;
-  if (!inHand || !cursor) return take(cursor ? { ...now, notice: undefined } : now, queue[0]);
+  if (!inHand || !cursor) return take(now, queue[0]);
   const [was, topic] = [topicInHand(before), topicInHand(now)];
   const firstLook = !before.started;
   const writing = isWriting(now);
@@ -135,10 +167,12 @@ function afterLook(before: InboxState, now: InboxState, visible: boolean): Inbox
 
   const known = new Set([cursor.key, ...before.queue.map(({ key }) => key)]);
   const arrival = queue.find(({ key }) => !known.has(key));
-  const isOver = !needsUser(inHand) && !(writing && was?.state === 'open');
-  if (isOver && (firstLook || arrival || (queue.length > 0 && !visible))) return take(now, arrival ?? queue[0]);
-  const hasDraft = inHand.topics.some((each) => draftOf(now, each));
-  if (arrival && !firstLook && !visible && !hasDraft) return take(now, queue[0]);
+  const awaitsCopy = canCopyAnswers(inHand) && !inHand.record.finished;
+  const isOver = !needsUser(inHand) && !(writing && was?.state === 'open') && !awaitsCopy;
+  const isBeingRead = visible && !cursor.provisional && was?.state !== 'open';
+  if (isOver && (firstLook || (arrival && !isBeingRead) || (queue.length > 0 && !visible)))
+    return take(now, arrival ?? queue[0]);
+  if (arrival && cursor.provisional && !firstLook && !visible && needsUser(inHand)) return take(now, queue[0]);
 
   const newOffer = inHand.record.offers.length > (before.inHand?.record.offers.length ?? 0);
   if ((cursor.topic === undefined && needsUser(inHand)) || (newOffer && !writing)) return take(now, inHand);
@@ -154,5 +188,6 @@ function afterChangeElsewhere(state: InboxState, was: TopicState, topic: TopicSt
     return { ...(isWriting(state) ? state : take(state, state.inHand)), notice: { tone: 'info', text } };
   }
   if (!topic.packet || !was.packet || wordingOf(topic.packet) === wordingOf(was.packet)) return state;
-  return { ...state, notice: { tone: 'info', text: 'The agent reworded this question. What you typed is kept.' } };
+  const kept = isWriting(state) ? ' What you typed is kept.' : '';
+  return { ...state, notice: { tone: 'info', text: `The agent reworded this question.${kept}` } };
 }

@@ -16,15 +16,32 @@ export interface TopicSummary {
   id: string;
   label: string;
   question: string;
+  wording: string;
   status: TopicStatus;
   /** The answer, or why there is none. */
   outcome?: string;
 }
 
+/** What the rules of a form need to know of a topic. */
+export interface Offering {
+  options: { key: string; label: string }[];
+  allowCustom: boolean;
+  multiSelect: boolean;
+  /** What the form holds until the user says otherwise: the recommendation, or the answer on record. */
+  preset: { picks: string[]; typing: boolean; text: string; rationale: string };
+  /** The option that a note amounts to: Send back, on a sign-off. */
+  noteOption?: string;
+}
+
+export interface Reply {
+  picks: string[];
+  text?: string;
+  rationale: string;
+}
+
 /** A topic as the inbox gives it to whatever draws it. */
-export interface TopicContent extends TopicSummary {
+export interface TopicContent extends TopicSummary, Offering {
   decisionId: string;
-  wording: string;
   closedAt?: string;
   kind?: 'question' | 'permission' | 'input' | 'approval';
   task?: string;
@@ -33,8 +50,6 @@ export interface TopicContent extends TopicSummary {
   files: string[];
   options: OptionView[];
   recommendationReason?: string;
-  allowCustom: boolean;
-  multiSelect: boolean;
   notes: string[];
   /** Whether the form shows: the topic is open, or its answer is being changed. */
   editing: boolean;
@@ -46,18 +61,20 @@ export interface TopicContent extends TopicSummary {
   offer?: string;
 }
 
-export interface TopicView extends Omit<TopicContent, 'context'> {
+/** A topic on any screen, however that draws the context. */
+export type Shown = Omit<TopicContent, 'context'>;
+
+export interface TopicView extends Shown {
   /** Safe to insert: see editor/markdown.ts. */
   contextHtml: string;
   longContext: boolean;
   precedents: { id: string; title: string; answer: string; replaced: boolean }[];
 }
 
-export interface Recommendation {
-  id: string;
-  wording: string;
-  question: string;
-  answer: string;
+/** What Accept the Remaining would record. */
+export interface Remaining {
+  answers: { id: string; wording: string; question: string; answer: string; recommended: boolean; reply: Reply }[];
+  digest: string;
 }
 
 export interface ListView<Topic = TopicView> {
@@ -74,7 +91,9 @@ export interface ListView<Topic = TopicView> {
   topics: TopicSummary[];
   /** Absent while the summary shows. */
   topic?: Topic;
-  recommendations: Recommendation[];
+  remaining: Remaining;
+  /** The user made the list from pasted text, and takes its answers back by the clipboard. */
+  canCopyAnswers: boolean;
   /** The message that tells an agent that has stopped waiting to go on. */
   handOver?: string;
 }
@@ -98,6 +117,8 @@ export interface Notice {
   text: string;
   /** The list whose answer a receipt reports, so that the user can go back to it. */
   list?: string;
+  /** It asks the user to fetch the agent, so it goes once an agent has come. */
+  untilAgentComes?: boolean;
 }
 
 export interface InboxView<Topic = TopicContent> {
@@ -105,10 +126,11 @@ export interface InboxView<Topic = TopicContent> {
   /** The other lists and lone questions that are open. */
   queue: QueueItem[];
   notice?: Notice;
+  /** The workspace is not trusted, so nothing can be answered. */
+  readOnly?: boolean;
 }
 
 export interface PanelState extends InboxView<TopicView> {
-  trusted: boolean;
   windowFocused: boolean;
   problems: ProblemView[];
 }
@@ -116,6 +138,6 @@ export interface PanelState extends InboxView<TopicView> {
 export type HostMessage = {
   type: 'state';
   state: PanelState;
-  /** The `serial` of the page's last request that the state reflects. */
+  /** The `serial` of the page's last message that the state reflects. */
   handled: number;
 };

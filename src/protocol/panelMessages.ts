@@ -20,34 +20,30 @@ function allOf<P extends Properties>(properties: P): RecordSchema<P, keyof P & s
 const id = text(undefined, { pattern: '^D-[A-Z0-9_-]{1,64}$' });
 const picks = list(text(), undefined, { maxItems: LIMITS.options });
 
-/** What the user has entered on a topic and not yet confirmed. */
-const DRAFT = record(
-  {
-    picks,
-    /** The labels that the picks had when the draft was saved. */
-    labels: picks,
-    /** Whether "Your own answer" is selected. Its text is kept either way. */
-    typing: flag(),
-    text: text(),
-    rationale: text(),
-    discussing: flag(),
-    note: text(),
-  },
-  ['picks', 'typing', 'text', 'rationale', 'discussing', 'note'],
-);
+/** What the user has entered on a topic and not yet confirmed. What they have not touched is absent. */
+const DRAFT = record({
+  picks,
+  /** The labels that the picks had when they were made. */
+  labels: picks,
+  /** Whether "Your own answer" is selected. Its text is kept either way. */
+  typing: flag(),
+  text: text(),
+  rationale: text(),
+  discussing: flag(),
+  note: text(),
+});
 
 /** A request about a list names it, so that a page that lags behind cannot act on another one. */
 const inList = { list: text() };
 
 const INBOX_REQUESTS = {
-  confirm: record({ ...inList, id, wording: text(), closedAt: text(), picks, text: text(), rationale: text() }, [
-    'list',
-    'id',
-    'wording',
-    'picks',
-    'rationale',
-  ]),
-  acceptAll: allOf({ ...inList, shown: list(allOf({ id, wording: text() }), undefined, { maxItems: LIMITS.topics }) }),
+  confirm: record(
+    { ...inList, id, wording: text(), closedAt: text(), changing: flag(), picks, text: text(), rationale: text() },
+    ['list', 'id', 'wording', 'picks', 'rationale'],
+  ),
+  /** `shown` is the digest of the preview. */
+  acceptAll: allOf({ ...inList, shown: text() }),
+  cancelChange: allOf({ ...inList, id }),
   discuss: allOf({ ...inList, id, note: text() }),
   setAside: allOf({ ...inList, id }),
   offer: allOf({ ...inList, topic: text(), shown: text(), accept: flag() }),
@@ -64,21 +60,33 @@ const EDITOR_REQUESTS = {
   openDecision: allOf({ ...inList, id }),
   openProblem: allOf({ key: text() }),
   command: allOf({
-    command: keyword(['sample', 'connectAgent', 'trust', 'stage', 'showRecord', 'copyHandOver', 'chatHandOver']),
+    command: keyword([
+      'sample',
+      'connectAgent',
+      'trust',
+      'stage',
+      'showRecord',
+      'copyHandOver',
+      'chatHandOver',
+      'copyAnswers',
+    ]),
   }),
 };
 
-/** These get no reply. */
-const REPORTS = { ready: record({}), draft: allOf({ ...inList, id, draft: DRAFT }) };
+/** `draft` holds the fields that a gesture has changed. */
+const EDIT = { edit: allOf({ ...inList, id, draft: DRAFT }) };
 
 function numbered({ properties, required = [] }: Schema): Schema {
   return record<Properties, string>({ serial: integer(), ...properties }, ['serial', ...required]);
 }
 
 export const MESSAGE_SCHEMAS: Record<string, Schema> = {
-  ...REPORTS,
+  ready: record({}),
   ...Object.fromEntries(
-    Object.entries({ ...INBOX_REQUESTS, ...EDITOR_REQUESTS }).map(([type, schema]) => [type, numbered(schema)]),
+    Object.entries({ ...INBOX_REQUESTS, ...EDITOR_REQUESTS, ...EDIT }).map(([type, schema]) => [
+      type,
+      numbered(schema),
+    ]),
   ),
 };
 
@@ -89,4 +97,5 @@ export type InboxRequest = OneOf<typeof INBOX_REQUESTS>;
 export type EditorRequest = OneOf<typeof EDITOR_REQUESTS>;
 export type PanelRequest = InboxRequest | EditorRequest;
 export type PanelCommand = Accepted<typeof EDITOR_REQUESTS.command>['command'];
-export type PageMessage = OneOf<typeof REPORTS> | (PanelRequest & { serial: number });
+export type Edit = OneOf<typeof EDIT>;
+export type PageMessage = { type: 'ready' } | ((PanelRequest | Edit) & { serial: number });

@@ -103,6 +103,7 @@ for (const theme of Object.keys(THEMES) as Theme[]) {
     );
     project.write('.paqad/decisions/resolved', 'in the way');
     await readTheQuestion(editor);
+    await panel.own.fill('eu-logs');
     await panel.button('Confirm').click();
     await see('Not saved');
     await check('input and error');

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { CHECKOUT, openPacket, richPacket } from '../support/samples';
 import { expect, test } from './support/fixtures';
-import { panelOf, pressEnterOnArrival } from './support/panel';
+import { panelOf } from './support/panel';
 import { readTheQuestion, sharedWindow } from './support/sharedWindow';
 
 const [SCOPE, STORAGE, AUTH, DOCS] = CHECKOUT.decisions.map(({ problem }) => problem);
@@ -45,7 +45,7 @@ test('works by keyboard alone, from the shortcut to the summary', async () => {
   await expect(panel.frame.getByText('Nothing to decide')).toBeVisible();
 });
 
-test('N parked questions and sign-offs take N keys, each with its task and reasoning', async () => {
+test('N parked questions and sign-offs come one after another, each with its task and reasoning', async () => {
   const { editor, project, panel } = at;
   await project.call('add_task', { id: 'mail', title: 'Send the newsletter' });
   await project.call('ask_decision', {
@@ -74,6 +74,8 @@ test('N parked questions and sign-offs take N keys, each with its task and reaso
   await panel.shows('Which bucket?');
   await expect(panel.frame.getByText('Do not enter secrets')).toBeVisible();
   await expect(panel.option('eu-logs')).toHaveAccessibleDescription(/only one in the EU/);
+  await expect(panel.own).toBeFocused();
+  await panel.option('eu-logs').click();
   await editor.page.keyboard.press('Enter');
   await expect(panel.frame.locator('.context')).toHaveText('Wrote three pages.');
   await editor.page.keyboard.press('Enter');
@@ -219,15 +221,17 @@ test('the sample is a real list that leaves nothing in the project', async () =>
   await panel.button('Done').click();
 });
 
-test('Enter meant for Done does not answer a question that has just arrived', async () => {
+test('an arrival leaves the summary on screen, and Enter meant for Done does not answer it', async () => {
   const { editor, project, panel } = at;
   project.writePacket('pending', openPacket());
   await panel.answer('SQS');
   await expect(panel.button('Done')).toBeFocused();
   await readTheQuestion(editor);
-  await pressEnterOnArrival(panel.frame, 'May I drop the table?');
   await project.call('ask_decision', { kind: 'permission', question: 'May I drop the table?', recommendation: 'Yes.' });
-  await expect(panel.notice).toContainText('has just changed');
+  await expect(panel.frame.getByText('Next: May I drop the table?')).toBeVisible();
+  await panel.shows('Decided');
+  await editor.page.keyboard.press('Enter');
+  await panel.shows('May I drop the table?');
   expect(project.names('parked')).toHaveLength(1);
 });
 
@@ -256,10 +260,10 @@ test('a pick lapses when its option is relabelled, and typed text stays', async 
     title: 'Tidy',
     decisions: [{ id: 'a', problem: 'Tidy up?', suggestions: ['Yes', { value: 'no', label }] }],
   });
-  await project.call('collect_decisions', list('Not now'));
+  const { id: listId } = await project.call('collect_decisions', list('Not now'));
   await panel.option('Not now').click();
   await panel.rationale.fill('Busy');
-  await project.call('collect_decisions', list('Delete everything'));
+  await project.call('collect_decisions', { ...list('Delete everything'), listId });
   await expect(panel.notice).toContainText('reworded');
   await expect(panel.option('Delete everything')).not.toBeChecked();
   await expect(panel.rationale).toHaveValue('Busy');

@@ -85,6 +85,13 @@ describe('at the start', () => {
     expect(reloadedAt('2', 'b').sees(list('1', 'a'), list('2', 'ABC')).at).toBe('1 a');
     expect(reloadedAt('2').sees(list('2', 'ABC')).at).toBe('nothing');
   });
+
+  test('a reload returns to the summary of a collected list until its answers are copied', () => {
+    const done = list('2', 'AB');
+    const collected = (finished: boolean) => ({ ...done, record: { ...done.record, origin: 'collect', finished } });
+    expect(reloadedAt('2').seesWhileHidden(list('1', 'a'), collected(false)).at).toBe('2 summary');
+    expect(reloadedAt('2').sees(collected(true)).at).toBe('nothing');
+  });
 });
 
 describe('after the user has dealt with a topic', () => {
@@ -144,12 +151,19 @@ describe('when somebody else writes', () => {
     expect(showing(list('1', 'ab')).step(1).sees(list('1', 'ab'), urgent).at).toBe('1 b');
   });
 
-  test('an arrival leaves a hidden list in hand if it has a draft', () => {
-    expect(
-      showing(list('1', 'ab'))
-        .drafts('D-1B', { picks: ['no'] })
-        .seesWhileHidden(list('1', 'ab'), urgent).at,
-    ).toBe('1 a');
+  test('an arrival leaves a hidden list in hand, unless the user has never seen it', () => {
+    expect(showing(list('1', 'ab')).seesWhileHidden(list('1', 'ab'), urgent).at).toBe('1 a');
+    const unseen = () => new Machine().seesWhileHidden(list('1', 'ab'));
+    expect(unseen().seesWhileHidden(list('1', 'ab'), urgent).at).toBe('2 a');
+    expect(unseen().sees(list('1', 'ab')).seesWhileHidden(list('1', 'ab'), urgent).at).toBe('1 a');
+  });
+
+  test("an arrival leaves the user's summary on screen, but not one that somebody else brought about", () => {
+    const done = list('1', 'AB');
+    const inbox = showing(list('1', 'Ab')).after('dealtWith', done);
+    expect(inbox.sees(done, urgent).at).toBe('1 summary');
+    expect(inbox.seesWhileHidden(done, urgent).at).toBe('2 a');
+    expect(showing(list('1', 'Ab')).sees(done).sees(done).sees(done, urgent).at).toBe('2 a');
   });
 
   test('a topic that is answered elsewhere gives way to the next, with a word', () => {

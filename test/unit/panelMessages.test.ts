@@ -21,7 +21,7 @@ test("a page's message is accepted only in its exact form", () => {
     { ...CONFIRM, picks: 'a' },
     { ...CONFIRM, wording: undefined },
     { type: 'command', serial: 1, command: 'workbench.action.quit' },
-    { type: 'draft', list: '', id: 'D-1', draft: { text: 1 } },
+    { type: 'edit', serial: 1, list: '', id: 'D-1', draft: { text: 1 } },
   ];
   for (const message of refused)
     expect(() => checkedMessage(message)).toThrow(expect.objectContaining({ code: 'invalid_input' }));

@@ -1,6 +1,7 @@
 // The only file that imports the toolkit, which is archived upstream.
 import { provideVSCodeDesignSystem, vsCodeBadge, vsCodeButton, vsCodeTextArea } from '@vscode/webview-ui-toolkit';
 import { h, type ComponentChildren, type VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 
 provideVSCodeDesignSystem().register(vsCodeBadge(), vsCodeButton(), vsCodeTextArea());
 
@@ -37,10 +38,16 @@ interface TextBoxProps {
 }
 
 export function TextBox({ id, name, placeholder, value, onInput, disabled = false, lead }: TextBoxProps): VNode {
+  const box = useRef<HTMLElement>(null);
+  // The toolkit passes a value on a frame later, and a key that came before that would overwrite it.
+  useLayoutEffect(() => {
+    const control = box.current?.shadowRoot?.querySelector('textarea');
+    if (control && control.value !== value) control.value = value;
+  });
   const input = (event: Event): void => onInput((event.currentTarget as HTMLTextAreaElement).value);
   return h(
     'vscode-text-area',
-    { id, placeholder, value, disabled, rows: 1, onInput: input, 'data-lead': lead || undefined },
+    { id, ref: box, placeholder, value, disabled, rows: 1, onInput: input, 'data-lead': lead || undefined },
     name,
   ) as VNode;
 }

@@ -1,23 +1,14 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
-import type { ListView, Notice, PanelState, Recommendation } from '../../src/protocol/panel';
+import { useLayoutEffect } from 'preact/hooks';
+import type { ListView, PanelState } from '../../src/protocol/panel';
 import { AnswerForm } from './AnswerForm';
 import { Empty, ListBanners, Notices, Problems, Untrusted } from './Banners';
 import { ClosedTopic } from './ClosedTopic';
+import { focusLead } from './focus';
 import { Header } from './Header';
-import { request } from './host';
-import { focusLead, useKeys } from './keys';
+import { screen } from './host';
 import { Question } from './Question';
 import { AcceptAll, Summary } from './Summary';
-
-interface Props {
-  state: PanelState;
-  /** Why the last press did nothing. */
-  hint: string;
-  explain: (reason: string) => void;
-  /** Counts the user's requests that the host has dealt with. */
-  turn: number;
-}
 
 /** What a screen reader hears when the view changes. The question's heading announces itself. */
 function announcement(list: ListView | undefined): string {
@@ -29,15 +20,13 @@ function announcement(list: ListView | undefined): string {
   return `${paused ? 'Paused. ' : ''}${place}, ${topic.status}.`;
 }
 
-export function App({ state, hint, explain, turn }: Props): VNode {
-  const { list, queue, problems, trusted } = state;
+export function App({ state }: { state: PanelState }): VNode {
+  const { list, queue, problems, notice } = state;
+  const { accepting, hint } = screen;
+  const trusted = !state.readOnly;
   const topic = list?.topic;
-  const [preview, setPreview] = useState<{ turn: number; list?: string; shown: Recommendation[] }>();
-  const accepting = preview?.turn === turn && preview.list === list?.key && topic ? preview.shown : undefined;
-  // A rewording or a sent note starts the form afresh from the host's draft.
-  const form = [topic?.decisionId, topic?.wording, topic?.editing, topic?.notes.length].join();
-  const view = [list?.key, form, accepting !== undefined].join();
-  const notice: Notice | undefined = hint ? { tone: 'info', text: hint } : state.notice;
+  const form = [list?.key, topic?.decisionId, topic?.editing].join();
+  const view = [form, topic?.notes.length, accepting].join();
 
   useLayoutEffect(() => {
     // Scrolling now would lay the page out once more before it is painted.
@@ -46,29 +35,16 @@ export function App({ state, hint, explain, turn }: Props): VNode {
   }, [view]);
   useLayoutEffect(() => {
     if (document.activeElement?.localName !== 'vscode-text-area') focusLead(list?.paused);
-  }, [list?.paused]);
-  useKeys(({ name, inText }) => {
-    const by = inText || accepting ? undefined : { ArrowLeft: -1, ArrowRight: 1 }[name];
-    if (by !== undefined) request({ type: 'step', by });
-    return by !== undefined;
-  });
+  }, [list?.paused, topic?.wording]);
 
   const body = (shown: ListView): VNode => {
-    if (accepting) return <AcceptAll list={shown} shown={accepting} onClose={() => setPreview(undefined)} />;
+    if (accepting) return <AcceptAll list={shown} />;
     if (!topic) return <Summary list={shown} queue={queue} trusted={trusted} />;
-    const acceptAll = (): void => setPreview({ turn, list: shown.key, shown: shown.recommendations });
     return (
       <>
         <Question list={shown.key} topic={topic} />
         {topic.editing ? (
-          <AnswerForm
-            key={form}
-            list={shown}
-            topic={topic}
-            trusted={trusted}
-            explain={explain}
-            onAcceptAll={acceptAll}
-          />
+          <AnswerForm key={form} list={shown} topic={topic} trusted={trusted} />
         ) : (
           <ClosedTopic list={shown} topic={topic} trusted={trusted} />
         )}
@@ -83,7 +59,7 @@ export function App({ state, hint, explain, turn }: Props): VNode {
       {list && <Header list={list} queue={queue} />}
       {list && trusted && <ListBanners list={list} />}
       {list ? body(list) : <Empty trusted={trusted} />}
-      <Notices notice={notice} />
+      <Notices notice={notice} hint={hint} />
       <p class="unseen" aria-live="polite">
         {announcement(list)}
       </p>

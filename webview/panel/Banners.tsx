@@ -5,13 +5,13 @@ import { Callout } from '../components/blocks';
 import { Icon } from '../components/Icon';
 import { LinkButton } from '../components/links';
 import { Button } from '../components/toolkit';
-import { request, requestOnce } from './host';
+import { screen } from './host';
 
 export function Problems({ problems }: { problems: ProblemView[] }): VNode {
   const row = ({ key, file, cause, conflict }: ProblemView): VNode => (
     <li key={key + cause}>
       <span class="path">{file}</span> {conflict ? `${cause}: two branches differ on it.` : `${cause}.`}{' '}
-      <LinkButton onClick={() => request({ type: 'openProblem', key })}>
+      <LinkButton onClick={() => screen.tell({ type: 'openProblem', key })}>
         {conflict ? 'Open in the merge editor' : 'Open the file'}
       </LinkButton>
     </li>
@@ -31,7 +31,7 @@ export function Untrusted(): VNode {
   return (
     <Callout icon="workspace-untrusted" tone="warning">
       This workspace is not trusted, so decisions can only be browsed.{' '}
-      <LinkButton onClick={() => request({ type: 'command', command: 'trust' })}>Manage trust</LinkButton>
+      <LinkButton onClick={() => screen.tell({ type: 'command', command: 'trust' })}>Manage trust</LinkButton>
     </Callout>
   );
 }
@@ -44,7 +44,7 @@ export function ListBanners({ list }: { list: ListView }): VNode {
         <Callout icon="debug-pause">
           <p>Paused. Your answers are kept, and the rest stay open.</p>
           <div class="actions">
-            <Button primary lead onClick={() => requestOnce({ type: 'continue', list: list.key })}>
+            <Button primary lead onClick={() => screen.write({ type: 'continue', list: list.key })}>
               Continue
             </Button>
           </div>
@@ -57,14 +57,24 @@ export function ListBanners({ list }: { list: ListView }): VNode {
             {list.handOver}
           </p>
           <p class="links">
-            <LinkButton onClick={() => request({ type: 'command', command: 'copyHandOver' })}>Copy</LinkButton>
-            <LinkButton onClick={() => request({ type: 'command', command: 'chatHandOver' })}>Put in chat</LinkButton>
+            <LinkButton onClick={() => screen.tell({ type: 'command', command: 'copyHandOver' })}>Copy</LinkButton>
+            <LinkButton onClick={() => screen.tell({ type: 'command', command: 'chatHandOver' })}>
+              Put in chat
+            </LinkButton>
           </p>
         </Callout>
       )}
+      {list.canCopyAnswers && list.topic && (
+        <p class="small">
+          <LinkButton onClick={() => screen.tell({ type: 'command', command: 'copyAnswers' })}>
+            <Icon name="copy" />
+            Copy Answers
+          </LinkButton>
+        </p>
+      )}
       {list.canHandBack && (
         <p class="small">
-          <LinkButton onClick={() => requestOnce({ type: 'handBack', list: list.key })}>
+          <LinkButton onClick={() => screen.write({ type: 'handBack', list: list.key })}>
             <Icon name="terminal" />
             Answer in the terminal instead
           </LinkButton>
@@ -79,14 +89,14 @@ function NoticeLine({ notice: { tone, text, list } }: { notice: Notice }): VNode
     <p class={`status-line with-icon small ${tone}`}>
       <Icon name={{ error: 'error', info: 'info', done: 'check' }[tone]} />
       <span>
-        {text} {list !== undefined && <LinkButton onClick={() => request({ type: 'show', list })}>Review</LinkButton>}
+        {text} {list !== undefined && <LinkButton onClick={() => screen.go({ type: 'show', list })}>Review</LinkButton>}
       </span>
     </p>
   );
 }
 
 /** Pinned below the footer, which makes room for it. */
-export function Notices({ notice }: { notice: Notice | undefined }): VNode {
+export function Notices({ notice, hint }: { notice: Notice | undefined; hint: string }): VNode {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() =>
@@ -97,7 +107,8 @@ export function Notices({ notice }: { notice: Notice | undefined }): VNode {
   }, []);
   return (
     <div class="status" role="status" ref={box}>
-      {notice && <NoticeLine notice={notice} />}
+      {notice && (!hint || notice.tone === 'error') && <NoticeLine notice={notice} />}
+      {hint && <NoticeLine notice={{ tone: 'info', text: hint }} />}
     </div>
   );
 }
@@ -110,10 +121,10 @@ export function Empty({ trusted }: { trusted: boolean }): VNode {
       <p class="muted">Each answer is saved in .paqad/decisions, so that reviewers can see why the code is as it is.</p>
       {trusted && (
         <div class="actions">
-          <Button primary onClick={() => requestOnce({ type: 'command', command: 'sample' })}>
+          <Button primary onClick={() => screen.write({ type: 'command', command: 'sample' })}>
             Try a sample list
           </Button>
-          <Button onClick={() => request({ type: 'command', command: 'connectAgent' })}>Connect an agent</Button>
+          <Button onClick={() => screen.tell({ type: 'command', command: 'connectAgent' })}>Connect an agent</Button>
         </div>
       )}
     </div>

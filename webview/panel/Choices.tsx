@@ -1,32 +1,31 @@
 import type { VNode } from 'preact';
-import { isPicked, ownDigit, withPick } from '../../src/inbox/draft';
+import { isPicked, selectingOwn, selectingRow, writing, type Form } from '../../src/inbox/draft';
+import { leadOf, ownDigit } from '../../src/inbox/keys';
 import type { OptionView, TopicView } from '../../src/protocol/panel';
-import type { Draft } from '../../src/protocol/panelMessages';
 import { FileLink } from '../components/links';
 import { OptionText } from '../components/OptionText';
 import { TextBox } from '../components/toolkit';
-import { request } from './host';
-import { focusOn } from './keys';
+import { focusOn } from './focus';
+import { screen } from './host';
+import { openFile } from './Question';
 
 interface Props {
   list: string;
   topic: TopicView;
-  draft: Draft;
+  form: Form;
   disabled: boolean;
-  onChange: (draft: Draft) => void;
 }
 
-export function Choices({ list, topic, draft, disabled, onChange }: Props): VNode {
+export function Choices({ list, topic, form, disabled }: Props): VNode {
   const { options, multiSelect } = topic;
   const type = multiSelect ? 'checkbox' : 'radio';
-  const leadIndex = Math.max(
-    0,
-    options.findIndex(({ key }) => isPicked(draft, topic, key)),
-  );
+  const lead = leadOf(form, topic);
+  // A click, not a change: one on the default makes it the user's choice.
+  const select = (row: number) => (): void => screen.edit(selectingRow(form, topic, row));
 
   const row = (option: OptionView, index: number): VNode => {
     const { key, recommended, file } = option;
-    const checked = isPicked(draft, topic, key);
+    const checked = isPicked(form, topic, key);
     const id = `option-${index}`;
     const reason = recommended ? topic.recommendationReason : undefined;
     return (
@@ -37,10 +36,11 @@ export function Choices({ list, topic, draft, disabled, onChange }: Props): VNod
             type={type}
             name="answer"
             checked={checked}
-            data-lead={(index === leadIndex && !draft.typing) || undefined}
+            data-row={index}
+            data-lead={index === lead || undefined}
             aria-labelledby={`${id}-label`}
             aria-describedby={`${id}-details`}
-            onChange={() => onChange(withPick(draft, topic, key))}
+            onClick={select(index)}
           />
           <span class="digit" aria-hidden="true">
             {index < 9 && index + 1}
@@ -55,7 +55,7 @@ export function Choices({ list, topic, draft, disabled, onChange }: Props): VNod
         </label>
         {file && (
           <p class="option-file small">
-            <FileLink file={file} onOpen={(link) => request({ type: 'openFile', list, link })} />
+            <FileLink file={file} onOpen={(link) => openFile(list, link)} />
           </p>
         )}
       </div>
@@ -67,10 +67,10 @@ export function Choices({ list, topic, draft, disabled, onChange }: Props): VNod
       id="own"
       name="Your own answer"
       placeholder="Your own answer…"
-      value={draft.text}
+      value={form.text}
       disabled={disabled}
-      lead={draft.typing}
-      onInput={(text) => onChange({ ...draft, text, typing: true })}
+      lead={lead === 'own'}
+      onInput={(text) => screen.edit(writing(form, topic, 'own', text))}
     />
   );
   if (options.length === 0) return ownBox;
@@ -81,11 +81,11 @@ export function Choices({ list, topic, draft, disabled, onChange }: Props): VNod
       {options.map(row)}
       {topic.allowCustom && (
         <div
-          class={`option own ${draft.typing ? 'checked' : ''}`}
+          class={`option own ${form.typing ? 'checked' : ''}`}
           onClick={(event) => {
             // A click in the box means the typed answer, so that Enter there never confirms another option.
-            if (!disabled && !draft.typing && !(event.target instanceof HTMLInputElement))
-              onChange({ ...draft, typing: true });
+            if (!disabled && !form.typing && !(event.target instanceof HTMLInputElement))
+              screen.edit(selectingOwn(form, topic));
             if (event.detail > 0) focusOn('#own');
           }}
         >
@@ -93,9 +93,10 @@ export function Choices({ list, topic, draft, disabled, onChange }: Props): VNod
             id="own-choice"
             type={type}
             name="answer"
-            checked={draft.typing}
+            checked={form.typing}
             aria-label="Your own answer"
-            onChange={() => onChange({ ...draft, typing: !draft.typing })}
+            data-row={options.length}
+            onClick={select(options.length)}
           />
           <span class="digit" aria-hidden="true">
             {ownDigit(topic)}

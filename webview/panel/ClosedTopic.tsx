@@ -2,14 +2,14 @@ import type { VNode } from 'preact';
 import type { ListView, TopicView } from '../../src/protocol/panel';
 import { Callout, Outcome } from '../components/blocks';
 import { Button } from '../components/toolkit';
-import { request, requestOnce } from './host';
+import { screen } from './host';
 import { STATUS_ICONS } from './statusIcons';
 
 /** A topic that is closed. It has no Confirm, so it cannot be answered twice. */
 export function ClosedTopic({ list, topic, trusted }: { list: ListView; topic: TopicView; trusted: boolean }): VNode {
   const settle = (accept: boolean): void =>
-    requestOnce({ type: 'offer', list: list.key, topic: topic.id, shown: topic.offer ?? '', accept });
-  const { text, rationale, note } = topic.draft;
+    screen.write({ type: 'offer', list: list.key, topic: topic.id, shown: topic.offer ?? '', accept });
+  const { text = '', rationale = '', note = '' } = topic.draft;
   const onRecord = `${topic.outcome} ${topic.rationale}`;
   const unsent = [text, rationale, note].filter((typed) => !onRecord.includes(typed.trim())).join('\n');
   return (
@@ -42,11 +42,11 @@ export function ClosedTopic({ list, topic, trusted }: { list: ListView; topic: T
         </Callout>
       ) : (
         <div class="actions">
-          <Button primary lead onClick={() => request({ type: 'show', list: list.key })}>
+          <Button primary lead onClick={() => screen.go({ type: 'show', list: list.key })}>
             {list.complete ? 'Summary' : 'Next open topic'}
           </Button>
           {topic.canChange && trusted && (
-            <Button onClick={() => request({ type: 'show', list: list.key, topic: topic.id, changing: true })}>
+            <Button onClick={() => screen.go({ type: 'show', list: list.key, topic: topic.id, changing: true })}>
               {topic.status === 'answered' ? 'Change answer' : 'Answer after all'}
             </Button>
           )}

@@ -3,8 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ListView, QueueItem, TopicSummary } from '../../src/protocol/panel';
 import { Icon } from '../components/Icon';
 import { Badge } from '../components/toolkit';
-import { request } from './host';
-import { useKeys } from './keys';
+import { screen } from './host';
 import { STATUS_ICONS } from './statusIcons';
 
 function Topics({ list }: { list: ListView }): VNode {
@@ -28,7 +27,7 @@ function Topics({ list }: { list: ListView }): VNode {
         title={outcome === undefined ? question : `${question}\n${outcome}`}
         // Left and Right reach the others, so the strip is one tab stop.
         tabIndex={id === current ? 0 : -1}
-        onClick={() => request({ type: 'show', list: list.key, topic: id })}
+        onClick={() => screen.go({ type: 'show', list: list.key, topic: id })}
       >
         <Icon name={id === current && status === 'open' ? 'circle-large-filled' : STATUS_ICONS[status]} />
         <bdi class="chip-label">{label}</bdi> {status === 'answered' && <bdi class="chip-answer">{outcome}</bdi>}
@@ -46,10 +45,11 @@ function Topics({ list }: { list: ListView }): VNode {
 
 function Queue({ items }: { items: QueueItem[] }): VNode {
   const [open, setOpen] = useState(false);
-  useKeys(({ name }) => {
-    if (name === 'Escape') setOpen(false);
-    return false;
-  });
+  useLayoutEffect(() => {
+    const close = ({ key }: KeyboardEvent): void => void (key === 'Escape' && setOpen(false));
+    document.addEventListener('keydown', close);
+    return () => document.removeEventListener('keydown', close);
+  }, []);
   const row = ({ key, title, detail }: QueueItem): VNode => (
     <li key={key}>
       <button
@@ -57,7 +57,7 @@ function Queue({ items }: { items: QueueItem[] }): VNode {
         class="row"
         onClick={() => {
           setOpen(false);
-          request({ type: 'show', list: key });
+          screen.go({ type: 'show', list: key });
         }}
       >
         <span dir="auto">{title}</span> <span class="muted small">{detail}</span>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { Icon } from '../components/Icon';
-import { focusOn } from './keys';
+import { focusOn } from './focus';
 
 export interface MenuItem {
   label: string;

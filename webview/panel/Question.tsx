@@ -5,7 +5,14 @@ import { Callout, Note } from '../components/blocks';
 import { Icon } from '../components/Icon';
 import { FileLink, LinkButton } from '../components/links';
 import { Markdown } from '../components/Markdown';
-import { request } from './host';
+import { focusLead } from './focus';
+import { screen } from './host';
+
+/** After a click on a link, the keys are for the form again. Whoever tabbed to it keeps their place. */
+export function openFile(list: string, link: string): void {
+  screen.tell({ type: 'openFile', list, link });
+  if (!document.activeElement?.matches(':focus-visible')) focusLead();
+}
 
 function Context({ topic, onOpenFile }: { topic: TopicView; onOpenFile: (file: string) => void }): VNode {
   const [unfolded, setUnfolded] = useState(false);
@@ -27,7 +34,7 @@ function Context({ topic, onOpenFile }: { topic: TopicView; onOpenFile: (file: s
 
 /** What is asked, and all that the agent says about it. */
 export function Question({ list, topic }: { list: string; topic: TopicView }): VNode {
-  const openFile = (link: string): void => request({ type: 'openFile', list, link });
+  const open = (link: string): void => openFile(list, link);
   return (
     <div class="question">
       {topic.task && (
@@ -41,11 +48,11 @@ export function Question({ list, topic }: { list: string; topic: TopicView }): V
       <h2 id="question" dir="auto" aria-live="polite">
         {topic.question}
       </h2>
-      {topic.contextHtml && <Context key={topic.decisionId} topic={topic} onOpenFile={openFile} />}
+      {topic.contextHtml && <Context key={topic.decisionId} topic={topic} onOpenFile={open} />}
       {topic.files.length > 0 && (
         <p class="files small">
           {topic.files.map((file) => (
-            <FileLink key={file} file={file} onOpen={openFile} />
+            <FileLink key={file} file={file} onOpen={open} />
           ))}
         </p>
       )}
@@ -65,7 +72,7 @@ export function Precedents({ list, topic }: { list: string; topic: TopicView }):
   if (topic.precedents.length === 0) return null;
   const row = ({ id, title, answer, replaced }: TopicView['precedents'][number]): VNode => (
     <li key={id}>
-      <LinkButton onClick={() => request({ type: 'openDecision', list, id })}>
+      <LinkButton onClick={() => screen.tell({ type: 'openDecision', list, id })}>
         <bdi>{title}</bdi>
       </LinkButton>{' '}
       → <bdi>{answer}</bdi>

@@ -1,11 +1,10 @@
 import type { VNode } from 'preact';
-import type { ListView, QueueItem, Recommendation, TopicSummary } from '../../src/protocol/panel';
+import type { ListView, QueueItem, Remaining, TopicSummary } from '../../src/protocol/panel';
 import type { PanelCommand } from '../../src/protocol/panelMessages';
 import { Icon } from '../components/Icon';
 import { Button } from '../components/toolkit';
 import { Footer } from './Footer';
-import { request, requestOnce } from './host';
-import { useKeys } from './keys';
+import { screen } from './host';
 import { STATUS_ICONS } from './statusIcons';
 
 function summaryTitle({ topics }: ListView): string {
@@ -15,7 +14,8 @@ function summaryTitle({ topics }: ListView): string {
 }
 
 export function Summary({ list, queue, trusted }: { list: ListView; queue: QueueItem[]; trusted: boolean }): VNode {
-  const run = (command: PanelCommand) => (): void => request({ type: 'command', command });
+  const run = (command: PanelCommand) => (): void => screen.tell({ type: 'command', command });
+  const copies = list.canCopyAnswers && trusted;
   const hasRecord = list.topics.some(({ status }) => status === 'answered');
   const row = ({ id, question, status, outcome }: TopicSummary): VNode => (
     <li key={id}>
@@ -23,7 +23,7 @@ export function Summary({ list, queue, trusted }: { list: ListView; queue: Queue
         type="button"
         class={`row recap ${status}`}
         title="Review or change"
-        onClick={() => request({ type: 'show', list: list.key, topic: id })}
+        onClick={() => screen.go({ type: 'show', list: list.key, topic: id })}
       >
         <Icon name={STATUS_ICONS[status]} />
         <span class="muted" dir="auto">
@@ -47,8 +47,18 @@ export function Summary({ list, queue, trusted }: { list: ListView; queue: Queue
         </p>
       )}
       <Footer>
+        {queue[0] && (
+          <p class="reminder small" aria-live="polite">
+            <span class="muted">Next:</span> <bdi>{queue[0].title}</bdi>
+          </p>
+        )}
         <div class="actions">
-          <Button primary lead onClick={() => requestOnce({ type: 'next' })}>
+          {copies && (
+            <Button primary lead onClick={run('copyAnswers')}>
+              Copy Answers
+            </Button>
+          )}
+          <Button primary={!copies} lead={!copies} onClick={() => screen.write({ type: 'next' })}>
             {queue.length > 0 ? 'Next' : 'Done'}
           </Button>
           {hasRecord && trusted && !list.sample && <Button onClick={run('stage')}>Stage decisions</Button>}
@@ -60,38 +70,34 @@ export function Summary({ list, queue, trusted }: { list: ListView; queue: Queue
   );
 }
 
-/** Shows what will be chosen before it is. `shown` is fixed when the view opens, and the host refuses it if it has changed since. */
-export function AcceptAll({
-  list,
-  shown,
-  onClose,
-}: {
-  list: ListView;
-  shown: Recommendation[];
-  onClose: () => void;
-}): VNode {
-  useKeys(({ name }) => {
-    if (name === 'Escape') onClose();
-    return name === 'Escape';
-  });
-  const left = list.topics.filter(({ status }) => status === 'open').length - shown.length;
-  const accept = (): void =>
-    requestOnce({ type: 'acceptAll', list: list.key, shown: shown.map(({ id, wording }) => ({ id, wording })) });
-  const row = ({ id, question, answer }: Recommendation): VNode => (
+/** Shows what will be recorded before it is. The inbox refuses if that has changed by then. */
+export function AcceptAll({ list }: { list: ListView }): VNode {
+  const { answers } = list.remaining;
+  const left = list.topics.filter(({ status }) => status === 'open').length - answers.length;
+  const row = ({ id, question, answer, recommended, reply }: Remaining['answers'][number]): VNode => (
     <li key={id} class="recap">
-      <Icon name="arrow-right" />
+      <Icon name={recommended ? 'arrow-right' : 'edit'} />
       <span class="muted" dir="auto">
         {question}
       </span>{' '}
       <span class="answer" dir="auto">
         {answer}
       </span>
+      {(!recommended || reply.rationale) && (
+        <span class="muted small remark">
+          {recommended ? 'Your rationale' : 'Your choice'}
+          {reply.rationale && ': '}
+          <bdi>{reply.rationale}</bdi>
+        </span>
+      )}
     </li>
   );
   return (
     <>
-      <h2>Accept these recommendations?</h2>
-      <ul class="recaps">{shown.map(row)}</ul>
+      <h2>
+        {answers.every(({ recommended }) => recommended) ? 'Accept these recommendations?' : 'Accept these answers?'}
+      </h2>
+      <ul class="recaps">{answers.map(row)}</ul>
       {left > 0 && (
         <p class="muted small">
           {left === 1 ? '1 other topic needs' : `${left} other topics need`} an answer of your own.
@@ -99,10 +105,10 @@ export function AcceptAll({
       )}
       <Footer>
         <div class="actions">
-          <Button primary lead decides onClick={accept}>
-            {`Accept ${shown.length}`}
+          <Button primary lead decides onClick={() => screen.acceptRemaining()}>
+            {`Accept ${answers.length}`}
           </Button>
-          <Button onClick={onClose}>Cancel</Button>
+          <Button onClick={() => screen.previewRemaining(false)}>Cancel</Button>
         </div>
       </Footer>
     </>

@@ -1,45 +1,41 @@
-import { useLayoutEffect } from 'preact/hooks';
+// Hands the page's keys to the screen, whose rules say what they do.
+import type { Key } from '../../src/inbox/keys';
+import { focusAt } from './focus';
+import { screen } from './host';
 
-export interface Key {
-  name: string;
-  /** The digit on the key, also on layouts where typing it takes Shift. */
-  digit?: number;
-  target: Element;
-  inText: boolean;
-  /** On a button or link, which has its own use for Enter. */
-  onControl: boolean;
+/** The keys without a character that mean something on a form or in a text box. */
+const NAMED = /^(Enter|Escape|Tab|Backspace|Delete|Home|End|Arrow\w+)$/;
+
+function keyOf(event: KeyboardEvent): Key | undefined {
+  const { key: name, code, shiftKey, repeat } = event;
+  if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState('AltGraph')) return undefined;
+  const at = performance.now();
+  if (name === 'Enter' && shiftKey) return { name, text: '\n', at };
+  if (NAMED.test(name)) return { name: shiftKey ? `Shift+${name}` : name, repeat, at };
+  if ([...name].length > 1) return undefined;
+  const digit = /^(\d)$/.exec(name) ?? (shiftKey ? null : /^Digit(\d)$/.exec(code));
+  return { name, text: name, digit: digit ? Number(digit[1]) : undefined, repeat, at };
 }
 
-/** Listens for plain keys while a view is shown. The handler returns true for a key that it used. */
-export function useKeys(handler: (key: Key) => boolean): void {
-  useLayoutEffect(() => {
-    const listener = (event: KeyboardEvent): void => {
-      const { key: name, target } = event;
-      if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element))
-        return;
-      if (event.shiftKey && !/^\d$/.test(name)) return;
-      const digit = /^(?:Digit)?(\d)$/.exec(name) ?? /^Digit(\d)$/.exec(event.code);
-      const inText = target.localName === 'vscode-text-area';
-      const onControl = target.closest('a, button, vscode-button, summary') !== null;
-      if (handler({ name, digit: digit ? Number(digit[1]) : undefined, target, inText, onControl }))
-        event.preventDefault();
-    };
-    document.addEventListener('keydown', listener);
-    return () => document.removeEventListener('keydown', listener);
+function onKeyDown(event: KeyboardEvent): void {
+  // Safari and some input methods mark the Enter that ends a composition by its key code alone.
+  if (event.isComposing || event.keyCode === 229) return event.stopImmediatePropagation();
+  const isForMenu = /^(Arrow|Escape$)/.test(event.key) && document.querySelector('[role=menu]') !== null;
+  const key = isForMenu ? undefined : keyOf(event);
+  if (key && screen.press(key, focusAt(event.target))) event.preventDefault();
+}
+
+function onPaste(event: ClipboardEvent): void {
+  const text = event.clipboardData?.getData('text/plain');
+  const focus = focusAt(document.activeElement);
+  if (text && screen.press({ name: 'Paste', text, at: performance.now() }, focus)) event.preventDefault();
+}
+
+export function installKeys(): void {
+  window.addEventListener('keydown', onKeyDown, true);
+  window.addEventListener('paste', onPaste, true);
+  // Firefox clicks a row when Space comes up, although the screen has dealt with the key.
+  window.addEventListener('keyup', (event) => {
+    if (event.key === ' ' && typeof focusAt(event.target) === 'number') event.preventDefault();
   });
-}
-
-/** Moves the focus within the page. It never takes the focus from the rest of the editor. */
-export function focusOn(selector: string, scroll: boolean = true): void {
-  const element = document.hasFocus() ? document.querySelector<HTMLElement>(selector) : null;
-  if (!element) return;
-  const focus = (): void =>
-    (element.shadowRoot?.querySelector<HTMLElement>('.control') ?? element).focus({ preventScroll: !scroll });
-  focus();
-  // A toolkit element may not have drawn its control yet.
-  if (document.activeElement !== element) requestAnimationFrame(() => void (document.hasFocus() && focus()));
-}
-
-export function focusLead(scroll: boolean = false): void {
-  focusOn('[data-lead]', scroll);
 }

@@ -1,13 +1,13 @@
 // /collect and its editor command: a wall of questions becomes a list in the panel.
 import * as vscode from 'vscode';
 import type { CollectInput } from '../../core/api';
-import { listStatusOf, type ListState } from '../../core/list';
+import { listStatusOf } from '../../core/list';
 import { parseNumberedList } from '../../core/numberedList';
+import { copyAnswers } from '../../inbox/collected';
 import { askList } from '../../operations/lists/ask';
-import { waitForList } from '../../operations/lists/wait';
-import { findList, requireList } from '../../store/lists';
+import { findList } from '../../store/lists';
 import { invalid, messageOf } from '../../util/errors';
-import { oneLine, plural, stripControls } from '../../util/text';
+import { oneLine, plural } from '../../util/text';
 import { reportFailure, requireTrust } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
@@ -20,19 +20,8 @@ function selectedText(): string {
   return editor?.selections.map((selection) => editor.document.getText(selection)).join('\n') ?? '';
 }
 
-function answersAsText({ topics }: ListState): string {
-  const lines = topics.map(({ packet, state }, index) => {
-    const { label = state === 'open' ? '(not answered yet)' : '(no answer)', rationale } = packet?.answer ?? {};
-    return `${index + 1}. ${oneLine(packet?.title ?? '')}\n   ${stripControls(label)}${rationale ? ` (${stripControls(rationale)})` : ''}`;
-  });
-  return lines.join('\n');
-}
-
-/** The answers go back by the clipboard, the way that the questions came. */
-async function copyAnswers({ store }: Project, id: string): Promise<void> {
-  const list = requireList(store.peek(), id);
-  await vscode.env.clipboard.writeText(answersAsText(list));
-  if (listStatusOf(list) === 'complete') await waitForList(id, { store, via: 'agent', waitSeconds: 0 });
+async function copyToClipboard({ store }: Project, id: string): Promise<void> {
+  await copyAnswers(store, id, (text) => vscode.env.clipboard.writeText(text));
   vscode.window.setStatusBarMessage('The answers are on the clipboard.', 4000);
 }
 
@@ -65,7 +54,7 @@ export class Collector implements vscode.Disposable {
     const items = list.decisions.map(({ problem }, index) => `${index + 1}. ${literal(problem, 300)}\n`);
     stream.markdown(`The Decision Panel now has ${plural(items.length, 'question')}:\n\n${items.join('')}`);
     stream.button(buttons.create('Open the list', () => this.services.panel.reveal({ project, id })));
-    stream.button(buttons.create('Copy the answers', () => copyAnswers(project, id)));
+    stream.button(buttons.create('Copy the answers', () => copyToClipboard(project, id)));
   }
 
   async collectSelection(): Promise<void> {
@@ -95,7 +84,7 @@ export class Collector implements vscode.Disposable {
   }
 
   private async show(project: Project, list: CollectInput): Promise<string> {
-    const { id } = await askList(list, { store: project.store, via: 'agent' });
+    const { id } = await askList(list, { store: project.store, via: 'agent' }, 'collect');
     this.open.set(id, project);
     await this.services.panel.reveal({ project, id });
     this.offerAnswers(project, id);
@@ -108,7 +97,7 @@ export class Collector implements vscode.Disposable {
       if ((list && listStatusOf(list) !== 'complete') || !this.open.delete(id)) return;
       if (!list?.topics.some(({ state }) => state === 'answered')) return;
       if (await vscode.window.showInformationMessage('The collected questions are answered.', 'Copy Answers'))
-        await copyAnswers(project, id);
+        await copyToClipboard(project, id);
     };
     offer().catch((error: unknown) => {
       this.open.delete(id);

@@ -1,5 +1,6 @@
 // The page's requests that only an editor can meet. The inbox carries out the rest.
 import * as vscode from 'vscode';
+import { copyAnswers } from '../../inbox/collected';
 import type { Inbox } from '../../inbox/inbox';
 import { carryOut, listNamed } from '../../inbox/requests';
 import type { Sample } from '../../inbox/sample';
@@ -27,7 +28,7 @@ export async function handleRequest(parts: Parts, request: PanelRequest): Promis
     case 'openProblem':
       return problems.open(request.key);
     case 'openFile':
-      return openFileLink((await listNamed(inbox, request.list)).project, request.link);
+      return openFileLink((await listNamed(inbox, request.list)).project, request.link, { preserveFocus: true });
     case 'openDecision': {
       const { root } = (await listNamed(inbox, request.list)).project;
       return startCommand('decisionPanel.openDecision', { root, id: request.id });
@@ -57,11 +58,16 @@ async function runCommand({ inbox, sample }: Parts, command: PanelCommand): Prom
       const packet = list?.topics.find(({ state }) => state === 'answered')?.packet;
       return list && packet && startCommand('vscode.open', vscode.Uri.file(list.project.store.path(packet.file)));
     }
+    case 'copyAnswers':
+      if (!list) return;
+      await copyAnswers(list.project.store, list.record.id, (text) => vscode.env.clipboard.writeText(text));
+      await inbox.readAfter('wrote');
+      return { tone: 'done', text: 'The answers are on the clipboard.' };
     case 'chatHandOver':
     case 'copyHandOver':
       if (!list) return;
       if (command === 'copyHandOver') await vscode.env.clipboard.writeText(handOverText(list));
       else if ((await handOverMessage(handOverText(list))) === 'chat') return;
-      return { tone: 'done', text: 'Copied. Paste it to your agent.' };
+      return { tone: 'done', text: 'Copied. Paste it to your agent.', untilAgentComes: true };
   }
 }

@@ -53,9 +53,8 @@ export class Pages implements vscode.Disposable {
   }
 
   /** Builds the state only if a page can take it, and sends it only where it is news. */
-  push(build: () => PanelState, except?: Page): void {
-    const pages = [...this.pages].filter((page) => page.ready && page !== except);
-    if (except) except.lastSent = undefined;
+  push(build: () => PanelState): void {
+    const pages = [...this.pages].filter(({ ready }) => ready);
     const state = pages.length > 0 ? build() : undefined;
     if (!state) return;
     for (const page of pages) {

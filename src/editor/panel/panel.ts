@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Inbox, type TopicInHand } from '../../inbox/inbox';
-import { openTopics, splitKey } from '../../inbox/list';
+import { needsUser, openTopics } from '../../inbox/list';
 import { Sample } from '../../inbox/sample';
 import { JUST_ASKED_MS } from '../../inbox/sentences';
 import { topicInHand, type Cursor } from '../../inbox/state';
@@ -87,6 +87,10 @@ export class Panel implements PanelControl, vscode.Disposable {
 
   async reveal(target?: { project: Project; id: string }): Promise<void> {
     await (target ? this.inbox.show(target.project, target.id) : this.inbox.refresh());
+    // An arrival leaves a summary alone, but whoever asks for the panel wants what is open.
+    const { inHand, cursor, queue } = this.inbox.state;
+    if (!target && inHand && !needsUser(inHand) && cursor?.topic === undefined && queue.length > 0)
+      await this.perform({ type: 'next' });
     await this.pages.focus();
   }
 
@@ -113,9 +117,8 @@ export class Panel implements PanelControl, vscode.Disposable {
 
   private receive(message: PageMessage, page: Page): void {
     if (message.type === 'ready') return void this.inbox.refresh();
-    if (message.type !== 'draft') return void this.perform(message, () => (page.handled = message.serial));
-    this.inbox.setDraft(splitKey(message.list).root, message.id, message.draft);
-    this.pages.push(() => this.panelState(), page);
+    const whenDone = (): void => void (page.handled = message.serial);
+    void (message.type === 'edit' ? this.inbox.edit(message, whenDone) : this.perform(message, whenDone));
   }
 
   private draw(): void {
@@ -145,7 +148,7 @@ export class Panel implements PanelControl, vscode.Disposable {
     return {
       ...view,
       list: list && { ...list, topic: list.topic && state.inHand && this.topicView(state.inHand.project, list.topic) },
-      trusted: vscode.workspace.isTrusted,
+      readOnly: !vscode.workspace.isTrusted,
       windowFocused: vscode.window.state.focused,
       problems: this.problems.views(),
     };

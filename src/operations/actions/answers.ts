@@ -44,18 +44,21 @@ export async function confirmAnswer(caller: Caller, seen: Seen, reply: Reply): P
 }
 
 export function mayAcceptInBulk(packet: Packet): boolean {
-  return packet.state === 'open' && packet.recommendation !== undefined && !needsHuman(packet);
+  return packet.state === 'open' && packet.kind !== 'input' && !needsHuman(packet);
 }
 
-/** Accepts all of them, or none if any has changed since it was shown. */
-export async function acceptRecommendations(caller: Caller, shown: Seen[]): Promise<Answered[]> {
+/** Answers each with its reply, else its recommendation: all of them, or none if any has changed since it was shown. */
+export async function acceptRecommendations(caller: Caller, shown: (Seen & { reply?: Reply })[]): Promise<Answered[]> {
   const by = await signatureOf(caller);
   await caller.store.index.catchUp((files) => shown.some(({ id }) => isLinked(id)(files)));
   return caller.store.write((transaction) =>
     shown.map((seen) => {
       const packet = requireAsSeen(transaction, seen);
-      if (!mayAcceptInBulk(packet)) throw invalid(`${quote(packet.title)} needs an answer of its own.`);
-      return answerOpen(transaction, packet, { picks: [packet.recommendation ?? ''] }, '', by);
+      const { recommendation } = packet;
+      const reply: Reply | undefined =
+        seen.reply ?? (recommendation === undefined ? undefined : { picks: [recommendation] });
+      if (!reply || !mayAcceptInBulk(packet)) throw invalid(`${quote(packet.title)} needs an answer of its own.`);
+      return answerOpen(transaction, packet, reply, reply.rationale ?? '', by);
     }),
   );
 }

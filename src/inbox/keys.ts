@@ -1,0 +1,139 @@
+// What each key does on a form, for whatever draws one. Nothing here reads, writes or draws.
+import type { Offering } from '../protocol/panel';
+import type { Draft } from '../protocol/panelMessages';
+import {
+  FIELD_OF,
+  formOf,
+  isPicked,
+  selecting,
+  selectingOwn,
+  selectingRow,
+  writing,
+  type Box,
+  type Form,
+} from './draft';
+
+/** Digits and the words that follow within this long are one text, as in "2 days". */
+const SAME_TEXT_MS = 2000;
+
+/** A row, a text box, a button or link that has its own use for Enter, or none of these. */
+export type Focus = number | Box | 'control' | 'page';
+
+export interface Key {
+  /** As in a browser's `KeyboardEvent.key`. */
+  name: string;
+  /** What it would put into a text box. */
+  text?: string;
+  /** The digit on the key, also on layouts where typing it takes Shift. */
+  digit?: number;
+  repeat?: boolean;
+  /** In milliseconds, on the screen's clock. */
+  at: number;
+}
+
+/** Digits that have selected something, and may yet turn out to be the start of a text. */
+export interface Digits {
+  text: string;
+  at: number;
+  before: Draft;
+}
+
+export interface Situation {
+  topic: Offering;
+  draft: Draft;
+  focus: Focus;
+  digits?: Digits;
+}
+
+export interface Effect {
+  edit?: Draft;
+  focus?: Focus;
+  digits?: Digits;
+  action?: 'confirm' | 'sendNote' | 'cancel';
+}
+
+export function isBox(focus: Focus): focus is Box {
+  return Object.hasOwn(FIELD_OF, focus);
+}
+
+/** The digit that selects "Your own answer": the one after the options, or 0 where they take them all. */
+export function ownDigit({ options }: Offering): number {
+  return options.length < 9 ? options.length + 1 : 0;
+}
+
+/** Where the focus starts. */
+export function leadOf(form: Form, topic: Offering): Focus {
+  if (form.discussing) return 'note';
+  if (form.typing) return 'own';
+  return Math.max(
+    0,
+    topic.options.findIndex(({ key }) => isPicked(form, topic, key)),
+  );
+}
+
+/** Undefined for a key that the form leaves to the text box or the control that has the focus. */
+export function effectOf(key: Key, situation: Situation): Effect | undefined {
+  const { topic, draft, focus } = situation;
+  const form = formOf(topic, draft);
+  const digits = situation.digits && key.at - situation.digits.at < SAME_TEXT_MS ? situation.digits : undefined;
+  if (key.text !== undefined) return typed(key, key.text, form, { ...situation, digits });
+  if (key.name === 'Enter') return focus === 'control' ? undefined : entered(form, situation);
+  if (key.name === 'Escape') return escaped(form, situation);
+  const by = { ArrowUp: -1, ArrowDown: 1 }[key.name];
+  if (by === undefined || typeof focus !== 'number') return undefined;
+  const rows = topic.options.length + Number(topic.allowCustom);
+  const row = (focus + by + rows) % rows;
+  return { focus: row, edit: topic.multiSelect ? undefined : selectingRow(form, topic, row) };
+}
+
+/** What a text box would do with a key that it never got, its caret being at the end. */
+export function effectInBox({ name, text }: Key, { topic, draft, focus }: Situation): Effect | undefined {
+  if (!isBox(focus)) return undefined;
+  if (name === 'Tab' && focus === 'own') return { focus: 'rationale' };
+  const form = formOf(topic, draft);
+  const before = form[FIELD_OF[focus]];
+  if (name === 'Backspace') return { edit: writing(form, topic, focus, [...before].slice(0, -1).join('')) };
+  return text === undefined ? undefined : { edit: writing(form, topic, focus, before + text) };
+}
+
+function entered(form: Form, { topic, focus }: Situation): Effect {
+  if (focus === 'own' && !form.typing) return { edit: selectingOwn(form, topic) };
+  if (form.discussing) return { action: 'sendNote' };
+  if (focus === topic.options.length && form.typing && form.text.trim() === '') return { focus: 'own' };
+  return { action: 'confirm' };
+}
+
+function escaped(form: Form, { topic, focus }: Situation): Effect {
+  if (form.discussing) return { edit: { discussing: false }, focus: leadOf({ ...form, discussing: false }, topic) };
+  if (!isBox(focus) || topic.options.length === 0) return { action: isBox(focus) ? undefined : 'cancel' };
+  const lead = leadOf(form, topic);
+  return { focus: focus === 'own' || lead === 'own' ? topic.options.length : lead };
+}
+
+function typed({ digit, at }: Key, text: string, form: Form, situation: Situation): Effect | undefined {
+  const { topic, draft, focus, digits } = situation;
+  // No answer starts with a space, so the digit that led into the box was its first word.
+  if (isBox(focus)) return focus === 'own' && digits && text === ' ' ? startText(text, situation) : undefined;
+  const longer = { text: (digits?.text ?? '') + text, at, before: digits?.before ?? draft };
+  if (digit !== undefined && digit >= 1 && digit <= topic.options.length)
+    return { edit: selectingRow(form, topic, digit - 1), focus: digit - 1, digits: longer };
+  if (digit === ownDigit(topic) && topic.allowCustom)
+    return { edit: selectingOwn(form, topic), focus: 'own', digits: longer };
+  if (text.trim() !== '' || (digits && !topic.multiSelect)) return startText(text, situation);
+  if (text !== ' ' || typeof focus !== 'number') return undefined;
+  return { edit: selectingRow(form, topic, focus), digits: digits && longer };
+}
+
+/** Words that are typed outside a box are the user's answer, so they never leave a default to be confirmed. */
+function startText(text: string, { topic, draft, digits }: Situation): Effect {
+  const before = digits?.before ?? draft;
+  const form = formOf(topic, before);
+  const { noteOption, options, allowCustom } = topic;
+  const choseNoteOption = noteOption !== undefined && options[Number(digits?.text) - 1]?.key === noteOption;
+  const words = choseNoteOption && /\p{L}/u.test(text) ? text : (digits?.text ?? '') + text;
+  const after = (kept: string): string => (/\S$/.test(kept) ? `${kept} ${words}` : kept + words);
+  if (form.discussing && !digits) return { edit: { note: after(form.note) }, focus: 'note' };
+  if (allowCustom) return { edit: writing(form, topic, 'own', after(form.text)), focus: 'own' };
+  const picks = noteOption !== undefined ? [noteOption] : before.picks ? form.picks : [];
+  return { edit: { ...selecting(topic, picks, false), rationale: after(before.rationale ?? '') }, focus: 'rationale' };
+}

@@ -1,0 +1,106 @@
+// What is recorded is what the user saw selected, with a real keyboard on the real page.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CHECKOUT } from '../support/samples';
+import { expect, test } from './support/fixtures';
+import { panelOf } from './support/panel';
+import { readTheQuestion, sharedWindow } from './support/sharedWindow';
+
+const [SCOPE, STORAGE, AUTH] = CHECKOUT.decisions.map(({ problem }) => problem);
+const at = sharedWindow();
+
+async function ask(list: object = CHECKOUT, first = SCOPE) {
+  const { id } = await at.project.call('collect_decisions', list);
+  await at.panel.shows(first);
+  await at.editor.command('decisionPanel.open');
+  await expect(at.panel.frame.locator('input:checked')).toBeFocused();
+  await readTheQuestion(at.editor);
+  return async () => (await at.project.call('wait_for_decisions', { id })).answers;
+}
+
+for (const delay of [60, 0])
+  test(`twenty topics answered "2, Enter" at ${delay} ms a key are all option 2`, async () => {
+    const decisions = Array.from({ length: 20 }, (_, index) => ({
+      id: `t${index}`,
+      problem: `Question ${index}?`,
+      suggestions: ['first', 'second'],
+      recommendation: 'first',
+    }));
+    const answers = await ask({ decisions }, 'Question 0?');
+    await at.editor.page.keyboard.type('2\n'.repeat(20), { delay });
+    await at.panel.shows('All 20 decided');
+    expect((await answers()).map(({ value }: any) => value)).toEqual(Array(20).fill('second'));
+  });
+
+test('words typed outside a box are the answer, whole, also during a save', async () => {
+  const answers = await ask();
+  await at.editor.page.keyboard.type('keep them for 2 days\n2 weeks, then Delete them\n');
+  await at.panel.shows(AUTH);
+  await at.editor.page.keyboard.type('3 tries, then a captcha\n', { delay: 20 });
+  await expect
+    .poll(async () => (await answers()).map(({ value }: any) => value))
+    .toEqual(['keep them for 2 days', '2 weeks, then Delete them', '3 tries, then a captcha']);
+});
+
+test('words on a sign-off send it back, visibly', async () => {
+  const { editor, project, panel } = at;
+  await project.call('add_task', { id: 'docs', title: 'Write the docs' });
+  await project.call('complete_task', { id: 'docs', summary: 'Wrote three pages.' });
+  await editor.command('decisionPanel.open');
+  await expect(panel.option('Approve')).toBeFocused();
+  await readTheQuestion(editor);
+  await editor.page.keyboard.type('Please fix the tests first');
+  await expect(panel.option('Send back')).toBeChecked();
+  await editor.page.keyboard.press('Enter');
+  await panel.shows('Decided');
+  const [{ chosen, rationale }] = project.packets('resolved');
+  expect([chosen, rationale]).toEqual([expect.stringMatching(/back/), 'Please fix the tests first']);
+});
+
+test('tab and sidebar agree after a cancelled preview, and accepting keeps the choices', async () => {
+  const { editor, panel } = at;
+  const answers = await ask();
+  await editor.command('decisionPanel.openInTab');
+  const tab = panelOf(editor.tab);
+  await tab.shows(SCOPE);
+  await panel.option('Cart and payment').click();
+  await panel.rationale.fill('One release');
+  await panel.more('Accept the remaining');
+  await panel.button('Cancel').click();
+  for (const page of [panel, tab]) {
+    await expect(page.option('Cart and payment')).toBeChecked();
+    await expect(page.rationale).toHaveValue('One release');
+  }
+  await tab.more('Accept the remaining');
+  await expect(tab.frame.getByText('Your choice: One release')).toBeVisible();
+  await tab.button('Accept 4').click();
+  await panel.shows('All 4 decided');
+  expect((await answers())[0]).toMatchObject({ value: 'all', rationale: 'One release' });
+  await editor.command('workbench.action.closeAllEditors');
+});
+
+test('with the Discuss box open, a pick and Enter answer', async () => {
+  const { editor, panel } = at;
+  const answers = await ask();
+  await panel.button('Discuss').click();
+  await editor.page.keyboard.type('Is it 2 weeks?');
+  await expect(panel.frame.getByRole('textbox', { name: 'Note to discuss' })).toHaveValue('Is it 2 weeks?');
+  await panel.option('Cart and payment').click();
+  await editor.page.keyboard.press('Enter');
+  await panel.shows(STORAGE);
+  expect(await answers()).toMatchObject([{ value: 'all' }]);
+});
+
+test('after following a file link, Enter confirms and leaves the file alone', async () => {
+  const { editor, project, panel } = at;
+  const decisions = [{ ...CHECKOUT.decisions[0], context: 'See src/cart.ts:3.' }];
+  const answers = await ask({ decisions });
+  await panel.frame.getByRole('link').click();
+  const shown = () => editor.evaluate((vscode) => vscode.window.visibleTextEditors[0]?.document.getText());
+  const source = readFileSync(join(project.root, 'src/cart.ts'), 'utf8');
+  await expect.poll(shown).toBe(source);
+  await editor.page.keyboard.type('2\n');
+  await panel.shows('Decided');
+  expect([await shown(), await answers()]).toMatchObject([source, [{ value: 'all' }]]);
+  await editor.command('workbench.action.closeAllEditors');
+});

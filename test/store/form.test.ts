@@ -1,0 +1,386 @@
+// What is recorded is what the user saw selected: the real inbox and store, behind the screens that the page uses.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { copyAnswers } from '../../src/inbox/collected';
+import { askList } from '../../src/operations/lists/ask';
+import { digestOfJson } from '../../src/util/digest';
+import { desk } from '../support/desk';
+import { inboxOn } from '../support/inbox';
+import { CHECKOUT, openPacket } from '../support/samples';
+
+const topic = (id: string, more: object = {}) => ({
+  id,
+  problem: `Which ${id}?`,
+  suggestions: ['one', 'two'],
+  recommendation: 'one',
+  ...more,
+});
+const ABC = { title: 'Letters', decisions: ['a', 'b', 'c'].map((id) => topic(id)) };
+
+/** The sidebar and a tab, on a list that has been read. */
+async function showing(list: object | null = ABC) {
+  const at = desk();
+  const asked = list && (await at.call('collect_decisions', list));
+  const panel = inboxOn(at.store);
+  const [page, tab] = [panel.openPage(), panel.openPage()];
+  await panel.read();
+  /** Each answer by its question, with its rationale after a slash. */
+  const recorded = () =>
+    Object.fromEntries(
+      at.project.packets('resolved').map(({ title, options, chosen, rationale }) => {
+        const { label } = options.find(({ option_key }: any) => option_key === chosen);
+        return [title.replace(/^Which |\?$/g, ''), rationale ? `${label} / ${rationale}` : label];
+      }),
+    );
+  const reword = (id: string, more: object) =>
+    at.call('collect_decisions', {
+      ...ABC,
+      listId: asked.id,
+      decisions: ABC.decisions.map((each) => (each.id === id ? topic(id, more) : each)),
+    });
+  return { ...at, ...panel, page, tab, asked, recorded, reword };
+}
+
+describe('keys typed during a save', () => {
+  test('apply in order', async () => {
+    const { page, read, recorded } = await showing();
+    page.press('2', 'Enter', '2', 'Enter', ...'neither', 'Backspace', 'Tab', ...'why', 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'two', b: 'two', c: 'neithe / why' });
+  });
+
+  test('count for the topic that Right leads to', async () => {
+    const { page, read, recorded } = await showing();
+    page.press('ArrowRight', 'ArrowRight', 'ArrowDown', 'Enter');
+    await read();
+    expect(recorded()).toEqual({ c: 'two' });
+  });
+
+  test.each([
+    ['reworded', (at: any) => at.reword('b', { suggestions: ['one', 'drop the table'] }), { a: 'two' }],
+    [
+      'answered elsewhere',
+      (at: any) => at.call('resolve_decision', { id: at.asked.pending[1].decisionId, chosen: 'one' }),
+      { a: 'two', b: 'one' },
+    ],
+  ])('are refused together, with the rest of their burst, if the next topic was %s', async (_, change, result) => {
+    const at = await showing();
+    at.page.press('2', 'Enter', '2');
+    await change(at);
+    await at.settle();
+    at.page.press('Enter');
+    expect(at.page.screen.hint).toContain('typed ahead were not used');
+    await at.read();
+    expect([at.recorded(), at.page.selected]).toEqual([result, ['one']]);
+  });
+
+  test('are refused if the save fails, whose cause still shows', async () => {
+    const { page, project, read, recorded } = await showing();
+    project.write('.paqad/decisions/resolved', 'in the way');
+    page.press('2', 'Enter', '1', 'Enter');
+    await read();
+    rmSync(project.path('resolved'));
+    expect([recorded(), page.selected, page.screen.view?.notice?.tone]).toEqual([{}, ['two'], 'error']);
+    expect(page.screen.hint).toContain('not used');
+  });
+
+  test("never reach another asker's question", async () => {
+    const { page, call, read, recorded } = await showing({ decisions: [topic('a')] });
+    await call('ask_decision', { kind: 'permission', question: 'May I?', recommendation: 'Yes.' });
+    await read();
+    page.press('Enter', 'Enter');
+    await read();
+    expect([recorded(), page.topic?.question]).toEqual([{ a: 'one' }, 'May I?']);
+  });
+
+  test('do not count while Enter is held', async () => {
+    const { page, read, recorded, window } = await showing();
+    page.press('Enter');
+    page.screen.press({ name: 'Enter', repeat: true, at: window.now }, page.focus);
+    await read();
+    expect(recorded()).toEqual({ a: 'one' });
+  });
+
+  test('stop at a Confirm that lacks an answer', async () => {
+    const { page, read, recorded } = await showing({
+      decisions: [topic('a'), topic('b', { recommendation: undefined })],
+    });
+    page.press('Enter', 'Enter', '2', 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'one' });
+  });
+
+  test('and a click then cannot select what will not be recorded', async () => {
+    const { page } = await showing();
+    page.press('Enter');
+    page.click(1);
+    expect([page.selected, page.screen.hint]).toEqual([['one'], expect.stringContaining('still being saved')]);
+  });
+});
+
+describe('Accept the Remaining', () => {
+  test('leaves the draft alone when its preview is cancelled, on both pages', async () => {
+    const { page, tab, read } = await showing();
+    page.press('2');
+    page.screen.previewRemaining(true);
+    page.press('Escape');
+    expect(page.selected).toEqual(['two']);
+    await read();
+    expect([page.selected, tab.selected]).toEqual([['two'], ['two']]);
+  });
+
+  test("previews and records the user's own choices", async () => {
+    const decisions = [...ABC.decisions, topic('d'), topic('e')];
+    const { page, read, recorded } = await showing({ decisions });
+    page.press('2', 'ArrowRight', ...'mine', 'Escape', 'ArrowRight');
+    await read();
+    page.clickOn('rationale').type('cheap');
+    page.show('d');
+    await read();
+    page.press('3');
+    await read();
+    page.screen.previewRemaining(true);
+    expect(page.screen.view?.list?.remaining.answers.map(({ answer }) => answer)).toEqual([
+      'two',
+      'mine',
+      'one',
+      'one',
+    ]);
+    page.screen.acceptRemaining();
+    await read();
+    expect(recorded()).toEqual({ a: 'two', b: 'mine', c: 'one / cheap', e: 'one' });
+  });
+
+  test('accepts nothing if the other page has changed a choice since the preview', async () => {
+    const { page, tab, read, recorded } = await showing();
+    page.screen.previewRemaining(true);
+    tab.press('2');
+    await tab.deliverOne();
+    page.screen.acceptRemaining();
+    await read();
+    expect([recorded(), page.screen.view?.notice?.text]).toEqual([{}, expect.stringContaining('nothing was accepted')]);
+  });
+});
+
+describe('a default and a choice', () => {
+  test.each([
+    ['a default follows a new recommendation after Discuss', false, 'two'],
+    ['a pick stays, even one of the old recommendation', true, 'one'],
+  ])('%s', async (_, picks, result) => {
+    const { page, read, recorded, reword, call, asked } = await showing();
+    if (picks) page.click(0);
+    page.discuss().press(...'Why?', 'Enter');
+    await read();
+    await call('wait_for_decisions', { id: asked.id });
+    await reword('a', { recommendation: 'two' });
+    await read();
+    page.press('Enter');
+    await read();
+    expect(recorded()).toEqual({ a: result });
+  });
+
+  async function changing() {
+    const at = await showing();
+    at.page.clickOn('rationale').press(...'simple', 'Enter');
+    await at.read();
+    at.page.show('a', true);
+    await at.read();
+    return at;
+  }
+
+  test('a cancelled change does not come back', async () => {
+    const { page, tab, read } = await changing();
+    page.press(...'other', 'Escape', 'Escape');
+    await read();
+    tab.show('a', true);
+    await read();
+    expect([page.selected, page.form.text, page.form.rationale]).toEqual([['one'], '', 'simple']);
+  });
+
+  test('a changed answer leaves the old rationale behind', async () => {
+    const { page, read, recorded } = await changing();
+    page.press('2', '1');
+    expect(page.form.rationale).toBe('simple');
+    page.press('2', 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'two' });
+  });
+
+  test('an answer from a page that showed the topic as open is no change, whatever the other page does', async () => {
+    const { page, tab, read, recorded } = await showing();
+    tab.press('Enter');
+    await tab.deliverOne();
+    tab.show('a', true);
+    await tab.deliverOne();
+    page.press('2', 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'one' });
+  });
+
+  test('a draft that the first release saved opens as it was left', async () => {
+    const { store, call, project } = desk();
+    const { pending } = await call('collect_decisions', CHECKOUT);
+    const folder = join(project.root, 'drafts');
+    const draft = {
+      picks: ['all'],
+      labels: ['Cart and payment'],
+      typing: false,
+      text: 'Or',
+      rationale: 'Once',
+      discussing: false,
+      note: '',
+    };
+    mkdirSync(folder);
+    writeFileSync(
+      join(folder, `${digestOfJson(project.root)}.json`),
+      JSON.stringify([{ id: pending[0].decisionId, at: Date.now(), draft }]),
+    );
+    const { openPage, read } = inboxOn(store, folder);
+    const page = openPage();
+    await read();
+    expect([page.selected, page.form.text, page.form.rationale]).toEqual([['Cart and payment'], 'Or', 'Once']);
+  });
+});
+
+describe('words typed outside a box', () => {
+  test.each(['keep them for 2 days', '2 days', '3 days', '90', '14 days', '2fa'])(
+    '"%s" is the answer',
+    async (text) => {
+      const { page, read, recorded } = await showing();
+      page.press(...text, 'Enter');
+      await read();
+      expect(recorded()).toEqual({ a: text });
+    },
+  );
+
+  test('leave out a digit that led to the box, or that was pressed long before', async () => {
+    const { page, read, recorded } = await showing();
+    page.press(...'3Later', 'Enter', '2');
+    await read();
+    page.press(...'No', 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'Later', b: 'No' });
+  });
+
+  test('never confirm the default where no typed answer is allowed', async () => {
+    const { page, read, recorded } = await showing({ decisions: [topic('a', { allowCustom: false })] });
+    page.press(...'1 is wrong', 'Enter');
+    await read();
+    expect([recorded(), page.form.rationale, page.screen.hint]).toEqual([{}, '1 is wrong', 'Choose an option first.']);
+  });
+
+  test('stop counting when their topic is closed under them', async () => {
+    const { page, call, asked, settle, read, recorded } = await showing();
+    await call('withdraw_decision', { id: asked.pending[0].decisionId });
+    page.type('for a');
+    await settle();
+    page.press(...' week', 'Enter');
+    await read();
+    expect([recorded(), page.topic?.id, page.form.text]).toEqual([{}, 'b', '']);
+  });
+});
+
+test('with the Discuss box open, picking an option and pressing Enter answers, and sends no note', async () => {
+  const { page, read, recorded, call, asked } = await showing();
+  page.discuss().type('Hm');
+  page.click(1);
+  page.press('Enter');
+  await read();
+  expect([recorded(), (await call('wait_for_decisions', { id: asked.id })).status]).toEqual([{ a: 'two' }, 'waiting']);
+});
+
+describe('a sign-off', () => {
+  const NOTE = 'Please fix the tests first';
+  test.each<[string, (page: any) => void, string]>([
+    ['words send it back', (page) => page.type(NOTE), `Send back / ${NOTE}`],
+    ['so do words that start with 1', (page) => page.type('1 test fails'), 'Send back / 1 test fails'],
+    ['so does a note in its box', (page) => page.clickOn('rationale').type(NOTE), `Send back / ${NOTE}`],
+    ['2 and then words', (page) => page.type(`2${NOTE}`), `Send back / ${NOTE}`],
+    [
+      'a note after a click on Approve approves',
+      (page) => [page.click(0), page.clickOn('rationale').type('Nice')],
+      'Approve / Nice',
+    ],
+  ])('%s', async (_, act, result) => {
+    const { page, call, read, recorded } = await showing(null);
+    await call('add_task', { id: 'docs', title: 'Docs' });
+    await call('complete_task', { id: 'docs', summary: 'Done.' });
+    await read();
+    act(page);
+    expect(page.selected).toEqual([result.split(' / ')[0]]);
+    page.press('Enter');
+    await read();
+    expect(Object.values(recorded())).toEqual([result]);
+  });
+});
+
+test("an input starts in its empty box, also where the first release made the agent's prose an option", async () => {
+  const { page, project, read, recorded, view } = await showing(null);
+  const options = [{ option_key: 'recommendation', label: 'I could not find one' }];
+  project.writePacket(
+    'parked',
+    openPacket({ title: 'Which port?', kind: 'input', options, recommendation: 'recommendation' }),
+  );
+  await read();
+  page.press('Enter');
+  await read();
+  expect([recorded(), page.selected, view().list?.remaining.answers]).toEqual([{}, [], []]);
+  page.press(...'1080', 'Enter');
+  await read();
+  expect(recorded()).toEqual({ port: '1080' });
+});
+
+describe('a notice', () => {
+  test('about a note goes when the agent resumes', async () => {
+    const { page, read, view, call, asked, reword } = await showing();
+    page.discuss().press(...'Why?', 'Enter');
+    await read();
+    expect(view().notice?.text).toMatch(/your note/i);
+    await call('wait_for_decisions', { id: asked.id });
+    await reword('c', { context: 'More.' });
+    await read();
+    expect(view().notice).toBeUndefined();
+  });
+
+  test('of an answer goes when that answer is changed elsewhere, or the panel is put away', async () => {
+    const { page, read, view, store, window } = await showing();
+    page.press('Enter');
+    await read();
+    expect(view().notice?.text).toBe('Saved: one');
+    const other = inboxOn(store);
+    await other.inbox.refresh();
+    await other.send('show', { topic: 'a', changing: true });
+    await other.send('confirm', { changing: true, picks: ['two'], rationale: '' });
+    await read();
+    expect(view().notice).toBeUndefined();
+    page.press('Enter');
+    await read();
+    window.visible = false;
+    await read();
+    expect(view().notice).toBeUndefined();
+  });
+
+  test('that an answer is missing goes when the other page gives it', async () => {
+    const { page, tab, read } = await showing({ decisions: [topic('a', { recommendation: undefined })] });
+    page.press('Enter');
+    expect(page.screen.hint).toBe('Choose an option first.');
+    tab.press('2');
+    await read();
+    expect(page.screen.hint).toBe('');
+  });
+});
+
+test('a collected list offers its answers to copy, and claims no agent', async () => {
+  const { page, read, view, store } = await showing(null);
+  const { id } = await askList({ decisions: CHECKOUT.decisions.slice(0, 3) }, { store, via: 'agent' }, 'collect');
+  await read();
+  page.press('Enter', '2', 'Enter', 'Enter');
+  await read();
+  expect(view().list).toMatchObject({ complete: true, canCopyAnswers: true, handOver: undefined });
+  let clipboard = '';
+  await copyAnswers(store, id, async (text) => void (clipboard = text));
+  await read();
+  expect(clipboard).toContain('2. Where should carts be stored?\n   Redis');
+  expect(view().list?.presence).not.toContain('has the result');
+});

@@ -1,0 +1,28 @@
+import { isBox, type Focus } from '../../src/inbox/keys';
+
+/** Moves the focus within the page. It never takes the focus from the rest of the editor. */
+export function focusOn(selector: string, scroll: boolean = true): void {
+  const element = document.hasFocus() ? document.querySelector<HTMLElement>(selector) : null;
+  if (!element) return;
+  const focus = (): void =>
+    (element.shadowRoot?.querySelector<HTMLElement>('.control') ?? element).focus({ preventScroll: !scroll });
+  focus();
+  // A toolkit element may not have drawn its control yet.
+  if (document.activeElement !== element) requestAnimationFrame(() => void (document.hasFocus() && focus()));
+}
+
+export function focusLead(scroll: boolean = false): void {
+  focusOn('[data-lead]', scroll);
+}
+
+export function moveFocus(focus: Focus): void {
+  if (typeof focus === 'number') focusOn(`[data-row="${focus}"]`);
+  else if (isBox(focus)) focusOn(`#${focus}`);
+}
+
+export function focusAt(target: EventTarget | null): Focus {
+  if (!(target instanceof HTMLElement)) return 'page';
+  if (target.localName === 'vscode-text-area') return target.id as Focus;
+  if (target.dataset.row !== undefined) return Number(target.dataset.row);
+  return target.closest('a, button, vscode-button, summary') ? 'control' : 'page';
+}
