@@ -1,6 +1,10 @@
 import { NEWEST } from '../../scripts/lib/editors.mjs';
+import { wordingOf } from '../../src/core/question';
+import { confirmAnswer, type Reply } from '../../src/operations/actions/answers';
 import { askList } from '../../src/operations/lists/ask';
+import { requirePacket } from '../../src/store/packets';
 import { Store } from '../../src/store/store';
+import type { Project } from '../support/project';
 import { CHECKOUT, resolvedPacket } from '../support/samples';
 import { Chat, clarifyBlock } from './support/chat';
 import type { Editor } from './support/editor';
@@ -14,6 +18,13 @@ const STORE = `One thing first.\n${clarifyBlock('Where should carts be stored?',
 const MARKUP = '/pending [run](command:workbench.action.closeWindow) $(bug) **bold** <b>x</b> https://example.com';
 
 const toast = (editor: Editor, text: string) => editor.page.locator('.notification-toast', { hasText: text });
+
+/** The user, in another window's panel. */
+function personIn(project: Project) {
+  const store = new Store(project.root);
+  const seen = (id: string) => ({ id, wording: wordingOf(requirePacket(store.peek(), id)) });
+  return { answer: (id: string, reply: Reply) => confirmAnswer({ store, via: 'panel' }, seen(id), reply) };
+}
 
 test('/clarify shows buttons, and a click is recorded and becomes the next message', async ({
   openEditor,
@@ -103,14 +114,123 @@ test('/clarify keeps text as text, swallows no block, and follows an answer give
     const panel = panelOf(editor.panel);
     await expect(panel.presence).toContainText('@decisions is waiting');
     await panel.discuss('Cheaper?');
-    await expect(chat.input).toHaveText(/^@decisions\sCheaper\?$/);
+    await expect(chat.input).toHaveText(/^@decisions\sCheaper\?\s\(re:\s.Where/);
     await chat.send('@decisions Cheaper?', 'Postgres is.');
     await expect(panel.presence).toContainText('@decisions is waiting');
     await panel.answer('Redis');
-    await expect(chat.input).toHaveText(/^@decisions\sRedis$/);
+    await expect(chat.input).toHaveText(/^@decisions\sRedis\s\(re:\s.Where/);
     await chat.press('Postgres');
     await expect(toast(editor, 'already answered: "Redis"')).toBeVisible();
     await expect(chat.request).toContainText('Cheaper?');
+  });
+});
+
+test('an older /clarify button answers its own question only, and goes on with its own request', async ({
+  openEditor,
+  project,
+}) => {
+  const editor = await openEditor();
+  const chat = await Chat.open(editor);
+  const jobs = clarifyBlock('Where should jobs be queued?', ['Postgres', 'Redis']);
+  const heard = async () => (await chat.requests()).at(-1)!.slice(1);
+  await chat.send('@decisions /clarify Keep carts', STORE);
+  await chat.send('@decisions /clarify Queue jobs', jobs);
+
+  await chat.script('Carts go to Redis.');
+  await chat.pressEarlier('carts be stored', 'Redis');
+  await expect(chat.response).toContainText('Carts go to Redis.');
+  expect(project.packets('resolved')).toMatchObject([{ title: 'Where should carts be stored?', chosen: 'redis' }]);
+  expect(await heard()).toEqual(['Keep carts', STORE, 'Redis']);
+  await chat.send('@decisions And expiry?', 'A week.');
+  expect(await heard()).toEqual(['Keep carts', STORE, 'Redis', 'Carts go to Redis.', 'And expiry?']);
+
+  await chat.send('@decisions /pending');
+  await chat.script('Jobs go to Postgres.');
+  await chat.pressEarlier('jobs be queued', 'Postgres');
+  await expect(chat.response).toContainText('Jobs go to Postgres.');
+  expect(await heard()).toEqual(['Queue jobs', jobs, 'Postgres']);
+  await chat.press('Give the request to an agent');
+  await expect(chat.input).toHaveText(/^Queue\sjobs\s*Where.*queued\?\sPostgres$/);
+});
+
+test("two chats with one block get two cards and never each other's answer, and a reason reaches the model", async ({
+  openEditor,
+  project,
+}) => {
+  const editor = await openEditor();
+  const chat = await Chat.open(editor);
+  const { answer } = personIn(project);
+  await chat.send('@decisions /clarify Keep carts', STORE);
+  await editor.command('workbench.action.chat.newChat');
+  await chat.send('@decisions /clarify Keep wish lists', STORE);
+  expect(project.names('pending')).toHaveLength(2);
+  const [first, second] = project.packets('pending');
+
+  await answer(first.id, { picks: ['redis'] });
+  await expect(chat.input).toContainText('Redis');
+  await editor.command('workbench.action.chat.submit');
+  await expect(chat.response).toContainText('not waiting for that question');
+  expect([project.packets('pending'), (await chat.requests()).length]).toEqual([[second], 2]);
+
+  await answer(second.id, { picks: ['postgres'], rationale: 'Orders are there.' });
+  await expect(chat.input).toContainText('Postgres');
+  await chat.submit('Postgres it is.');
+  await chat.send('@decisions Which version?', 'The newest.');
+  const [, withReason, later] = (await chat.requests()).slice(1);
+  expect(withReason!.slice(1)).toEqual(['Keep wish lists', STORE, 'Postgres\n\n(My reason: Orders are there.)']);
+  expect(later!.slice(0, 4)).toEqual(withReason);
+  await chat.press('Give the request to an agent');
+  await expect(chat.input).toContainText(/Postgres\s\(Orders\sare\sthere\.\)/);
+});
+
+test('a chat records an answer only for the question and the wording that it showed', async ({
+  openEditor,
+  project,
+}) => {
+  const editor = await openEditor();
+  const chat = await Chat.open(editor);
+  const panel = panelOf(editor.panel);
+  const reword = ({ collection }: any, problem: string, suggestions: string[]) =>
+    project.call('collect_decisions', {
+      listId: collection.id,
+      decisions: [{ id: collection.topic, problem, suggestions }],
+    });
+
+  await test.step('/discuss takes the card that the note was written on, and shows a rewording', async () => {
+    const decisions = ['Staging', 'Production'].map((id) => ({
+      id,
+      label: id,
+      problem: 'Migrate?',
+      context: `Runs on ${id}.`,
+      suggestions: ['Yes', 'No'].map((label) => ({ value: label, label })),
+    }));
+    await askList({ decisions }, { store: new Store(project.root), via: 'agent' });
+    const [, production] = project.packets('pending');
+    await editor.showSidebar();
+    await panel.topic('Production').click();
+    await expect(editor.panel.getByText('Runs on Production.')).toBeVisible();
+    await panel.discuss('Safe?');
+    await expect(chat.input).toContainText('Safe?');
+    await panel.topic('Staging').click();
+    await expect(editor.panel.getByText('Runs on Staging.')).toBeVisible();
+    await chat.submit('Mostly.');
+    await expect(chat.response).toContainText('Runs on Production.');
+
+    await reword(production, 'Drop the table?', ['Yes', 'No']);
+    await chat.press('Yes');
+    await expect(toast(editor, 'reworded')).toBeVisible();
+    await editor.command('notifications.clearAll');
+    await chat.send('@decisions Sure?', 'Quite.');
+    await expect(chat.response).toContainText('Drop the table?');
+    expect(project.names('resolved')).toEqual([]);
+  });
+
+  await test.step('an option typed after a rewording is no answer', async () => {
+    await chat.send('@decisions /clarify Keep carts', STORE);
+    await reword(project.packets('pending').at(-1), 'Which store do we delete?', ['Postgres', 'Redis']);
+    await chat.send('@decisions Redis', 'Noted.');
+    await expect(chat.response).toContainText('Which store do we delete?');
+    expect(project.names('resolved')).toEqual([]);
   });
 });
 

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Option } from '../../core/option';
 import type { Packet } from '../../core/packet';
-import { wordingOf } from '../../core/question';
+import { ownContext, wordingOf } from '../../core/question';
 import { SEND_BACK } from '../../core/task';
 import { confirmAnswer, type Reply } from '../../operations/actions/answers';
 import { requireOpen } from '../../operations/closing';
@@ -10,16 +10,28 @@ import { requirePacket } from '../../store/packets';
 import { oneLine } from '../../util/text';
 import { personAt, plainLabel } from '../commands';
 import type { Project } from '../projects';
+import { MENTION } from './handOver';
 import { literal, type Turn } from './turn';
 
 /** A longer label is cut on its button, so it is first shown whole. */
 const BUTTON_LENGTH = 80;
+const DETAIL_LENGTH = 600;
 
 export interface Choices {
   project: Project;
   packet: Packet;
   /** Wraps the recording of a click, to go on from it. */
   onChoice(record: () => Promise<Packet>): Promise<void>;
+}
+
+/** What a button answers. Two questions can differ in nothing but their context, files or asker. */
+export function questionAsMarkdown(packet: Packet): string {
+  const { title, files, task, askedBy } = packet;
+  const origin = [...files, task && `task ${task}`, askedBy && askedBy !== MENTION && `from ${askedBy}`];
+  const details = [ownContext(packet), origin.filter(Boolean).join(', ')];
+  return [`**${literal(title)}**`, ...details.flatMap((text) => (text ? literal(text, DETAIL_LENGTH) : []))].join(
+    '\n\n',
+  );
 }
 
 async function askForText({ project, packet }: Choices, title: string): Promise<string | undefined> {

@@ -1,15 +1,19 @@
 // /clarify: the model asks with a block, the user clicks, and the choice is their next message.
+import { randomUUID } from 'node:crypto';
 import type * as vscode from 'vscode';
 import { ClarifyParser, type ClarifyBlock, type Segment } from '../../core/clarify';
 import { findOption } from '../../core/option';
 import type { Packet } from '../../core/packet';
+import { wordingOf } from '../../core/question';
 import { continueList } from '../../operations/actions/lists';
+import { namedSession } from '../../operations/asker';
 import { askClarification } from '../../operations/clarify';
 import { waitForList } from '../../operations/lists/wait';
 import type { Caller } from '../../operations/operation';
 import { resolveDecision } from '../../operations/resolveDecision';
 import { runOperation } from '../../operations/run';
 import { withdrawDecision } from '../../operations/withdrawDecision';
+import { latestVersion } from '../../store/closed/queries';
 import { requireList } from '../../store/lists';
 import { findPacket } from '../../store/packets';
 import { invalid } from '../../util/errors';
@@ -17,22 +21,43 @@ import { escapeMarkdown } from '../../util/text';
 import { requireTrust } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
-import { offerChoices } from './choices';
-import { asChatInput, handOverMessage, MENTION, sendToChat } from './handOver';
+import { offerChoices, questionAsMarkdown } from './choices';
+import { handOverMessage, MENTION, sendToChat } from './handOver';
 import { replyOf } from './model';
 import { CLARIFY_INSTRUCTIONS } from './prompts';
-import { literal, messagesFor, promptOf, sinceLastCommand, threadOf, type Thread, type Turn } from './turn';
+import { asChatInput, readReference, withReference } from './reference';
+import { promptOf, type Thread } from './threads';
+import { literal, messagesFor, type Turn } from './turn';
 
-function askerAt({ store }: Project): Caller {
-  return { store, via: 'agent', askedBy: MENTION };
+/** Each thread asks in a session of its own, so two that ask the same get a card each. */
+function askerAt({ store }: Project, threadId: string): Caller {
+  return { store, via: 'agent', askedBy: MENTION, session: namedSession(threadId) };
 }
 
-function packetOf({ store }: Project, id: string | undefined): Packet | undefined {
-  return id === undefined ? undefined : findPacket(store.peek(), id)?.value;
+/** The question as it stands: for an answer that the user has changed, the change. */
+async function standingPacket({ store }: Caller, id: string | undefined): Promise<Packet | undefined> {
+  if (id === undefined) return undefined;
+  await store.index.catchUp();
+  return store.read((files) => {
+    const packet = findPacket(files, id)?.value;
+    return packet?.answer ? latestVersion(files, packet) : packet;
+  });
 }
 
-function replyMessage(reply: string): string {
-  return `${MENTION} ${asChatInput(reply)}`;
+function replyMessage(reply: string, packet: Packet): string {
+  return `${MENTION} ${withReference(reply, packet)}`;
+}
+
+/** The user's words, with whatever the record adds to them. */
+function messageWith(text: string, packet: Packet | undefined, shown: string | undefined): string {
+  const answer = packet?.answer;
+  const reworded = answer && shown !== undefined && shown !== wordingOf(packet);
+  const notes = [
+    reworded && `(Your question was reworded before I answered. It read: ${packet.title})`,
+    answer && answer.label !== text && `(My answer on record: ${answer.label})`,
+    answer?.rationale && `(My reason: ${answer.rationale})`,
+  ];
+  return [text, ...notes].filter(Boolean).join('\n\n');
 }
 
 /** Shows the reply as it streams, and returns it with its first block, which is not shown. */
@@ -72,75 +97,86 @@ export class Clarifier implements vscode.Disposable {
     requireTrust();
     const { projects } = this.services;
     const project = (thread && projects.at(thread.root)) ?? projects.active();
-    const prompt = promptOf(turn.request);
-    if (prompt === '') throw invalid('Write your request after /clarify.');
-    const earlier = await this.settle(project, packetOf(project, thread?.decisionId), prompt);
-    const answer = earlier?.answer?.label;
-    const message =
-      answer === undefined || answer === prompt ? prompt : `${prompt}\n\n(My answer on record: ${answer})`;
+    const id = thread?.id ?? randomUUID();
+    const asker = askerAt(project, id);
+    const { text, tag } = readReference(promptOf(turn.request));
+    if (text === '') throw invalid('Write your request after /clarify.');
+    // A message that names its question was written here, for an answer or a note that is on record already.
+    if (thread && tag === undefined) await this.settle(asker, thread, text);
+    const earlier = await standingPacket(asker, thread?.decisionId);
+    const heard = messageWith(text, earlier, thread?.wording);
 
-    const messages = await messagesFor(turn, CLARIFY_INSTRUCTIONS, message);
+    const messages = await messagesFor(turn, CLARIFY_INSTRUCTIONS, heard);
     const { said, block } = await streamReply(turn, replyOf(turn.request.model, messages, turn.token));
     const stillOpen = earlier?.state === 'open' ? earlier : undefined;
-    const packet = block && !turn.token.isCancellationRequested ? await this.ask(project, block, stillOpen) : stillOpen;
-    if (packet?.state === 'open') this.offer(turn, project, packet);
+    const packet = block && !turn.token.isCancellationRequested ? await this.ask(asker, block, stillOpen) : stillOpen;
+    if (packet?.state === 'open') this.offer(turn, project, asker, packet);
     else if (packet?.answer)
       turn.stream.markdown(`\n\n**${literal(packet.title)}** You have answered: ${literal(packet.answer.label)}`);
-    else offerRequest(turn, project);
-    return { command: 'clarify', root: project.root, decisionId: packet?.id, said };
+    else await offerRequest(turn, asker);
+    const wording = packet && wordingOf(packet);
+    return { command: 'clarify', id, root: project.root, decisionId: packet?.id, wording, heard, said };
   }
 
   /** A typed message that names an option answers the question. Any extension can send one, so it counts as relayed. */
-  private async settle(project: Project, packet: Packet | undefined, prompt: string): Promise<Packet | undefined> {
-    const option = packet?.state === 'open' ? findOption(packet.options, prompt) : undefined;
-    if (!packet || !option) return packet;
+  private async settle(asker: Caller, { decisionId, wording }: Thread, text: string): Promise<void> {
+    const packet = await standingPacket(asker, decisionId);
+    if (packet?.state !== 'open' || (wording !== undefined && wording !== wordingOf(packet))) return;
+    const option = findOption(packet.options, text);
+    if (!option) return;
     this.stopWaiting(packet);
-    await runOperation(resolveDecision, { id: packet.id, chosen: option.key }, askerAt(project));
-    await waitForList(packet.id, { ...askerAt(project), waitSeconds: 0 });
-    return packetOf(project, packet.id);
+    await runOperation(resolveDecision, { id: packet.id, chosen: option.key }, asker);
+    await waitForList(packet.id, { ...asker, waitSeconds: 0 });
   }
 
-  private async ask(project: Project, block: ClarifyBlock, replaced: Packet | undefined): Promise<Packet | undefined> {
-    const listId = await askClarification(block, askerAt(project));
-    const packet = await project.store.read((files) => requireList(files, listId).topics[0]?.packet);
+  private async ask(asker: Caller, block: ClarifyBlock, replaced: Packet | undefined): Promise<Packet | undefined> {
+    const listId = await askClarification(block, asker);
+    const packet = await asker.store.read((files) => requireList(files, listId).topics[0]?.packet);
     // An open question that nobody will return to would sit in the panel for ever.
-    if (replaced && replaced.id !== packet?.id && packetOf(project, replaced.id)?.state === 'open') {
+    if (replaced && replaced.id !== packet?.id && (await standingPacket(asker, replaced.id))?.state === 'open') {
       this.stopWaiting(replaced);
       const reason = 'The conversation moved on to another question.';
-      await runOperation(withdrawDecision, { id: replaced.id, reason }, askerAt(project));
+      await runOperation(withdrawDecision, { id: replaced.id, reason }, asker);
     }
     return packet;
   }
 
-  private offer(turn: Turn, project: Project, packet: Packet): void {
-    turn.stream.markdown(`\n\n**${literal(packet.title)}**`);
+  private offer(turn: Turn, project: Project, asker: Caller, packet: Packet): void {
+    turn.stream.markdown(`\n\n${questionAsMarkdown(packet)}`);
+    const watchPanel = (): void =>
+      void this.waitForPanel(asker, packet).catch((error: unknown) =>
+        this.services.log.error('Waiting for an answer:', error),
+      );
     offerChoices(turn, {
       project,
       packet,
       onChoice: async (record) => {
+        const waited = this.waits.has(packet.id);
         this.stopWaiting(packet);
-        await record();
-        const { reply = '' } = await waitForList(packet.id, { ...askerAt(project), waitSeconds: 0 });
-        await sendToChat(replyMessage(reply));
+        const { answer } = await record().catch((error: unknown) => {
+          // A refused click leaves the question open in the panel.
+          if (waited) watchPanel();
+          throw error;
+        });
+        await waitForList(packet.id, { ...asker, waitSeconds: 0 });
+        await sendToChat(replyMessage(answer?.label ?? '', packet));
       },
     });
-    this.waitForPanel(project, packet).catch((error: unknown) =>
-      this.services.log.error('Waiting for an answer:', error),
-    );
+    watchPanel();
   }
 
   /** An answer from the panel is pre-filled and not sent, because the chat may show another conversation by now. */
-  private async waitForPanel(project: Project, packet: Packet): Promise<void> {
+  private async waitForPanel(asker: Caller, packet: Packet): Promise<void> {
     this.stopWaiting(packet);
     const wait = new AbortController();
     this.waits.set(packet.id, wait);
     // The user has written again, which ends a pause from the panel.
-    await continueList(askerAt(project), packet.id);
-    const { answers, feedback } = await waitForList(packet.id, { ...askerAt(project), signal: wait.signal });
+    await continueList(asker, packet.id);
+    const { answers, feedback } = await waitForList(packet.id, { ...asker, signal: wait.signal });
     if (wait.signal.aborted) return;
     this.waits.delete(packet.id);
-    if (answers[0]?.via === 'panel') await handOverMessage(replyMessage(answers[0].label));
-    else if (feedback) await handOverMessage(replyMessage(feedback.text));
+    if (answers[0]?.via === 'panel') await handOverMessage(replyMessage(answers[0].label, packet));
+    else if (feedback) await handOverMessage(replyMessage(feedback.text, packet));
   }
 
   private stopWaiting({ id }: Packet): void {
@@ -154,15 +190,16 @@ export class Clarifier implements vscode.Disposable {
 }
 
 /** @decisions cannot edit code, so the sharpened request is offered for an agent that can. */
-function offerRequest({ history, request, stream, buttons }: Turn, project: Project): void {
-  const turns = request.command ? [] : sinceLastCommand(history);
-  const ids = new Set(turns.map((turn) => threadOf(turn)?.decisionId));
-  const decided = [...ids].flatMap((id) => {
-    const packet = packetOf(project, id);
-    return packet?.answer ? asChatInput(`${packet.title} ${packet.answer.label}`) : [];
+async function offerRequest({ earlier, stream, buttons }: Turn, asker: Caller): Promise<void> {
+  const ids = new Set(earlier.map(({ thread }) => thread?.decisionId));
+  const packets = await Promise.all([...ids].map((id) => standingPacket(asker, id)));
+  const decided = packets.flatMap((packet) => {
+    if (!packet?.answer) return [];
+    const { label, rationale } = packet.answer;
+    return asChatInput(`${packet.title} ${label}${rationale && ` (${rationale})`}`);
   });
-  const [first] = turns;
-  if (!first || !('prompt' in first) || decided.length === 0) return;
-  const message = [promptOf(first), '', ...decided].join('\n');
+  const [first] = earlier;
+  if (!first || decided.length === 0) return;
+  const message = [first.prompt, '', ...decided].join('\n');
   stream.button(buttons.create('Give the request to an agent', async () => void (await handOverMessage(message))));
 }

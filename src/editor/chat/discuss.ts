@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { listStatusOf } from '../../core/list';
 import type { Packet } from '../../core/packet';
+import { wordingOf } from '../../core/question';
 import type { TopicInHand } from '../../inbox/inbox';
 import { continueList } from '../../operations/actions/lists';
 import { findList, listIdOf, requireList } from '../../store/lists';
@@ -11,11 +12,12 @@ import { quote } from '../../util/text';
 import { personAt, plainLabel, requireTrust } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
-import { offerChoices } from './choices';
-import { topicPrefix } from './handOver';
+import { offerChoices, questionAsMarkdown } from './choices';
 import { replyOf } from './model';
 import { discussInstructions } from './prompts';
-import { literal, messagesFor, promptOf, type Thread, type Turn } from './turn';
+import { topicPrefix } from './reference';
+import { promptOf, type Thread } from './threads';
+import { literal, messagesFor, type Turn } from './turn';
 
 const CONTINUE = 'Continue with the remaining decisions';
 
@@ -30,8 +32,10 @@ function topicNamed({ projects, panel }: Services, prompt: string): TopicInHand 
   );
   const inHand = panel.inHand();
   const topics = inHand ? [inHand, ...open] : open;
-  const named = topics.find(({ packet }) => prompt.startsWith(promptOf({ prompt: topicPrefix(packet) })));
-  if (!named && /^".+":/.test(prompt))
+  const named = topics.find(({ packet }) =>
+    [true, false].some((tagged) => prompt.startsWith(promptOf({ prompt: topicPrefix(packet, tagged) }))),
+  );
+  if (!named && /^".+"( · \S+)?:/.test(prompt))
     throw invalid(
       'That question is no longer open. Send /discuss without its title to talk about the one in the panel.',
     );
@@ -65,7 +69,8 @@ export async function discuss(turn: Turn, thread?: Thread): Promise<Thread> {
     other.packet?.answer ? other.packet : [],
   );
 
-  if (!thread) stream.markdown(`**${literal(packet.title)}**\n\n`);
+  const wording = wordingOf(packet);
+  if (thread?.wording !== wording) stream.markdown(`${questionAsMarkdown(packet)}\n\n`);
   const messages = await messagesFor(turn, discussInstructions(packet, answered), prompt || 'Help me choose.');
   let said = '';
   for await (const chunk of replyOf(request.model, messages, turn.token)) {
@@ -85,5 +90,5 @@ export async function discuss(turn: Turn, thread?: Thread): Promise<Thread> {
       `\n\n${packet.answer ? `Already answered: ${literal(packet.answer.label)}` : 'This question was withdrawn.'}`,
     );
   stream.button(buttons.create(CONTINUE, () => goOn(services, topic)));
-  return { command: 'discuss', root: project.root, decisionId: packet.id, said };
+  return { command: 'discuss', root: project.root, decisionId: packet.id, wording, said };
 }

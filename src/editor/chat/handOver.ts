@@ -1,23 +1,13 @@
 import * as vscode from 'vscode';
-import type { Packet } from '../../core/packet';
 import type { TopicInHand } from '../../inbox/inbox';
-import { plainLabel } from '../commands';
+import { scanOpen } from '../../store/packets';
 import { availableModel } from './model';
+import { topicPrefix } from './reference';
 
 export type HandedTo = 'chat' | 'clipboard';
 
 export const MENTION = '@decisions';
 const OPEN_CHAT = 'workbench.action.chat.open';
-
-/** Text for the chat's input, where a word that starts with `/`, `#` or `@` would name a command, a tool or a participant. */
-export function asChatInput(text: string, maxLength: number = Infinity): string {
-  return plainLabel(text, maxLength).replace(/(?<=^|\s)[/#@]/g, '\u200b$&');
-}
-
-/** How a `/discuss` message names its topic, since the panel may show another by the time that it is sent. */
-export function topicPrefix({ title }: Packet): string {
-  return `"${asChatInput(title, 120)}":`;
-}
 
 /** Forks keep the chat command for a chat of their own, and only a model shows that this one can answer. */
 async function hasUsableChat(): Promise<boolean> {
@@ -44,9 +34,12 @@ export function handOverMessage(message: string): Promise<HandedTo> {
 }
 
 /** The panel's Discuss, when no agent is waiting for the note. */
-export function handOverDiscussion({ packet }: TopicInHand, note: string): Promise<HandedTo> {
+export function handOverDiscussion({ project, packet }: TopicInHand, note: string): Promise<HandedTo> {
+  const hasTwin = scanOpen(project.store.peek()).packets.some(
+    (other) => other.id !== packet.id && topicPrefix(other, false) === topicPrefix(packet, false),
+  );
   return handOver(
-    `${MENTION} /discuss ${topicPrefix(packet)} ${note}`,
+    `${MENTION} /discuss ${topicPrefix(packet, hasTwin)} ${note}`,
     `About "${packet.title}" (${packet.id}), which I have not answered yet: ${note}`,
   );
 }

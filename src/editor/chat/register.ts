@@ -7,7 +7,8 @@ import { Clarifier } from './clarify';
 import { Collector } from './collect';
 import { discuss } from './discuss';
 import { listPending } from './pending';
-import { currentThread, literal, type Thread, type Turn } from './turn';
+import { exchangesBefore, latestThread, type Thread } from './threads';
+import { literal, type Turn } from './turn';
 import { explainWhy } from './why';
 
 const HELP = `Start with one of these:
@@ -20,25 +21,30 @@ const HELP = `Start with one of these:
 
 type Commands = Record<string, (turn: Turn, thread?: Thread) => Promise<Thread | void> | void>;
 
-async function respond(commands: Commands, turn: Turn): Promise<vscode.ChatResult> {
+async function respond(
+  commands: Commands,
+  { history }: vscode.ChatContext,
+  call: Omit<Turn, 'earlier'>,
+): Promise<vscode.ChatResult> {
   try {
-    const thread = currentThread(turn);
+    const turn = { ...call, earlier: exchangesBefore(call.request, history) };
+    const thread = latestThread(turn.earlier);
     const command = commands[turn.request.command ?? thread?.command ?? ''];
     if (command) return { metadata: { thread: await command(turn, thread) } };
     turn.stream.markdown(HELP);
     return {};
   } catch (error) {
-    if (turn.token.isCancellationRequested) return {};
+    if (call.token.isCancellationRequested) return {};
     const known = error instanceof CodedError;
-    turn.services.log.warn('@decisions:', known ? error.message : error);
+    call.services.log.warn('@decisions:', known ? error.message : error);
     return { errorDetails: { message: literal(`${known ? '' : 'The request failed: '}${messageOf(error)}`, 600) } };
   }
 }
 
 function createParticipant(services: Services, buttons: Buttons, commands: Commands): vscode.Disposable[] {
   try {
-    const participant = vscode.chat.createChatParticipant('decisionPanel.chat', (request, { history }, stream, token) =>
-      respond(commands, { services, buttons, request, history, stream, token }),
+    const participant = vscode.chat.createChatParticipant('decisionPanel.chat', (request, context, stream, token) =>
+      respond(commands, context, { services, buttons, request, stream, token }),
     );
     participant.iconPath = vscode.Uri.joinPath(services.context.extensionUri, 'media/icon.png');
     return [participant];

@@ -6,7 +6,8 @@ import { runOperation } from '../../operations/run';
 import { searchDecisions } from '../../operations/searchDecisions';
 import { invalid } from '../../util/errors';
 import type { Project, Projects } from '../projects';
-import { literal, promptOf, type Turn } from './turn';
+import { promptOf } from './threads';
+import { literal, type Turn } from './turn';
 
 const OPEN = 'decisionPanel.openDecision';
 const SHOWN = 5;

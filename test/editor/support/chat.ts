@@ -54,6 +54,26 @@ export class Chat {
     await this.editor.command('workbench.action.chat.open', { query, blockOnResponse: true });
   }
 
+  /** Scrolls back to the response that asks a question, and presses one of its buttons. */
+  async pressEarlier(question: string, title: string) {
+    const button = this.view
+      .locator('.interactive-response', { has: this.editor.page.locator('strong', { hasText: question }) })
+      .locator('.chat-command-button .monaco-button', { hasText: title });
+    await this.view.locator('.interactive-list').hover();
+    await expect(async () => {
+      await this.editor.page.mouse.wheel(0, -300);
+      await expect(button).toBeInViewport({ timeout: 200 });
+    }).toPass({ intervals: [0], timeout: 20_000 });
+    await button.click();
+  }
+
+  /** Sends what the input holds, and waits for the model's reply to it. */
+  async submit(reply: string) {
+    await this.script(reply);
+    await this.editor.command('workbench.action.chat.submit');
+    await expect(this.response).toContainText(reply);
+  }
+
   press(title: string) {
     return this.buttons.filter({ hasText: title }).click();
   }
