@@ -11,7 +11,7 @@ import {
 } from '../core/packet';
 import { idOfFileName, readPacket } from '../core/readPacket';
 import { CodedError, unreadable } from '../util/errors';
-import type { Files, Loaded } from './files';
+import { Files, type Loaded } from './files';
 import { DECISIONS } from './layout';
 
 export interface Scan {
@@ -113,7 +113,9 @@ export function scanFolders(files: Files, folders: readonly Folder[]): Scan {
   // The closed folders are read last: a packet that closes meanwhile is then seen in one place or the other.
   for (const folder of folders.toReversed()) {
     for (const name of listFolder(files, folder, problems)) {
-      const loaded = loadPacket(files, folder, name);
+      // A record grows for years, so its closed packets do not share one read's limit.
+      const reader = CLOSED_FOLDERS.includes(folder) ? new Files(files.layout, files.cache) : files;
+      const loaded = loadPacket(reader, folder, name);
       if (!loaded) continue;
       problems.push(...loaded.problems);
       byId.set(loaded.value?.id ?? idOfFileName(name) ?? name, loaded);

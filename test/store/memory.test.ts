@@ -92,3 +92,10 @@ test('two million tiny arrays are refused like any other wrong type', async () =
   const input = { title: 'Which?', options: ['a', 'b'], files };
   expect((await smallHeap().call('create_decision', input)).error.message).toContain('files[0] has the wrong type');
 });
+
+test('a record with many long decisions still passes the check', async () => {
+  const project = scratchProject();
+  for (let number = 0; number < 200; number++)
+    project.writePacket('resolved', resolvedPacket({ id: `D-${number}`, context: wide(100_000) }));
+  expect(await project.cli(['check'])).toMatchObject({ code: 0, stderr: '' });
+});
