@@ -21,6 +21,21 @@ const TOPIC_RECORD = record(
   ['id', 'decisionId', 'wording'],
 );
 
+const OWN_WORDING = record({ id: text(), wording: text() }, ['id', 'wording']);
+
+/** One who has sent the list. */
+const LIST_ASKER = record(
+  {
+    name: text(),
+    session: text(),
+    /** Each topic as this asker last knew it. */
+    wordings: list(OWN_WORDING),
+    /** The status of its last result, until it sends the list again. */
+    told: text(),
+  },
+  ['wordings'],
+);
+
 /** An answer that an agent reported and that differs from the record. The panel offers it as a change. */
 const OFFER = record({ topic: text(), picks: list(text()), text: text() }, ['topic', 'picks']);
 
@@ -35,9 +50,15 @@ export const LIST_RECORD_SCHEMA = record(
     askedBy: text(),
     askedAt: text(),
     topics: list(TOPIC_RECORD, undefined, { minItems: 1 }),
-    /** The decisions whose outcome the asker has received. */
+    /** The latest is last. Absent where the record was rebuilt, or is the first release's. */
+    askers: list(LIST_ASKER),
+    /** Topics that a session sent in two wordings without naming the list. Its subagents may each mean one of them. */
+    ambiguous: list(text()),
+    /** The decisions whose outcome an asker may have acted on. */
     delivered: list(text()),
-    /** The asker has received the complete result. */
+    /** Who took the last result. Unlike `delivered`, it is never assumed. */
+    receiver: record({ name: text() }),
+    /** Asking the same again is a new question. */
     finished: flag(),
     pause: record({ delivered: flag() }, ['delivered']),
     /** Notes from Discuss that the asker has not received. */
@@ -54,6 +75,8 @@ export const LIST_RECORD_SCHEMA = record(
  */
 export type ListOrigin = 'clarify' | 'collect' | 'dialog';
 export type TopicRecord = Accepted<typeof TOPIC_RECORD>;
+export type OwnWording = Accepted<typeof OWN_WORDING>;
+export type ListAsker = Accepted<typeof LIST_ASKER>;
 export type Offer = Accepted<typeof OFFER>;
 export type ListRecord = Accepted<typeof LIST_RECORD_SCHEMA>;
 
@@ -61,6 +84,8 @@ export interface TopicState extends TopicRecord {
   /** An `unreadable` topic may heal, so it neither closes nor can be answered. */
   state: 'open' | 'answered' | 'unreadable' | ClosedReason;
   packet?: Packet;
+  /** The caller may mean another wording than the one that was answered. */
+  inDoubt?: boolean;
 }
 
 export interface ListState {
@@ -94,7 +119,7 @@ export function listStatusOf({ record: { pause }, topics }: ListState): 'complet
  * The list for a call that asked these topics. Where a later call has reworded one, this call's question has left the
  * panel, so it counts as withdrawn and the answer is not this call's.
  */
-export function asAsked(state: ListState, asked: readonly TopicRecord[]): ListState {
+export function asAsked(state: ListState, asked: readonly OwnWording[]): ListState {
   const topics = state.topics.map((topic): TopicState => {
     const { id, decisionId, packet } = topic;
     const wording = asked.find((own) => own.id === id)?.wording ?? topic.wording;
@@ -121,7 +146,7 @@ export function valueOf({ picks, typed, label, key }: Answer): string {
   return picks.length === 1 && picks[0] === key && typed === undefined ? key : label;
 }
 
-function listAnswer({ id, wording }: TopicRecord, packet: Packet, answer: Answer): ListAnswer {
+function listAnswer({ id, wording, inDoubt }: TopicState, packet: Packet, answer: Answer): ListAnswer {
   return compact({
     id,
     value: valueOf(answer),
@@ -133,7 +158,7 @@ function listAnswer({ id, wording }: TopicRecord, packet: Packet, answer: Answer
     // A file that does not say how it was answered is never credited to a person.
     via: answer.via ?? 'agent',
     decisionId: packet.id,
-    answeredQuestion: wording === wordingOf(packet) ? undefined : packet.title,
+    answeredQuestion: wording === wordingOf(packet) && !inDoubt ? undefined : packet.title,
   });
 }
 
@@ -175,22 +200,13 @@ export function resultOf(state: ListState): Omit<ListResult, 'next'> {
     ...result,
     feedback: notes.at(-1),
     earlierFeedback: notes.length > 1 ? notes.slice(0, -1) : undefined,
-    reply: origin === 'clarify' ? result.answers[0]?.label : undefined,
+    reply: origin === 'clarify' ? result.answers.find((answer) => !answer.answeredQuestion)?.label : undefined,
   });
 }
 
-/** The record once the asker has received the list's present result. */
-export function afterDelivery(state: ListState): ListRecord {
-  const status = listStatusOf(state);
-  const closed = state.topics.filter((topic) => !isUnsettled(topic));
-  return compact({
-    ...state.record,
-    delivered: closed.map(({ decisionId }) => decisionId),
-    finished: status === 'complete' || undefined,
-    pause: status === 'paused' ? { delivered: true } : undefined,
-    // A note is repeated for as long as its pause lasts, in case the first result was lost on the way.
-    notes: status === 'paused' ? state.record.notes : [],
-  });
+/** Whether an asker has taken every outcome as it stands now. */
+export function wasReceived({ record: { receiver, delivered }, topics }: ListState): boolean {
+  return receiver !== undefined && topics.every(({ decisionId }) => delivered.includes(decisionId));
 }
 
 /** The record with its pause ended. A note that the asker has not seen is kept for the next result. */

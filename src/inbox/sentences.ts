@@ -1,5 +1,5 @@
 // The sentences that the inbox makes from a list's state.
-import type { Offer, TopicState } from '../core/list';
+import { wasReceived, type Offer, type TopicState } from '../core/list';
 import { labelsOf } from '../core/option';
 import type { Packet } from '../core/packet';
 import { PICK_SEPARATOR } from '../core/readAnswer';
@@ -64,11 +64,10 @@ export function presenceOf(list: InboxList): string {
   const { record, waiter } = list;
   const asker = askerOf(list);
   const age = ageOf(record.askedAt);
+  if (record.origin === 'collect') return isComplete(list) ? 'Ready to copy' : 'Collected by you';
   if (isComplete(list)) {
-    const delivered = list.topics.every(({ decisionId }) => record.delivered.includes(decisionId));
-    return record.id.startsWith('L-') && (delivered || waiter)
-      ? `${asker ?? 'The agent'} has the result`
-      : 'Kept for the agent to pick up';
+    if (wasReceived(list)) return `${oneLine(record.receiver?.name ?? asker ?? 'The agent', 40)} has the result`;
+    return waiter ? `Saved for ${asker ?? 'the agent'}` : 'Saved. Nobody is waiting for it';
   }
   if (waiter) return [`${asker ?? 'An agent'} is waiting`, age].filter(Boolean).join(' · ');
   if (record.pause?.delivered) return `${asker ?? 'The agent'} has your answers so far`;

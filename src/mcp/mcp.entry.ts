@@ -10,12 +10,14 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { serverSession } from '../operations/asker';
+import type { Caller } from '../operations/operation';
 import { Store } from '../store/store';
 import { CodedError } from '../util/errors';
 import { isObject, type JsonObject } from '../util/json';
 import { oneLine, quote } from '../util/text';
 import { VERSION } from '../util/version';
 import { clientOf } from './clients';
+import { LateCancels } from './lateCancels';
 import { limitMessages } from './messageLimit';
 import { callTool, failureResult, INSTRUCTIONS, OFFERED, toolOf } from './tools';
 
@@ -42,7 +44,14 @@ function reportProgress({ mcpReq }: ServerContext): () => void {
   return () => timers.forEach(clearTimeout);
 }
 
-function createServer(store: Store, session: string, waitSeconds: number | undefined): Server {
+/** What lasts as long as the process. */
+interface Serving extends Pick<ServeOptions, 'waitSeconds'> {
+  store: Store;
+  session: string;
+  lateCancels: LateCancels;
+}
+
+function createServer({ store, session, lateCancels, waitSeconds }: Serving): Server {
   const server = new Server(
     { name: 'decision-panel', title: 'Decision Panel', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -56,7 +65,7 @@ function createServer(store: Store, session: string, waitSeconds: number | undef
       (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion(),
     );
     const input = params.arguments && AS_SENT in params.arguments ? params.arguments[AS_SENT] : params.arguments;
-    return callTool(operation, input, {
+    const caller: Caller = {
       store,
       via: 'agent',
       askedBy: client.name,
@@ -64,7 +73,10 @@ function createServer(store: Store, session: string, waitSeconds: number | undef
       waitSeconds: waitSeconds ?? client.waitSeconds,
       signal: context.mcpReq.signal,
       needsEditor: true,
-    }).finally(reportProgress(context));
+    };
+    return lateCancels
+      .around(context.mcpReq.id, (offerTakeBack) => callTool(operation, input, { ...caller, offerTakeBack }))
+      .finally(reportProgress(context));
   });
   return server;
 }
@@ -90,9 +102,11 @@ export function serve({ root, waitSeconds }: ServeOptions): void {
     transport.send({ jsonrpc: '2.0', id, ...reply }).catch(logError);
   };
   const transport = new StdioServerTransport(process.stdin.pipe(limitMessages(refuse)), process.stdout);
-  const store = new Store(root);
-  const session = serverSession();
-  serveStdio(() => createServer(store, session, waitSeconds), { transport, onerror: logError });
+  const serving = { store: new Store(root), session: serverSession(), lateCancels: new LateCancels(), waitSeconds };
+  serveStdio(() => createServer(serving), { transport, onerror: logError });
   const deliver = transport.onmessage;
-  transport.onmessage = (message) => deliver?.(wrapArguments(message));
+  transport.onmessage = (message) => {
+    serving.lateCancels.notice(message);
+    deliver?.(wrapArguments(message));
+  };
 }

@@ -1,12 +1,9 @@
 // The catalogue as MCP tools.
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
-import type { ListResult } from '../core/api';
 import { toFailure } from '../core/errors';
 import { CATALOGUE } from '../operations/catalogue';
-import { createDecision } from '../operations/createDecision';
 import type { Caller, Operation } from '../operations/operation';
 import { runOperation } from '../operations/run';
-import { editorIsOpen } from '../store/presence';
 
 export const INSTRUCTIONS =
   'Decision Panel shows your questions to the user in their editor, and keeps each answer as a file in .paqad/decisions. ' +
@@ -39,22 +36,9 @@ export function failureResult(error: unknown): CallToolResult {
   return { ...toolResult(toFailure(error)), isError: true };
 }
 
-/** An agent that is about to wait learns whether anybody can see its question. */
-async function withEditorWarning(
-  operation: Operation,
-  result: Partial<ListResult>,
-  { store }: Caller,
-): Promise<object> {
-  const awaitsUser = operation === createDecision || result.status === 'waiting';
-  if (!awaitsUser || (await editorIsOpen(store).catch(() => true))) return result;
-  const warning =
-    'No editor is open on this project, so the user cannot see the panel: ask in chat, and pass each answer to resolve_decision.';
-  return { ...result, next: `${result.next} ${warning}` };
-}
-
 export async function callTool(operation: Operation, input: unknown, caller: Caller): Promise<CallToolResult> {
   try {
-    return toolResult(await withEditorWarning(operation, await runOperation(operation, input, caller), caller));
+    return toolResult(await runOperation(operation, input, caller));
   } catch (error) {
     return failureResult(error);
   }

@@ -25,6 +25,10 @@ export function askerOfCall({ askedBy, session }: Caller): Asker {
   return compact({ name: askedBy, session });
 }
 
+export function endsWithProcess({ session }: Asker): boolean {
+  return session?.startsWith(SERVER) === true;
+}
+
 function isVacant({ session }: Asker): boolean {
   return session === undefined || (session.startsWith(SERVER) && ownerIsGone(session.slice(SERVER.length)));
 }

@@ -63,7 +63,7 @@ export const collectDecisions = defineOperation({
   ),
   repair: repairList,
   async run(input, caller): Promise<ListResult> {
-    const { id, conflicts, topics } = await askList(input, caller);
-    return waitForList(id, caller, { conflicts, asked: topics, needsEditor: caller.needsEditor });
+    const asked = await askList(input, caller);
+    return waitForList(asked.id, caller, { asked });
   },
 });

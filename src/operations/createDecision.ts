@@ -13,7 +13,8 @@ import { flag, list, record, text } from '../util/schema';
 import { humanOnly, requireReplaceable } from './closing';
 import { repairDecision } from './dialogShape';
 import { checkedQuestion, refuseRepeats } from './inputs';
-import { defineOperation } from './operation';
+import { ASK_IN_CHAT } from './lists/advice';
+import { defineOperation, isUnseen } from './operation';
 
 /** What a packet takes over from the one that it replaces. */
 function inherited(transaction: Transaction, supersedes: string | undefined): Partial<NewQuestion> {
@@ -55,7 +56,8 @@ export const createDecision = defineOperation({
     if (textOf(sent.id ?? sent.decision_id) !== undefined)
       throw invalid('id is always minted, never supplied. Leave it out, and use the id that comes back.');
   },
-  async run({ options: sent, supersedes, ...fields }, { store, askedBy }): Promise<CreateResult> {
+  async run({ options: sent, supersedes, ...fields }, caller): Promise<CreateResult> {
+    const { store, askedBy } = caller;
     const options = sent.map(({ option_key: key, ...details }) => ({ key, ...details }));
     refuseRepeats(
       options.map(({ key }) => key),
@@ -70,10 +72,9 @@ export const createDecision = defineOperation({
         'pending',
       ),
     );
-    return {
-      id,
-      path: store.path(file),
-      next: `Call wait_for_decisions with id "${id}", or ask the user in chat and pass their answer to resolve_decision. Do not choose for them.`,
-    };
+    const advice = (await isUnseen(caller))
+      ? ASK_IN_CHAT
+      : `Call wait_for_decisions with id "${id}", or ask the user in chat and pass their answer to resolve_decision.`;
+    return { id, path: store.path(file), next: `${advice} Do not choose for them.` };
   },
 });

@@ -1,5 +1,6 @@
 import type { Via } from '../core/api';
 import type { Signature } from '../core/transitions';
+import { editorIsOpen } from '../store/presence';
 import type { Store } from '../store/store';
 import { userName } from '../store/userName';
 import type { Accepted, Schema } from '../util/schema';
@@ -17,8 +18,10 @@ export interface Caller {
   waitSeconds?: number;
   /** Ends a wait, and leaves everything as it is. */
   signal?: AbortSignal;
-  /** Makes `collect_decisions` return `unavailable` when no editor shows the project. */
+  /** Whether the asker is sent to chat when no editor shows the project. */
   needsEditor?: boolean;
+  /** For a door that can learn after a call that its result was not read. It is given the way to say so. */
+  offerTakeBack?: (takeBack: () => Promise<void>) => void;
 }
 
 export interface Operation<Input = never, Result extends object = object, Name extends string = string> {
@@ -53,4 +56,9 @@ export function isPerson(via: Via): boolean {
 export async function signatureOf({ store, via }: Caller): Promise<Signature> {
   const name = await userName(store.root);
   return { at: store.now(), via, name };
+}
+
+/** Whether the caller is to be told that nobody can see the panel. */
+export async function isUnseen({ store, needsEditor }: Caller): Promise<boolean> {
+  return needsEditor === true && !(await editorIsOpen(store).catch(() => true));
 }

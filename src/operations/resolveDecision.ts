@@ -11,7 +11,10 @@ import { requirePacket } from '../store/packets';
 import { invalid } from '../util/errors';
 import { compact } from '../util/json';
 import { list, record, text, type Accepted } from '../util/schema';
+import { quote } from '../util/text';
+import { askerOfCall } from './asker';
 import { answerOpen } from './closing';
+import { wasRewordedFor } from './lists/askers';
 import { markEndedByAsker } from './lists/ending';
 import { defineOperation, isPerson, signatureOf } from './operation';
 
@@ -51,10 +54,14 @@ export const resolveDecision = defineOperation({
     await caller.store.index.catchUp(isLinked(id));
     const { packet, warning } = await caller.store.write((transaction) => {
       const open = requirePacket(transaction, id);
-      const answered = answerOpen(transaction, open, choiceIn(open, input), input.rationale ?? '', by);
-      // A dialog's asker is told to relay answers here, and then has no reason to fetch them.
       const asked =
         open.collection && !isPerson(by.via) ? findList(transaction, open.collection.id)?.record : undefined;
+      if (asked && open.state === 'open' && wasRewordedFor(asked, askerOfCall(caller), open.collection?.topic ?? ''))
+        throw invalid(
+          `Another asker has reworded ${id} to ${quote(open.title)}, so the answer to your question is not recorded there. Send your question and its answer to collect_decisions.`,
+        );
+      const answered = answerOpen(transaction, open, choiceIn(open, input), input.rationale ?? '', by);
+      // A dialog's asker is told to relay answers here, and then has no reason to fetch them.
       if (asked?.origin === 'dialog') markEndedByAsker(transaction, asked.id);
       return answered;
     });

@@ -14,6 +14,7 @@ import { upgradedWording, wordingOf } from '../core/question';
 import { idOfFileName } from '../core/readPacket';
 import { violationOf } from '../core/validate';
 import { compact, isObject } from '../util/json';
+import { listOf } from '../util/lenient';
 import { MIB } from '../util/sizes';
 import { latestVersion } from './closed/queries';
 import type { Files } from './files';
@@ -23,6 +24,9 @@ import type { Transaction } from './write/transaction';
 
 /** Allows for another machine's clock when ruling out packets by the age of their id. */
 const CLOCK_SKEW_MS = 24 * 60 * 60 * 1000;
+
+/** Several askers may use one title and one set of topic ids, and each looks for its own last list. */
+const FINISHED_ALIKE = 15;
 
 function loadRecord(files: Files, folder: string, id: string): ListRecord | undefined {
   const read = (json: unknown): ListRecord | undefined =>
@@ -89,7 +93,11 @@ export function findList(files: Files, named: string, open?: Packet[]): ListStat
   if (packet?.collection) return findList(files, packet.collection.id, open);
   const stored = loadRecord(files, LISTS, id) ?? loadRecord(files, FINISHED, id);
   if (asPacketId(id)) {
-    const record = stored ?? rebuild(id, packet ? [packet] : []);
+    // A sign-off can be reworded, and the packet knows its wording best.
+    const record =
+      stored && packet
+        ? { ...stored, topics: [topicRecordOf(packet)] }
+        : (stored ?? rebuild(id, packet ? [packet] : []));
     return record && listStateOf(files, record);
   }
 
@@ -145,14 +153,19 @@ export function activeLists(files: Files, open: Packet[] = scanOpen(files).packe
     .sort((a, b) => a.record.askedAt.localeCompare(b.record.askedAt) || a.record.id.localeCompare(b.record.id));
 }
 
-/** The most recently finished list with this title and these topic ids. */
-export function lastFinished(files: Files, shape: string): ListState | undefined {
-  const id = files.load(`${FINISHED}/${shape}.json`, (json) => isObject(json) && json.id)?.value;
-  const record =
-    typeof id === 'string' && /^[\w-]+$/.test(id)
-      ? (loadRecord(files, LISTS, id) ?? loadRecord(files, FINISHED, id))
-      : undefined;
-  return record && listStateOf(files, record);
+function readFinishedIds(json: unknown): string[] {
+  return isObject(json) ? [json.id, ...listOf(json.earlier)].flatMap((id) => asListId(id) ?? []) : [];
+}
+
+function finishedIds(files: Files, shape: string): string[] {
+  return files.load(`${FINISHED}/${shape}.json`, readFinishedIds)?.value ?? [];
+}
+
+/** The records of the lists with this title and these topic ids that finished last, newest first. */
+export function lastFinished(files: Files, shape: string): ListRecord[] {
+  return finishedIds(files, shape).flatMap(
+    (id) => loadRecord(files, LISTS, id) ?? loadRecord(files, FINISHED, id) ?? [],
+  );
 }
 
 /** Finished lists move to a folder of their own, so that asking stays quick however many there have been. */
@@ -160,9 +173,13 @@ export function saveList(transaction: Transaction, record: ListRecord): void {
   const [to, from] = record.finished && record.offers.length === 0 ? [FINISHED, LISTS] : [LISTS, FINISHED];
   const before = loadRecord(transaction, LISTS, record.id) ?? loadRecord(transaction, FINISHED, record.id);
   if (JSON.stringify(before) === JSON.stringify(record)) return;
-  // A lone packet says everything by itself, until it is paused.
-  if (!before && asPacketId(record.id) && !record.pause) return;
+  // A lone packet says everything by itself, until it is paused or its answer is taken.
+  if (!before && asPacketId(record.id) && !record.pause && !record.finished) return;
   transaction.put(`${to}/${record.id}.json`, record, { replaces: [`${from}/${record.id}.json`] });
-  if (record.finished && !before?.finished && !asPacketId(record.id))
-    transaction.put(`${FINISHED}/${shapeOf(record.title, record.topics)}.json`, { id: record.id }, { durable: false });
+  if (!record.finished || before?.finished || asPacketId(record.id)) return;
+  const shape = shapeOf(record.title, record.topics);
+  const earlier = finishedIds(transaction, shape)
+    .filter((id) => id !== record.id)
+    .slice(0, FINISHED_ALIKE);
+  transaction.put(`${FINISHED}/${shape}.json`, { id: record.id, earlier }, { durable: false });
 }

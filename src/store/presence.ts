@@ -19,6 +19,8 @@ const HANDSHAKE_MS = 1500;
 export interface Waiter {
   list: string;
   by?: string;
+  /** The asker ends with the process that wrote this, where a command line's comes back in a new one. */
+  server?: boolean;
   /** Set between two waits: when the asker stops counting as waiting. */
   until?: number;
 }
@@ -88,6 +90,7 @@ function asWaiter(json: unknown): Waiter | undefined {
   return {
     list: json.list,
     by: typeof json.by === 'string' ? json.by : undefined,
+    server: json.server === true,
     until: typeof json.until === 'number' ? json.until : undefined,
   };
 }
@@ -96,7 +99,8 @@ function presencesIn(files: Files, folder: string): Presence[] {
   return files.names(folder).map((name) => {
     const file = `${folder}/${name}`;
     const waiter = folder === WAITERS ? files.load(file, asWaiter)?.value : undefined;
-    if (waiter?.until !== undefined) return { file, waiter, live: waiter.until > Date.now() };
+    if (waiter?.until !== undefined)
+      return { file, waiter, live: waiter.until > Date.now() && !(waiter.server && ownerIsGone(name)) };
     const touched = statOf(files.layout.path(file))?.mtimeMs ?? 0;
     return { file, waiter, live: !ownerIsGone(name) && Date.now() - touched < FADE_MS };
   });

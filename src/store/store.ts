@@ -43,6 +43,8 @@ export class Store {
   readonly clock: () => number;
   readonly watcher: Watcher;
   readonly index: IndexKeeper;
+  /** Keeps calls that prepare before they write in the order in which they came. */
+  readonly inOrderOfArrival: LimitFunction = pLimit(1);
   private readonly mayRepair: () => boolean;
   private readonly cache: FileCache = new Map();
   private readonly inTurn: LimitFunction = pLimit(1);

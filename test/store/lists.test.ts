@@ -153,22 +153,12 @@ describe('recognising a list', () => {
     expect([project.names('resolved').length, project.names('pending').length]).toEqual([4, 1]);
   });
 
-  test('a reworded list keeps its packets, and a Confirm on the old wording is refused', async () => {
+  test('a list reworded by its id keeps its packets, and a Confirm on the old wording is refused', async () => {
     const { call, id, ids, seen, person, project } = await asked();
     const old = seen(ids.scope);
-    expect((await call('collect_decisions', reword(CHECKOUT))).id).toBe(id);
+    expect((await call('collect_decisions', { ...reword(CHECKOUT), listId: id })).id).toBe(id);
     expect(project.packets('pending').map(({ title }) => title.slice(0, 3))).toEqual(['So:', 'So:', 'So:', 'So:']);
     await expect(confirmAnswer(person, old, { picks: ['cart'] })).rejects.toThrow(/reworded/);
-  });
-
-  test('an untitled list is taken as reworded only when its answers match', async () => {
-    const untitled = { decisions: CHECKOUT.decisions };
-    const { call, id, ids, answer } = await asked(untitled);
-    await answer(ids.scope, 'all');
-    expect(
-      (await call('collect_decisions', { ...reword(untitled), initialAnswers: [{ id: 'scope', value: 'all' }] })).id,
-    ).toBe(id);
-    expect((await call('collect_decisions', reword(reword(untitled)))).id).not.toBe(id);
   });
 
   test('with listId, added topics join and omitted ones stay', async () => {
@@ -352,9 +342,9 @@ describe('an answer is never given to the wrong question, or after it was replac
   });
 
   test('an answered topic that is sent in other words says what was answered', async () => {
-    const { call, ids, answer } = await asked(PAIR);
+    const { call, id, ids, answer } = await asked(PAIR);
     await answer(ids.a, 'yes');
-    const result = await call('collect_decisions', pair('Drop the database?', 'Tell the team?'));
+    const result = await call('collect_decisions', { ...pair('Drop the database?', 'Tell the team?'), listId: id });
     expect(result.answers[0].answeredQuestion).toBe('Deploy to staging?');
     expect(result.next).toContain('answeredQuestion');
   });
@@ -440,28 +430,28 @@ describe('a call that waits while another rewords its list', () => {
     const at = desk();
     const result = at.call('collect_decisions', list, { waitSeconds: 30 });
     await expect.poll(() => waitersOf(at.store.peek())).toHaveLength(1);
-    return { ...at, result };
+    const listId = at.project.packets('pending')[0].collection.id;
+    return { ...at, result, rewordTo: (other: object) => at.call('collect_decisions', { ...other, listId }) };
   }
 
   test('does not get the answer to the new wording', async () => {
-    const { call, answer, result } = await waiting(deploy('production'));
-    for (const { decisionId } of (await call('collect_decisions', deploy('staging'))).pending)
-      await answer(decisionId, 'yes');
+    const { rewordTo, answer, result } = await waiting(deploy('production'));
+    for (const { decisionId } of (await rewordTo(deploy('staging'))).pending) await answer(decisionId, 'yes');
     expect(await result).toMatchObject({ answers: [{ id: 'tag' }], closed: [{ id: 'go', reason: 'withdrawn' }] });
   });
 
   test('ends once none of its questions is left, and leaves the new ones open', async () => {
     const only = (where: string) => ({ title: 'Deploy', decisions: deploy(where).decisions.slice(0, 1) });
-    const { call, result } = await waiting(only('production'));
-    const { id } = await call('collect_decisions', only('staging'));
+    const { call, rewordTo, result } = await waiting(only('production'));
+    const { id } = await rewordTo(only('staging'));
     expect(await result).toMatchObject({ status: 'complete', answers: [], closed: [{ id: 'go' }] });
     expect((await call('wait_for_decisions', { id })).pending).toMatchObject([{ problem: 'Deploy to staging?' }]);
   });
 
   test('keeps an answer that was given to its own wording', async () => {
-    const { call, answer, result, project } = await waiting(deploy('production'));
+    const { rewordTo, answer, result, project } = await waiting(deploy('production'));
     await answer(project.packets('pending').find(({ collection }) => collection.topic === 'go').id, 'no');
-    await answer((await call('collect_decisions', deploy('staging'))).pending[0].decisionId, 'yes');
+    await answer((await rewordTo(deploy('staging'))).pending[0].decisionId, 'yes');
     const { answers, closed } = await result;
     expect([answers[0].value, answers[0].answeredQuestion, closed]).toEqual(['no', undefined, []]);
   });

@@ -1,11 +1,14 @@
 // Claude Code's own question dialog, and its clarify blocks.
 import { spawn } from 'node:child_process';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { listStatusOf } from '../../src/core/list';
 import { setAside } from '../../src/operations/actions/answers';
 import { discussTopic, handBack, pauseList } from '../../src/operations/actions/lists';
+import { requireList } from '../../src/store/lists';
 import { waitersOf } from '../../src/store/presence';
 import { announceEditor, CLARIFY_MESSAGE, DIALOG_QUESTIONS } from '../support/agents';
 import { desk } from '../support/desk';
+import { presenceIn } from '../support/presence';
 import { CLI } from '../support/project';
 
 const [STORAGE, CHECKS] = DIALOG_QUESTIONS.map(({ question }) => question);
@@ -207,15 +210,61 @@ describe('AskUserQuestion', () => {
     });
   });
 
-  test('stays open for a second session when the first gives up', async () => {
+  test('gives a second session its own card, which stays when the first gives up', async () => {
     const { project, hook, use, before, waiters, open, answer } = await session();
     const staying = hook({ ...use('PreToolUse', 'other'), session_id: 's2' });
     await waiters();
+    const own = project.names('pending');
     expect((await before('t1', '--wait', '0.1')).stdout).toBe('');
+    expect([project.names('pending'), project.names('withdrawn').length]).toEqual([own, 2]);
     await answer(open('storage').id, 'redis');
     await answer(open('checks').id, 'lint');
-    expect((await staying).json.hookSpecificOutput.permissionDecision).toBe('allow');
-    expect(project.names('withdrawn')).toEqual([]);
+    expect((await staying).json.hookSpecificOutput.updatedInput.answers).toEqual({
+      [STORAGE]: 'Redis',
+      [CHECKS]: 'Lint',
+    });
+  });
+
+  test("leaves a session's pause and answers alone when another asks the same", async () => {
+    const { store, person, hook, use, before, waiters, open, listOf, answer, project } = await session();
+    const asking = before('t1');
+    await waiters();
+    const first = listOf('checks');
+    await answer(open('storage').id, 'redis');
+    await pauseList(person, first);
+    await asking;
+    const other = hook({ ...use('PreToolUse', 't1'), session_id: 's2' });
+    await waiters();
+    expect(listStatusOf(requireList(store.peek(), first))).toBe('paused');
+    for (const { id, collection, options } of project.packets('pending'))
+      if (collection.id !== first) await answer(id, options[0].option_key);
+    expect((await other).json.hookSpecificOutput.updatedInput.answers[STORAGE]).toBe('Postgres (Recommended)');
+    expect(project.packets('pending')).toMatchObject([{ collection: { id: first } }]);
+  });
+
+  test('never passes on the answer to words that another asker put in its place', async () => {
+    const { before, waiters, open, listOf, answer, call } = await session();
+    const asking = before('t1');
+    await waiters();
+    const decisions = [{ id: 'storage', problem: 'Which store may be wiped?', suggestions: ['postgres', 'redis'] }];
+    await call('collect_decisions', { listId: listOf('storage'), decisions }, { askedBy: 'Codex' });
+    await answer(open('storage').id, 'redis');
+    await answer(open('checks').id, 'lint');
+    expect((await asking).json.hookSpecificOutput).toMatchObject({
+      permissionDecision: 'deny',
+      permissionDecisionReason: expect.stringContaining(`"${STORAGE}": closed without an answer`),
+    });
+  });
+
+  test('does not claim that an interrupted agent has the result', async () => {
+    const { store, before, waiters, open, listOf, answer } = await session();
+    const asking = before('t1');
+    await waiters();
+    const id = listOf('storage');
+    await answer(open('storage').id, 'redis');
+    asking.child.kill('SIGTERM');
+    await asking;
+    expect(presenceIn(store, id)).toBe('Saved. Nobody is waiting for it');
   });
 
   test.each(['SIGTERM', 'SIGKILL'] as const)('holds up no edit after the hook got %s', async (signal) => {

@@ -2,10 +2,11 @@
 import type { ListAnswer } from '../../core/api';
 import { mintId } from '../../core/ids';
 import { isRecordedChoice } from '../../core/initialAnswers';
+import { wordingOf } from '../../core/question';
 import { opened } from '../../core/transitions';
 import { answerOpen } from '../../operations/closing';
 import { askList } from '../../operations/lists/ask';
-import { sentTopics } from '../../operations/lists/topics';
+import { sentTopics, sentWording } from '../../operations/lists/topics';
 import { signatureOf, type Caller } from '../../operations/operation';
 import { latestVersion } from '../../store/closed/queries';
 import { findList } from '../../store/lists';
@@ -107,9 +108,11 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
     saveHookCall(transaction, { call: key, state: 'settled' });
     const inPanel = entry?.list === undefined ? undefined : findList(transaction, entry.list);
     const listId = mintId('L');
-    for (const [index, { id, label, question }] of topics.entries()) {
+    for (const [index, topic] of topics.entries()) {
+      const { id, label, question } = topic;
       const answer = answers[index];
-      const shown = inPanel?.topics.find((topic) => topic.id === id && topic.packet?.title === question.title)?.packet;
+      const packets = inPanel?.topics.flatMap((other) => (other.id === id && other.packet) || []);
+      const shown = packets?.find((packet) => wordingOf(packet) === sentWording(topic, undefined));
       const earlier = shown && shown.state !== 'open' ? latestVersion(transaction, shown) : undefined;
       if (!answer || (earlier && isRecordedChoice(earlier, answer.choice))) continue;
       const collection = { id: listId, topic: id, label, position: index + 1, size: topics.length };

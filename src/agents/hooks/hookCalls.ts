@@ -1,11 +1,12 @@
 // This machine's note of the questions that hooks have taken. Each hook is a process of its own, and this is how the
 // one after a dialog knows what the one before it did, and how a killed hook's questions are found.
-import { afterDelivery, listStatusOf } from '../../core/list';
+import { listStatusOf } from '../../core/list';
 import { withdrawOpen } from '../../operations/closing';
+import { markEndedByAsker } from '../../operations/lists/ending';
 import type { Caller } from '../../operations/operation';
 import type { Files } from '../../store/files';
 import { LOCAL } from '../../store/layout';
-import { findList, saveList } from '../../store/lists';
+import { findList } from '../../store/lists';
 import type { Transaction } from '../../store/write/transaction';
 import { isObject } from '../../util/json';
 import { ownerIsGone } from '../../util/processes';
@@ -63,7 +64,7 @@ export function release(transaction: Transaction, entry: HookCallRecord, reason:
   if (!list || shared || listStatusOf(list) === 'complete') return;
   for (const { packet } of list.topics)
     if (packet?.state === 'open') withdrawOpen(transaction, packet, reason, { at, via: 'agent' });
-  saveList(transaction, afterDelivery(findList(transaction, list.record.id) ?? list));
+  markEndedByAsker(transaction, list.record.id);
 }
 
 /** Withdraws what killed hooks left open. It is housekeeping, so a folder that cannot be written to is no failure. */

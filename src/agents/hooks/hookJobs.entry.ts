@@ -4,7 +4,6 @@ import type { Caller } from '../../operations/operation';
 import { Store } from '../../store/store';
 import type { JsonObject } from '../../util/json';
 import { textOf } from '../../util/lenient';
-import { ownedName } from '../../util/processes';
 import { answerBlock } from './clarifyBlock';
 import { askInPanel, recordDialog } from './dialog';
 import type { HookCall, Job } from './job';
@@ -20,7 +19,6 @@ const JOBS: Record<Job, (call: HookCall, caller: Caller) => Promise<JsonObject |
 
 export function runJob(job: Job, call: HookCall): Promise<JsonObject | undefined> {
   const { root, host, event, waitSeconds } = call;
-  // A host that names no session gets a new one with each call: asking twice is safer than sharing an answer.
-  const session = namedSession(textOf(event.session_id) ?? ownedName(), 'hook');
+  const session = namedSession(textOf(event.session_id), 'hook');
   return JOBS[job](call, { store: new Store(root), via: 'agent', askedBy: host.name, session, waitSeconds });
 }

@@ -1,10 +1,13 @@
 // A hook's wait for the panel, which ends as soon as either side has gone.
 import type { ListResult } from '../../core/api';
-import { afterDelivery, listStatusOf, resultOf, type ListState } from '../../core/list';
+import { listStatusOf, resultOf, type ListState } from '../../core/list';
+import { askerOfCall, type Asker } from '../../operations/asker';
+import { listFor } from '../../operations/lists/askers';
+import { afterDelivery } from '../../operations/lists/delivery';
 import { waitForList } from '../../operations/lists/wait';
 import type { Caller } from '../../operations/operation';
 import type { Files } from '../../store/files';
-import { findList, saveList } from '../../store/lists';
+import { findList, saveList, withLatestAnswers } from '../../store/lists';
 import { editorIsOpen, markBetweenWaits } from '../../store/presence';
 import type { Store } from '../../store/store';
 import type { Transaction } from '../../store/write/transaction';
@@ -73,15 +76,30 @@ interface Wait {
 }
 
 /** Runs under the lock, so that an answer given at the last moment is either returned or refused, and never dropped. */
-function conclude(transaction: Transaction, entry: HookCallRecord, waited: PanelResult): PanelResult | undefined {
-  const latest = findList(transaction, waited.id);
+function conclude(
+  transaction: Transaction,
+  entry: HookCallRecord,
+  asker: Asker,
+  taken: PanelResult | undefined,
+): PanelResult | undefined {
+  const found = findList(transaction, entry.list ?? '');
   // The same hook may be configured twice, and the other has given up already.
   const released = hookCallsIn(transaction).some(({ call, state }) => call === entry.call && state === 'released');
-  if (!latest || released) return undefined;
-  if (waited.status === 'complete') return waited;
-  if (listStatusOf(latest) !== 'complete') return waited.paused && !latest.record.handedBack ? waited : undefined;
-  saveList(transaction, afterDelivery(latest));
-  return resultOf(latest);
+  if (!found || released) return undefined;
+  if (taken?.status === 'complete') return taken;
+  const latest = withLatestAnswers(transaction, found);
+  const seen = listFor(latest, asker);
+  const status = listStatusOf(seen);
+  if (status !== 'complete' && latest.record.handedBack) return undefined;
+  if (status !== 'complete' && taken?.paused) return taken;
+  if (status === 'waiting') return undefined;
+  saveList(transaction, afterDelivery(latest, seen, asker, status));
+  return resultOf(seen);
+}
+
+/** A hook's reply has no way to say that an answer was given to other words. */
+function withOwnAnswers(result: PanelResult): PanelResult {
+  return { ...result, answers: result.answers.filter(({ answeredQuestion }) => answeredQuestion === undefined) };
 }
 
 /** Undefined if the terminal is to ask instead. Nothing is then left open. */
@@ -106,16 +124,22 @@ export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): P
   await withdrawAbandoned(caller);
 
   const until = ({ record }: ListState): boolean => record.handedBack === true;
-  const waited = await waitForList(list, { ...caller, signal: watch.signal }, { until });
+  let takeBack: (() => Promise<void>) | undefined;
+  const waiting: Caller = { ...caller, signal: watch.signal, offerTakeBack: (offered) => (takeBack = offered) };
+  const waited = await waitForList(list, waiting, { until });
   watch.stop();
   await markBetweenWaits(store, { list }, false);
+  const cutShort = watch.signal.aborted;
   const interrupted = watch.signal.reason === INTERRUPTED;
+  if (cutShort) await takeBack?.();
 
   return store.write((transaction) => {
-    const outcome = interrupted ? undefined : conclude(transaction, entry, waited);
+    const outcome = interrupted
+      ? undefined
+      : conclude(transaction, entry, askerOfCall(caller), cutShort ? undefined : waited);
     if (outcome && (wait.resumable || !outcome.paused))
       saveHookCall(transaction, { ...entry, state: outcome.paused ? 'paused' : 'settled' });
     else release(transaction, entry, interrupted ? INTERRUPTED : TO_TERMINAL, store.now());
-    return outcome;
+    return outcome && withOwnAnswers(outcome);
   });
 }

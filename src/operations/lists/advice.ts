@@ -5,7 +5,18 @@ import { refusalAdvice } from '../../core/permission';
 
 type Result = Omit<ListResult, 'next'>;
 
-function onStatus({ id, status, feedback, answers }: Result): string {
+interface Circumstances {
+  unreadable: string[];
+  /** No editor shows the project. */
+  unseen: boolean;
+  /** The asker's open list that this one resembles. */
+  similar?: string;
+}
+
+export const ASK_IN_CHAT =
+  'No editor is open on this project, so the user cannot see the panel: ask in chat, and pass each answer to resolve_decision.';
+
+function onStatus({ id, status, feedback, answers }: Result, unseen: boolean): string {
   const isList = asListId(id) !== undefined;
   const resend = `call collect_decisions again with the whole list, listId "${id}"`;
   switch (status) {
@@ -14,7 +25,7 @@ function onStatus({ id, status, feedback, answers }: Result): string {
         ? 'Nothing is open. Act on the answers, and stage .paqad/decisions/resolved with the change that they justify.'
         : 'Nothing is open, and nothing was answered.';
     case 'waiting':
-      return `The user has not finished, and silence is not consent. Call wait_for_decisions with id "${id}".`;
+      return `The user has not finished, and silence is not consent. ${unseen ? ASK_IN_CHAT : `Call wait_for_decisions with id "${id}".`}`;
     case 'unavailable':
       return (
         'No editor is open on this project, so the user has not seen these questions. Ask the pending ones in chat as a compact numbered list, ' +
@@ -31,13 +42,15 @@ function onStatus({ id, status, feedback, answers }: Result): string {
   }
 }
 
-export function listAdvice(result: Result, unreadable: string[]): string {
+export function listAdvice(result: Result, { unreadable, unseen, similar }: Circumstances): string {
   return [
-    onStatus(result),
+    onStatus(result, unseen),
+    similar &&
+      `Your similar list "${similar}" is still open. If this one replaces it, pass that id to withdraw_decision.`,
     refusalAdvice(result.answers),
     result.closed.length > 0 && 'The topics in closed got no answer: that is not consent, so do not act on them.',
     result.answers.some(({ answeredQuestion }) => answeredQuestion !== undefined) &&
-      'An answer with answeredQuestion was given to that wording. If you now mean something else, ask it under a new topic id.',
+      'An answer with answeredQuestion was given to that question, with the context, options and files that it had then. If you mean anything else, do not act on it: ask under a new topic id.',
     result.conflicts && 'The recorded answers in conflicts stand. The user can change them in the panel.',
     result.feedback && result.status !== 'paused' && 'The user also left feedback. It is not an answer; respond to it.',
     unreadable.length > 0 &&

@@ -1,4 +1,4 @@
-// Decides whether a list that an agent sends is one that it has sent before.
+// Decides whether a list that comes without an id is one that its asker has sent before. In doubt it is not.
 import type { InitialAnswer } from '../../core/api';
 import { repeatsRecord } from '../../core/initialAnswers';
 import {
@@ -6,45 +6,25 @@ import {
   listStatusOf,
   shapeOf,
   UNDELIVERED_LIFE_MS,
+  type ListOrigin,
+  type ListRecord,
   type ListState,
   type TopicState,
 } from '../../core/list';
 import type { Packet } from '../../core/packet';
 import { olderIds } from '../../core/supersession';
 import type { Files } from '../../store/files';
-import { lastFinished, withLatestAnswers } from '../../store/lists';
+import { lastFinished, listStateOf, withLatestAnswers } from '../../store/lists';
 import { findPacket } from '../../store/packets';
+import type { Asker } from '../asker';
+import { entryOf, wasRewordedFor } from './askers';
 import { sentWording, type SentTopic } from './topics';
-
-export interface Recognition {
-  list?: ListState;
-  /** For a new list: the part of a finished one whose answers were only repeated, and so need no second packet. */
-  repeated?: ListState;
-}
 
 export interface SentList {
   title?: string;
-  askedBy?: string;
+  origin?: ListOrigin;
+  asker: Asker;
   topics: SentTopic[];
-}
-
-function topicIn(list: ListState, { id }: SentTopic): TopicState | undefined {
-  return list.topics.find((topic) => topic.id === id);
-}
-
-function sameWording(list: ListState, sent: SentTopic): boolean {
-  return topicIn(list, sent)?.wording === sentWording(sent, list.record.title);
-}
-
-function repeats(list: ListState, sent: SentTopic): boolean {
-  const packet = topicIn(list, sent)?.packet;
-  return packet !== undefined && sent.answer !== undefined && repeatsRecord(packet, sent.answer);
-}
-
-/** Whether the answers sent along show that the asker has seen this very list's result. */
-function provesResume(list: ListState, topics: SentTopic[]): boolean {
-  const onRecord = topics.filter((sent) => sent.answer !== undefined && topicIn(list, sent)?.state === 'answered');
-  return onRecord.length > 0 && onRecord.every((sent) => repeats(list, sent));
 }
 
 /** Whether an entry gives an answer that the user has since replaced with this packet's, in one change or several. */
@@ -55,44 +35,127 @@ export function repeatsReplaced(files: Files, packet: Packet, entry: InitialAnsw
     .some((older) => older !== undefined && repeatsRecord(older, entry));
 }
 
-/** Two agents can both use a title such as "Confirm", and one must never get the other's answer. */
-function mayBeRewordedBy({ record }: ListState, { title, askedBy }: SentList): boolean {
-  return title !== undefined && (askedBy === undefined || record.askedBy === undefined || askedBy === record.askedBy);
+function topicIn(list: ListState, { id }: SentTopic): TopicState | undefined {
+  return list.topics.find((topic) => topic.id === id);
 }
 
-export function recognise(files: Files, active: ListState[], sentList: SentList, now: number): Recognition {
-  const { title, topics } = sentList;
-  const shape = shapeOf(title, topics);
-  const alike = active.filter(({ record }) => shapeOf(record.title, record.topics) === shape).reverse();
-  const current = alike.filter((list) => isCurrent(list, now));
-  const list =
-    current.find((candidate) => topics.every((sent) => sameWording(candidate, sent))) ??
-    current.find((candidate) => provesResume(candidate, topics)) ??
-    current.find((candidate) => listStatusOf(candidate) !== 'complete' && mayBeRewordedBy(candidate, sentList));
-  if (list || topics.every(({ answer }) => !answer)) return { list };
+/** Compares a sent list with its asker's earlier ones. */
+export class Recogniser {
+  private readonly shape: string;
+  private readonly wordings: Map<SentTopic, string>;
+  /** The asker's active lists, newest first. */
+  private readonly own: ListState[];
+  /** Those of them with this title and these topic ids. */
+  private readonly alike: ListState[];
 
-  const finished = alike.find((candidate) => !isCurrent(candidate, now)) ?? lastFinished(files, shape);
-  return finished ? againstFinished(files, withLatestAnswers(files, finished), sentList, now) : {};
-}
+  constructor(
+    private readonly files: Files,
+    active: ListState[],
+    private readonly sent: SentList,
+    private readonly now: number,
+  ) {
+    this.shape = shapeOf(sent.title, sent.topics);
+    this.wordings = new Map(sent.topics.map((topic) => [topic, sentWording(topic, sent.title)]));
+    this.own = active.filter(({ record }) => this.isOwn(record)).reverse();
+    this.alike = this.own.filter(({ record }) => shapeOf(record.title, record.topics) === this.shape);
+  }
 
-/** A finished list never answers a new question. Its packets are reused only for the answers that the asker itself repeats. */
-function againstFinished(files: Files, finished: ListState, sentList: SentList, now: number): Recognition {
-  const justEnded = finished.topics.some(
-    ({ packet }) => now - Date.parse(packet?.closedAt ?? '') < UNDELIVERED_LIFE_MS,
-  );
-  const mayBeReworded = justEnded && mayBeRewordedBy(finished, sentList);
-  const isRepeat = (sent: SentTopic): boolean => {
-    const packet = topicIn(finished, sent)?.packet;
-    if (!packet || !sent.answer || !(mayBeReworded || sameWording(finished, sent))) return false;
-    // An asker that has not heard of a change must not undo it by repeating what it was told.
-    return (
-      repeatsRecord(packet, sent.answer) ||
-      (!finished.record.delivered.includes(packet.id) && repeatsReplaced(files, packet, sent.answer))
+  /** The list that this is a retry or a resume of. */
+  sameList(): ListState | undefined {
+    const current = this.alike.filter((list) => isCurrent(list, this.now));
+    const retried = current.find((list) => this.rewordedIn(list).length === 0);
+    if (retried) return retried;
+    const [resumed, ...others] = current.filter((list) => this.expectsResume(list) && this.agreesWith(list));
+    if (resumed && others.length === 0) return resumed;
+    const last = this.lastAlike();
+    const addsNothing = (list: ListState): boolean =>
+      this.sent.topics.every((topic) => this.onlyRepeats(list, topic) || this.staysAside(list, topic));
+    return last && addsNothing(last) ? last : undefined;
+  }
+
+  /** For a new list: the part of the last one whose answers the asker only repeats, and which so need no second packet. */
+  repeatedPart(): ListState | undefined {
+    const last = this.lastAlike();
+    const topics = this.sent.topics.flatMap(
+      (topic) => (last && this.onlyRepeats(last, topic) && topicIn(last, topic)) || [],
     );
-  };
-  const staysAside = (sent: SentTopic): boolean =>
-    !sent.answer && justEnded && topicIn(finished, sent)?.state === 'skipped' && sameWording(finished, sent);
-  if (sentList.topics.every((sent) => isRepeat(sent) || staysAside(sent))) return { list: finished };
-  const topics = sentList.topics.filter(isRepeat).flatMap((sent) => topicIn(finished, sent) ?? []);
-  return topics.length > 0 ? { repeated: { ...finished, topics } } : {};
+    return last && topics.length > 0 ? { ...last, topics } : undefined;
+  }
+
+  /** The open list that a new one may be meant to replace. */
+  similarList(): ListState | undefined {
+    const { title, topics } = this.sent;
+    const isSimilar = ({ record }: ListState): boolean =>
+      (title !== undefined && record.title === title) || shapeOf('', record.topics) === shapeOf('', topics);
+    return [...this.alike, ...this.own].find((list) => listStatusOf(list) !== 'complete' && isSimilar(list));
+  }
+
+  /** Each list that could still be waited for, marked with the topics that now came in other words. */
+  markedAmbiguous(): ListState[] {
+    return this.alike.filter((list) => isCurrent(list, this.now)).map((list) => this.withAmbiguous(list));
+  }
+
+  withAmbiguous(list: ListState): ListState {
+    const ambiguous = [...new Set([...(list.record.ambiguous ?? []), ...this.rewordedIn(list).map(({ id }) => id)])];
+    return ambiguous.length > 0 ? { ...list, record: { ...list.record, ambiguous } } : list;
+  }
+
+  private isOwn(record: ListRecord): boolean {
+    return record.origin === this.sent.origin && entryOf(record, this.sent.asker) !== undefined;
+  }
+
+  private hasWording(list: ListState, topic: SentTopic): boolean {
+    return topicIn(list, topic)?.wording === this.wordings.get(topic);
+  }
+
+  private rewordedIn(list: ListState): SentTopic[] {
+    return this.sent.topics.filter((topic) => !this.hasWording(list, topic));
+  }
+
+  /** Whether the asker was told to send the list again. A dialog or a block has no title to know a rewording by. */
+  private expectsResume({ record }: ListState): boolean {
+    const { asker, origin, topics } = this.sent;
+    if (origin || topics.some(({ id }) => wasRewordedFor(record, asker, id))) return false;
+    const told = entryOf(record, asker)?.told;
+    return told === 'paused' || (told === 'unavailable' && topics.some(({ answer }) => answer));
+  }
+
+  /** An answer that the user has changed since was once the record, so it does not speak against it. */
+  private agreesWith(list: ListState): boolean {
+    if (this.sent.topics.every(({ answer }) => !answer)) return true;
+    const latest = withLatestAnswers(this.files, list);
+    return this.sent.topics.every((topic) => {
+      const packet = topicIn(latest, topic)?.packet;
+      if (!topic.answer || !packet?.answer) return true;
+      return repeatsRecord(packet, topic.answer) || repeatsReplaced(this.files, packet, topic.answer);
+    });
+  }
+
+  /** An earlier list never answers a new question, so it matters only where answers come along. */
+  private lastAlike(): ListState | undefined {
+    if (this.sent.topics.every(({ answer }) => !answer)) return undefined;
+    const last = this.alike[0]?.record ?? lastFinished(this.files, this.shape).find((record) => this.isOwn(record));
+    return last && withLatestAnswers(this.files, listStateOf(this.files, last));
+  }
+
+  private justEnded({ topics }: ListState): boolean {
+    return topics.some(({ packet }) => this.now - Date.parse(packet?.closedAt ?? '') < UNDELIVERED_LIFE_MS);
+  }
+
+  private onlyRepeats(list: ListState, topic: SentTopic): boolean {
+    const { answer } = topic;
+    const packet = topicIn(list, topic)?.packet;
+    if (!packet || !answer || !this.hasWording(list, topic)) return false;
+    const heard = list.record.delivered.includes(packet.id);
+    // An answer that can still change in place cannot be shared with another list.
+    if (repeatsRecord(packet, answer)) return heard || !isCurrent(list, this.now);
+    // An asker that has not heard of a change must not undo it by repeating what it was told.
+    return !heard && repeatsReplaced(this.files, packet, answer);
+  }
+
+  private staysAside(list: ListState, topic: SentTopic): boolean {
+    return (
+      !topic.answer && topicIn(list, topic)?.state === 'skipped' && this.hasWording(list, topic) && this.justEnded(list)
+    );
+  }
 }

@@ -1,97 +1,148 @@
 // Waits for the user, and hands the asker the list's result.
-import type { Conflict, ListResult } from '../../core/api';
+import type { ListResult, ListStatus } from '../../core/api';
 import { DecisionError } from '../../core/errors';
-import {
-  afterDelivery,
-  asAsked,
-  hasClosedTopic,
-  listStatusOf,
-  resultOf,
-  type ListState,
-  type TopicRecord,
-} from '../../core/list';
+import { hasClosedTopic, isUnsettled, listStatusOf, resultOf, type ListRecord, type ListState } from '../../core/list';
 import { unreadableChangeOf } from '../../store/closed/queries';
 import type { Files } from '../../store/files';
 import { WAITERS } from '../../store/layout';
-import { findList, listStateOf, requireList, saveList, withLatestAnswers } from '../../store/lists';
+import { findList, requireList, saveList, withLatestAnswers } from '../../store/lists';
 import { describeProblem } from '../../store/packets';
-import { editorIsOpen, markBetweenWaits, PresenceFile } from '../../store/presence';
-import type { Store } from '../../store/store';
+import { markBetweenWaits, PresenceFile, type Waiter } from '../../store/presence';
 import { CodedError } from '../../util/errors';
 import { compact } from '../../util/json';
-import type { Caller } from '../operation';
+import { askerOfCall, endsWithProcess, type Asker } from '../asker';
+import { isUnseen, type Caller } from '../operation';
 import { listAdvice } from './advice';
-
-/** Git removes a file before it writes the new one, so a packet must stay away this long to count as missing. */
-const MISSING_GRACE_MS = 400;
-const LONGEST_NAP_MS = 5000;
+import type { Asked } from './ask';
+import { listFor } from './askers';
+import { afterDelivery, withoutDelivery } from './delivery';
+import { hasMissing, reload, watchList } from './watch';
 
 export interface WaitOptions {
-  conflicts?: Conflict[];
-  /** The topics as this call worded them. */
-  asked?: TopicRecord[];
-  /** Return `unavailable` at once if no editor shows the project. */
-  needsEditor?: boolean;
+  /** What this call has just asked, if it did. */
+  asked?: Asked;
   /** Ends the wait early, with the list as it is. */
   until?: (list: ListState) => boolean;
 }
 
-function resultWithAdvice(list: ListState, conflicts: Conflict[] = [], unavailable: boolean = false): ListResult {
-  const base = resultOf(list);
-  const status = unavailable && base.status === 'waiting' ? 'unavailable' : base.status;
-  const result = compact({ ...base, status, conflicts: conflicts.length > 0 ? conflicts : undefined });
-  const unreadable = list.topics.flatMap(({ state, decisionId }) => (state === 'unreadable' ? decisionId : []));
-  return { ...result, next: listAdvice(result, unreadable) };
+export async function waitForList(id: string, caller: Caller, options: WaitOptions = {}): Promise<ListResult> {
+  const { store } = caller;
+  // A rewording that came first must count, even if its call was cancelled and is still being written.
+  await store.inOrderOfArrival(() => undefined);
+  const list = await store.read((files) => requireList(files, id));
+  const unavailable = options.asked !== undefined && listStatusOf(list) === 'waiting' && (await isUnseen(caller));
+  return new ListWait(caller, list, options, unavailable).result();
 }
 
-/** The list as it is now. If its record has gone, as after `git clean`, the one last seen stands in. */
-function reload(files: Files, last: ListState): ListState {
-  const found = findList(files, last.record.id);
-  const known = new Set(found?.topics.map(({ id }) => id));
-  return found && last.topics.every(({ id }) => known.has(id)) ? found : listStateOf(files, last.record);
-}
+class ListWait {
+  private readonly asker: Asker;
+  private readonly waiter: Waiter;
+  /** The record as it was until this call took its result. */
+  private undelivered: ListRecord | undefined;
 
-export async function waitForList(
-  id: string,
-  caller: Caller,
-  { conflicts, asked = [], needsEditor, until: endsEarly }: WaitOptions = {},
-): Promise<ListResult> {
-  const { store, signal, waitSeconds = Infinity } = caller;
-  const deadline = Date.now() + waitSeconds * 1000;
-  const until = (latest: ListState): boolean =>
-    endsEarly?.(latest) === true || listStatusOf(asAsked(latest, asked)) === 'complete';
-  let list = await store.read((files) => requireList(files, id));
-  const settledAtOnce = listStatusOf(list) === 'complete' && !hasMissing(list);
-  const unavailable = needsEditor === true && listStatusOf(list) === 'waiting' && !(await editorIsOpen(store));
-  const waiter = { list: list.record.id, by: caller.askedBy ?? list.record.askedBy };
-  const waits = !unavailable && !settledAtOnce && listStatusOf(list) !== 'paused' && waitSeconds > 0;
-  const presence = waits ? new PresenceFile(store, WAITERS, waiter) : undefined;
-  let expectedBack = false;
-  try {
-    for (;;) {
-      if (presence) list = await watchList(store, list, { presence, deadline, signal, until });
-      // A cancelled call may never be read, so nothing in it counts as delivered.
-      if (signal?.aborted) return resultWithAdvice(asAsked(list, asked), conflicts);
-      const timeIsUp = !presence || Date.now() >= deadline;
-      const isDue = (latest: ListState): boolean => timeIsUp || hasEnded(latest, until);
-      list = await deliver(store, list, isDue);
-      if (isDue(list)) break;
-    }
-    const result = resultWithAdvice(asAsked(list, asked), conflicts, unavailable);
-    expectedBack = result.status === 'waiting' && !until(list);
-    return result;
-  } finally {
-    await markBetweenWaits(store, waiter, expectedBack);
-    await presence?.stop();
+  constructor(
+    private readonly caller: Caller,
+    private list: ListState,
+    private readonly options: WaitOptions,
+    private readonly unavailable: boolean,
+  ) {
+    this.asker = askerOfCall(caller);
+    const { id, askedBy } = list.record;
+    this.waiter = compact({
+      list: id,
+      by: caller.askedBy ?? askedBy,
+      server: endsWithProcess(this.asker) || undefined,
+    });
   }
-}
 
-function hasEnded(list: ListState, until: WaitOptions['until']): boolean {
-  return listStatusOf(list) !== 'waiting' || until?.(list) === true;
-}
+  async result(): Promise<ListResult> {
+    const { store, signal, waitSeconds = Infinity } = this.caller;
+    const deadline = Date.now() + waitSeconds * 1000;
+    const status = listStatusOf(this.list);
+    const settled = status === 'paused' || (status === 'complete' && !hasMissing(this.list));
+    const waits = !this.unavailable && !settled && waitSeconds > 0;
+    const presence = waits ? new PresenceFile(store, WAITERS, this.waiter) : undefined;
+    const hasEnded = (list: ListState): boolean => this.hasEnded(list);
+    const takeBack = (): void => void this.takeBack();
+    signal?.addEventListener('abort', takeBack);
+    this.caller.offerTakeBack?.(() => this.takeBack());
+    let expectedBack = false;
+    try {
+      for (let due = false; !due;) {
+        if (presence) this.list = await watchList(store, this.list, { presence, deadline, signal, hasEnded });
+        // A cancelled call may never be read, so nothing in it counts as delivered.
+        if (signal?.aborted) return this.withAdvice(false);
+        const timeIsUp = !presence || Date.now() >= deadline;
+        await this.deliver((list) => (due = timeIsUp || hasEnded(list)));
+      }
+      const unseen = this.statusOf(this.list) === 'waiting' && (await isUnseen(this.caller));
+      expectedBack = !hasEnded(this.list) && !this.unavailable && !unseen && !signal?.aborted;
+      return this.withAdvice(unseen);
+    } finally {
+      await markBetweenWaits(store, this.waiter, expectedBack);
+      await presence?.stop();
+      signal?.removeEventListener('abort', takeBack);
+    }
+  }
 
-function hasMissing({ topics }: ListState): boolean {
-  return topics.some(({ state }) => state === 'missing');
+  private seen(list: ListState): ListState {
+    return listFor(list, this.asker, this.options.asked?.wordings);
+  }
+
+  private statusOf(list: ListState): ListStatus {
+    const status = listStatusOf(this.seen(list));
+    return this.unavailable && status === 'waiting' ? 'unavailable' : status;
+  }
+
+  private hasEnded(list: ListState): boolean {
+    return listStatusOf(this.seen(list)) !== 'waiting' || this.options.until?.(list) === true;
+  }
+
+  /** Reads the result and marks it delivered in one step, so that no answer changes in between. */
+  private async deliver(isDue: (list: ListState) => boolean): Promise<void> {
+    const { store, signal } = this.caller;
+    const read = (files: Files): boolean => {
+      this.list = requireStanding(files, withLatestAnswers(files, reload(files, this.list)));
+      return isDue(this.list);
+    };
+    if (hasClosedTopic(this.list)) await store.index.catchUp();
+    try {
+      await store.write((transaction) => {
+        if (!read(transaction) || signal?.aborted || !findList(transaction, this.list.record.id)) return;
+        this.undelivered = this.list.record;
+        saveList(transaction, afterDelivery(this.list, this.seen(this.list), this.asker, this.statusOf(this.list)));
+      });
+    } catch (error) {
+      // A full disk must not keep an answer from its asker.
+      if (!(error instanceof CodedError && error.code === 'storage')) throw error;
+      await store.read(read);
+    }
+  }
+
+  /** Its write is queued at once, so it follows the delivery and comes before any retry. If it fails, the retry asks again. */
+  private async takeBack(): Promise<void> {
+    const { store } = this.caller;
+    const before = this.undelivered;
+    if (!before) return;
+    this.undelivered = undefined;
+    await store
+      .write((transaction) => {
+        const list = findList(transaction, before.id);
+        if (list) saveList(transaction, withoutDelivery(list.record, before, this.asker));
+      })
+      .catch(() => undefined);
+    await markBetweenWaits(store, this.waiter, false);
+  }
+
+  private withAdvice(unseen: boolean): ListResult {
+    const { conflicts = [], similar } = this.options.asked ?? {};
+    const seen = this.seen(this.list);
+    const status = this.statusOf(this.list);
+    const result = compact({ ...resultOf(seen), status, conflicts: conflicts.length > 0 ? conflicts : undefined });
+    const unreadable = seen.topics.flatMap(({ state, decisionId }) => (state === 'unreadable' ? decisionId : []));
+    const stillOpen = similar !== undefined && findList(this.caller.store.peek(), similar)?.topics.some(isUnsettled);
+    return { ...result, next: listAdvice(result, { unreadable, unseen, similar: stillOpen ? similar : undefined }) };
+  }
 }
 
 /** An answer whose change cannot be read no longer stands, and nobody knows what does. */
@@ -101,64 +152,4 @@ function requireStanding(files: Files, list: ListState): ListState {
     if (problem) throw new DecisionError('storage', `${packet.id} was changed, but ${describeProblem(problem)}`);
   }
   return list;
-}
-
-/** Reads the result and marks it delivered in one step, so that no answer changes in between. */
-async function deliver(store: Store, last: ListState, isDue: (list: ListState) => boolean): Promise<ListState> {
-  const read = (files: Files): ListState => requireStanding(files, withLatestAnswers(files, reload(files, last)));
-  if (hasClosedTopic(last)) await store.index.catchUp();
-  try {
-    return await store.write((transaction) => {
-      const list = read(transaction);
-      if (isDue(list) && findList(transaction, list.record.id)) saveList(transaction, afterDelivery(list));
-      return list;
-    });
-  } catch (error) {
-    // A full disk must not keep an answer from its asker.
-    if (error instanceof CodedError && error.code === 'storage') return store.read(read);
-    throw error;
-  }
-}
-
-interface ListWatch extends Pick<WaitOptions, 'until'> {
-  presence: PresenceFile;
-  deadline: number;
-  signal?: AbortSignal;
-}
-
-async function watchList(
-  store: Store,
-  first: ListState,
-  { presence, deadline, signal, until }: ListWatch,
-): Promise<ListState> {
-  let list = first;
-  let changes = 0;
-  let wake: (() => void) | undefined;
-  const nudge = (): void => {
-    changes++;
-    wake?.();
-  };
-  const unsubscribe = store.watcher.subscribe(nudge);
-  signal?.addEventListener('abort', nudge);
-  try {
-    await presence.refresh();
-    for (let missingSince: number | undefined; ;) {
-      const seen = changes;
-      list = await store.read((files) => reload(files, list));
-      missingSince = hasMissing(list) ? (missingSince ?? Date.now()) : undefined;
-      const graceLeft = missingSince === undefined ? 0 : missingSince + MISSING_GRACE_MS - Date.now();
-      if (signal?.aborted || Date.now() >= deadline || (hasEnded(list, until) && graceLeft <= 0)) return list;
-      if (changes !== seen) continue;
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, Math.min(deadline - Date.now(), graceLeft > 0 ? graceLeft : LONGEST_NAP_MS));
-        wake = () => {
-          clearTimeout(timer);
-          resolve();
-        };
-      });
-    }
-  } finally {
-    signal?.removeEventListener('abort', nudge);
-    unsubscribe();
-  }
 }

@@ -1,0 +1,63 @@
+// The askers of a list, and the list as each of them knows it.
+import { asAsked, type ListAsker, type ListRecord, type ListState, type OwnWording } from '../../core/list';
+import { compact } from '../../util/json';
+import { isSameAsker, type Asker } from '../asker';
+
+/** A server that keeps restarting must not grow a record without end. */
+const MOST_ASKERS = 16;
+
+/** A record that names no asker was sent with no session. */
+function askersOf({ askers, askedBy, topics, pause }: ListRecord): ListAsker[] {
+  const wordings = topics.map(({ id, wording }) => ({ id, wording }));
+  return askers ?? [compact({ name: askedBy, wordings, told: pause?.delivered ? 'paused' : undefined })];
+}
+
+function isItself(entry: ListAsker, { name, session }: Asker): boolean {
+  return entry.session === session && (session !== undefined || entry.name === name);
+}
+
+/** The asker's own entry, else the one that it takes over. A list that another session still holds is not taken over. */
+export function entryOf(record: ListRecord, asker: Asker): ListAsker | undefined {
+  const askers = askersOf(record);
+  const inherits = askers.every((entry) => isSameAsker(entry, asker));
+  return askers.find((entry) => isItself(entry, asker)) ?? (inherits ? askers.at(-1) : undefined);
+}
+
+/** An entry that was taken over stays, for its wordings: its asker may yet wait for the list by id. */
+export function withEntry(record: ListRecord, entry: ListAsker): ListRecord {
+  const before = entryOf(record, entry);
+  const others = askersOf(record)
+    .filter((other) => !isItself(other, entry))
+    .map((other) => (other === before ? compact({ ...other, told: undefined }) : other));
+  return { ...record, askers: [...others, compact(entry)].slice(-MOST_ASKERS) };
+}
+
+/** Undefined for one who never sent the list, and so follows it as it is. */
+export function wordingsOf(record: ListRecord, asker: Asker): OwnWording[] | undefined {
+  const askers = askersOf(record);
+  const entry = askers.find((own) => isItself(own, asker)) ?? askers.findLast((own) => isSameAsker(own, asker));
+  return entry?.wordings;
+}
+
+/** Whether another call has put other words in the place of this asker's. */
+export function wasRewordedFor(record: ListRecord, asker: Asker, topicId: string): boolean {
+  const own = wordingsOf(record, asker)?.find(({ id }) => id === topicId);
+  return own !== undefined && record.topics.some(({ id, wording }) => id === topicId && wording !== own.wording);
+}
+
+/** The list for one call. A call that sent no wording is told what was answered wherever it may mean another. */
+export function listFor(list: ListState, asker: Asker, sent?: readonly OwnWording[]): ListState {
+  if (sent) return asAsked(list, sent);
+  const { record, topics } = asAsked(list, wordingsOf(list.record, asker) ?? []);
+  const askers = askersOf(record);
+  const possible = askers.some((entry) => isItself(entry, asker)) ? [] : askers.flatMap(({ wordings }) => wordings);
+  return {
+    record,
+    topics: topics.map((topic) => ({
+      ...topic,
+      inDoubt:
+        record.ambiguous?.includes(topic.id) ||
+        possible.some(({ id, wording }) => id === topic.id && wording !== topic.wording),
+    })),
+  };
+}

@@ -1,0 +1,162 @@
+// Merges the topics and answers that a call sends into a list's packets.
+import type { Conflict, InitialAnswer } from '../../core/api';
+import { mintId } from '../../core/ids';
+import { choiceOf, repeatsRecord, sentText } from '../../core/initialAnswers';
+import { LIMITS } from '../../core/limits';
+import {
+  valueOf,
+  type ListRecord,
+  type ListState,
+  type Offer,
+  type OwnWording,
+  type TopicRecord,
+  type TopicState,
+} from '../../core/list';
+import type { Packet } from '../../core/packet';
+import { wordingOf, type NewQuestion } from '../../core/question';
+import { opened, reworded, type Signature } from '../../core/transitions';
+import { requirePacket } from '../../store/packets';
+import type { Transaction } from '../../store/write/transaction';
+import { invalid, tooLarge } from '../../util/errors';
+import { compact } from '../../util/json';
+import { quote } from '../../util/text';
+import { answerOpen } from '../closing';
+import { wasRewordedFor, withEntry, wordingsOf } from './askers';
+import { repeatsReplaced, type SentList } from './recognise';
+import { sentWording } from './topics';
+
+interface Merged {
+  record: ListRecord;
+  wordings: OwnWording[];
+  conflicts: Conflict[];
+}
+
+export class ListMerge {
+  private readonly known: Map<string, TopicState>;
+  private readonly conflicts: Conflict[] = [];
+  private offers: Offer[];
+
+  constructor(
+    private readonly transaction: Transaction,
+    private readonly list: ListState,
+    private readonly sent: SentList,
+    private readonly by: Signature,
+  ) {
+    this.known = new Map(list.topics.map((topic) => [topic.id, topic]));
+    this.offers = list.record.offers;
+  }
+
+  apply(entries: InitialAnswer[]): Merged {
+    const { record } = this.list;
+    const { asker } = this.sent;
+    const order = this.order();
+    for (const { id } of entries) this.requireAnswerable(id);
+    const title = this.title();
+
+    const topics = order.map((id, index): TopicRecord => {
+      const topic = this.sent.topics.find((candidate) => candidate.id === id);
+      const collection = {
+        id: record.id,
+        title,
+        topic: id,
+        label: topic?.label,
+        position: index + 1,
+        size: order.length,
+      };
+      const question = topic && { ...topic.question, collection, askedBy: record.askedBy };
+      const entry = entries.find((candidate) => candidate.id === id);
+      const wording = topic ? sentWording(topic, title) : (this.known.get(id)?.wording ?? '');
+      return { id, decisionId: this.merge(id, wording, question, entry), wording };
+    });
+
+    // A topic that this call leaves out still means what its asker last said of it.
+    const earlier = wordingsOf(record, asker)?.filter(({ id }) => !this.isSent(id));
+    const wordings = topics.map(({ id, wording }) => earlier?.find((own) => own.id === id) ?? { id, wording });
+    const merged = compact({ ...withEntry(record, { ...asker, wordings }), title, topics, offers: this.offers });
+    return { record: merged, wordings, conflicts: this.conflicts };
+  }
+
+  private isSent(id: string): boolean {
+    return this.sent.topics.some((topic) => topic.id === id);
+  }
+
+  /** A topic that a resume leaves out stays in the list. */
+  private order(): string[] {
+    const ids = this.sent.topics.map(({ id }) => id);
+    const grows = ids.some((id) => !this.known.has(id));
+    const order = [...new Set([...(grows ? ids : []), ...this.known.keys()])];
+    if (order.length > LIMITS.topics)
+      throw tooLarge(`decisions would take the list past the limit of ${LIMITS.topics} topics. Start a new list.`);
+    return order;
+  }
+
+  /** The title is shown with every topic, so it changes only with all that are open. */
+  private title(): string | undefined {
+    const { record, topics } = this.list;
+    const coversAll = topics.every(({ id, state }) => state !== 'open' || this.isSent(id));
+    return (coversAll ? this.sent.title : undefined) ?? record.title;
+  }
+
+  private requireAnswerable(id: string): void {
+    if (this.isSent(id)) return;
+    if (!this.known.has(id))
+      throw invalid(
+        `initialAnswers: ${quote(id)} is not a topic of this list. Send the whole list, and each answer under its topic's id.`,
+      );
+    if (wasRewordedFor(this.list.record, this.sent.asker, id))
+      throw invalid(`initialAnswers: another asker has reworded ${quote(id)}. Send the topic with its answer.`);
+  }
+
+  /** Returns the id of the packet that now stands for the topic. */
+  private merge(
+    id: string,
+    wording: string,
+    question: NewQuestion | undefined,
+    entry: InitialAnswer | undefined,
+  ): string {
+    const known = this.known.get(id);
+    const { packet: before, state } = known ?? {};
+    if (before?.answer) {
+      if (entry) this.compare(before, entry, wording);
+      return before.id;
+    }
+    const isSameQuestion = before !== undefined && wording === wordingOf(before);
+    // What the user set aside stays aside, but they never saw another wording, and a file that has gone asks nobody.
+    const asksAgain = question !== undefined && !isSameQuestion && state !== 'unreadable';
+    if (known && state !== 'open' && !entry && !asksAgain) return known.decisionId;
+    if (known && state === 'unreadable') requirePacket(this.transaction, known.decisionId);
+
+    const packet =
+      before && state === 'open'
+        ? this.reword(before, question)
+        : this.open(id, question, isSameQuestion ? before : undefined);
+    if (entry) answerOpen(this.transaction, packet, choiceOf(packet, entry), entry.rationale ?? '', this.by);
+    return packet.id;
+  }
+
+  private open(id: string, question: NewQuestion | undefined, closed: Packet | undefined): Packet {
+    if (!question)
+      throw invalid(`initialAnswers answers ${quote(id)}, which is not in decisions. Send the whole list.`);
+    return this.transaction.putPacket(
+      opened(mintId('D'), { ...question, supersedes: closed?.id }, this.by.at),
+      'pending',
+    );
+  }
+
+  private reword(packet: Packet, question: NewQuestion | undefined): Packet {
+    const raw = question && reworded(packet, question);
+    return !raw || JSON.stringify(raw) === JSON.stringify(packet.raw)
+      ? packet
+      : this.transaction.putPacket(raw, packet.folder, packet);
+  }
+
+  private compare(packet: Packet, entry: InitialAnswer, wording: string): void {
+    this.offers = this.offers.filter(({ topic }) => topic !== entry.id);
+    if (!packet.answer || repeatsRecord(packet, entry)) return;
+    this.conflicts.push({ id: entry.id, sent: sentText(entry), recorded: valueOf(packet.answer) });
+    const choice = choiceOf(packet, entry);
+    // The user is not offered an answer to other words, one that they have just changed, or one that the topic does not allow.
+    if (wording !== wordingOf(packet) || repeatsReplaced(this.transaction, packet, entry)) return;
+    if (choice.text === undefined || packet.allowCustom) this.offers.push(compact({ topic: entry.id, ...choice }));
+  }
+}

@@ -1,0 +1,276 @@
+// Who asked is known from the session, and what was asked from the whole wording.
+import { readFileSync, rmSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { changeAnswer, setAside } from '../../src/operations/actions/answers';
+import { discussTopic, pauseList } from '../../src/operations/actions/lists';
+import { namedSession } from '../../src/operations/asker';
+import { desk } from '../support/desk';
+import { presenceIn } from '../support/presence';
+
+const as = (session?: string, askedBy: string | undefined = 'Claude Code') => ({
+  askedBy,
+  session: namedSession(session),
+});
+const [ONE, TWO] = [as('one'), as('two')];
+const topic = (id: string, problem: string, more = {}) => ({ id, problem, suggestions: ['yes', 'no'], ...more });
+const confirm = (problem: string, more = {}) => ({ title: 'Confirm', decisions: [topic('go', problem, more)] });
+const pair = (a: string, b: string) => ({ title: 'Confirm', decisions: [topic('a', a), topic('b', b)] });
+const [TIDY, PUSH] = [confirm('Delete the temp files?'), confirm('Force-push to main?')];
+
+function office() {
+  const at = desk();
+  return {
+    ...at,
+    ask: (list: object, who: object, more = {}) => at.call('collect_decisions', { ...list, ...more }, who),
+    wait: (id: string, who: object) => at.call('wait_for_decisions', { id }, who),
+    say: (result: any, value: string, index = 0) => at.answer(result.pending[index].decisionId, value),
+    open: () => at.project.packets('pending').map(({ title }) => title),
+  };
+}
+
+const STRANGERS = [
+  ['two sessions of one product', ONE, TWO],
+  ['two products', as(undefined, 'Codex'), as(undefined, 'Gemini CLI')],
+] as const;
+const ANYONE = [...STRANGERS, ['callers with no name', {}, {}], ['subagents of one session', ONE, ONE]] as const;
+
+describe.each(ANYONE)('%s, with one title and one topic id', (_name, first, second) => {
+  test('each get the answer to their own words', async () => {
+    const { ask, wait, say, open } = office();
+    const [tidy, push] = [await ask(TIDY, first), await ask(PUSH, second)];
+    expect(open()).toEqual(['Delete the temp files?', 'Force-push to main?']);
+    await say(tidy, 'yes');
+    expect(await ask(PUSH, second)).toMatchObject({ id: push.id, status: 'waiting', answers: [] });
+    await say(push, 'no');
+    expect((await wait(tidy.id, first)).answers).toMatchObject([{ value: 'yes' }]);
+    expect((await wait(push.id, second)).answers).toMatchObject([{ value: 'no' }]);
+  });
+
+  test("do not join each other's list by bringing the same answer", async () => {
+    const { ask, say, open } = office();
+    const tidy = await ask(pair('Run the tests?', 'Delete the temp files?'), first);
+    await say(tidy, 'yes');
+    await say(tidy, 'yes', 1);
+    const initialAnswers = [{ id: 'a', value: 'yes' }];
+    expect(await ask(pair('Run the tests?', 'Force-push to main?'), second, { initialAnswers })).toMatchObject({
+      status: 'waiting',
+      answers: [{ id: 'a', via: 'agent' }],
+    });
+    expect(open()).toEqual(['Force-push to main?']);
+  });
+});
+
+describe.each(STRANGERS)('%s, with an identical list', (_name, first, second) => {
+  test("get two cards, and neither ends the other's pause or question", async () => {
+    const { ask, wait, person, call, open } = office();
+    const own = await ask(TIDY, first);
+    await pauseList(person, own.id);
+    await wait(own.id, first);
+    const other = await ask(TIDY, second);
+    expect([other.status, open().length]).toEqual(['waiting', 2]);
+    await call('withdraw_decision', { id: other.id }, second);
+    expect(await wait(own.id, first)).toMatchObject({ status: 'paused', pending: own.pending });
+  });
+
+  test('each find their own finished list when they repeat its answers', async () => {
+    const { ask, say, project } = office();
+    const lists = [await ask(TIDY, first), await ask(TIDY, second)];
+    for (const list of lists) await say(list, 'yes');
+    for (const who of [first, second]) await ask(TIDY, who);
+    const initialAnswers = [{ id: 'go', value: 'yes' }];
+    expect((await ask(TIDY, first, { initialAnswers })).id).toBe(lists[0].id);
+    expect((await ask(TIDY, second, { initialAnswers })).id).toBe(lists[1].id);
+    expect(project.names('resolved')).toHaveLength(2);
+  });
+});
+
+test.each([
+  { files: ['src/billing.ts'] },
+  { context: 'On production.' },
+  { recommendation: 'yes', recommendationReason: 'It costs $1,200.' },
+  { label: 'Production' },
+  { multiSelect: true },
+  { suggestions: [{ value: 'yes', label: 'yes', description: 'For good.' }, 'no'] },
+])('the same sentence with %j is another question', async (change) => {
+  const { ask, say } = office();
+  const base = { files: ['tmp/cache.ts'], recommendation: 'yes', recommendationReason: 'It costs $12.' };
+  await say(await ask(confirm('Delete these?', base), ONE), 'yes');
+  expect(await ask(confirm('Delete these?', { ...base, ...change }), ONE)).toMatchObject({
+    status: 'waiting',
+    answers: [],
+  });
+});
+
+test('a list that was sent with no session is taken over by one session only', async () => {
+  const { ask } = office();
+  const { id } = await ask(TIDY, as());
+  expect((await ask(TIDY, ONE)).id).toBe(id);
+  expect((await ask(TIDY, TWO)).id).not.toBe(id);
+});
+
+test('a session is in no file that git sees', async () => {
+  const { ask, say, project } = office();
+  project.initGit();
+  await say(await ask(pair('A?', 'B?'), ONE), 'yes');
+  const files = project.git('ls-files', '--others', '--exclude-standard').split('\n');
+  expect(files).toHaveLength(2);
+  for (const file of files) expect(readFileSync(`${project.root}/${file}`, 'utf8')).not.toContain(ONE.session);
+});
+
+describe('a reworded list', () => {
+  const [BEFORE, AFTER] = [pair('Deploy?', 'Tell the team?'), pair('Deploy?', 'Tell the whole team?')];
+
+  async function paused() {
+    const at = office();
+    const first = await at.ask(BEFORE, ONE);
+    await at.say(first, 'yes');
+    await discussTopic(at.person, first.id, first.pending[1].decisionId, 'Which team?');
+    const { answers } = await at.wait(first.id, ONE);
+    return { ...at, first, answers };
+  }
+
+  test('is the same list as the resume of a pause', async () => {
+    const { ask, first, answers, open } = await paused();
+    expect(await ask(AFTER, ONE, { initialAnswers: answers })).toMatchObject({
+      id: first.id,
+      status: 'waiting',
+      answers,
+    });
+    expect(open()).toEqual(['Tell the whole team?']);
+  });
+
+  test('is the same list where its asker was sent to chat and brings answers', async () => {
+    const { ask, open } = office();
+    const { id, status } = await ask(BEFORE, { ...ONE, needsEditor: true });
+    expect(status).toBe('unavailable');
+    expect((await ask(AFTER, ONE, { initialAnswers: [{ id: 'a', value: 'no' }] })).id).toBe(id);
+    expect(open()).toEqual(['Tell the whole team?']);
+  });
+
+  test("is its own list from another session, or against the record, and names only its asker's other list", async () => {
+    const { ask, wait, first } = await paused();
+    expect((await ask(AFTER, TWO)).next).not.toContain(first.id);
+    const own = await ask(AFTER, ONE, { initialAnswers: [{ id: 'a', value: 'no' }] });
+    expect(own.id).not.toBe(first.id);
+    expect(own.next).toMatch(new RegExp(`"${first.id}".*withdraw_decision`));
+    expect(await wait(first.id, ONE)).toMatchObject({ status: 'paused', pending: [{ problem: 'Tell the team?' }] });
+  });
+
+  test.each([true, false])(
+    'never brings back an answer that the user has changed (still paused: %s)',
+    async (still) => {
+      const { ask, first, answers, person } = await paused();
+      if (!still) await ask(BEFORE, ONE);
+      await changeAnswer(person, { id: first.pending[0].decisionId, picks: ['no'] });
+      expect(await ask(AFTER, ONE, { initialAnswers: answers })).toMatchObject({
+        answers: [{ value: 'no', via: 'panel' }],
+        conflicts: [{ sent: 'yes', recorded: 'no' }],
+      });
+    },
+  );
+
+  test('says what was answered, even if the answer is sent along', async () => {
+    const { ask, answers } = await paused();
+    const result = await ask(pair('Drop the database?', 'Tell the team?'), ONE, { initialAnswers: answers });
+    expect(result.answers).toMatchObject([{ answeredQuestion: 'Deploy?' }]);
+  });
+
+  test('tells a subagent that waits by id what was answered', async () => {
+    const { ask, wait, say, first } = await paused();
+    await say(await ask(pair('Deploy?', 'Force-push to main?'), ONE), 'yes');
+    expect((await wait(first.id, ONE)).answers[1].answeredQuestion).toBe('Force-push to main?');
+  });
+
+  test.each([true, false])('counts for a wait that follows its cancelled call (by id: %s)', async (byId) => {
+    const { ask, wait, say } = office();
+    const first = await ask(pair('Deploy to staging?', 'Tag it?'), ONE);
+    await say(first, 'yes');
+    const more = { listId: byId ? first.id : undefined, initialAnswers: [{ id: 'b', value: 'no' }] };
+    const cancelled = ask(pair('Deploy to production?', 'Tag it?'), { ...ONE, signal: AbortSignal.abort() }, more);
+    expect((await wait(first.id, ONE)).answers[0].answeredQuestion).toBe('Deploy to staging?');
+    await cancelled;
+  });
+
+  test('asks again what the user set aside in other words', async () => {
+    const { ask, person } = office();
+    const first = await ask(BEFORE, ONE);
+    await setAside(person, first.pending[1].decisionId);
+    expect(await ask(AFTER, ONE, { listId: first.id })).toMatchObject({
+      closed: [],
+      pending: AFTER.decisions.map(({ problem }) => ({ problem })),
+    });
+  });
+
+  test('shows the title that it was last sent with', async () => {
+    const { ask, project } = office();
+    const { id } = await ask({ ...BEFORE, title: 'Staging' }, ONE);
+    await ask({ ...BEFORE, title: 'Production' }, ONE, { listId: id });
+    expect(project.packets('pending').map(({ collection }) => collection.title)).toEqual(['Production', 'Production']);
+  });
+});
+
+describe('a list that another asker rewords by its id', () => {
+  async function reworded() {
+    const at = office();
+    const first = await at.ask(TIDY, ONE);
+    return { ...at, first, second: await at.ask(PUSH, TWO, { listId: first.id }) };
+  }
+
+  test('answers only that asker, also between two waits of the first', async () => {
+    const { ask, wait, say, first, second, store } = await reworded();
+    await say(second, 'yes');
+    expect(await wait(first.id, ONE)).toMatchObject({ answers: [], closed: [{ id: 'go', reason: 'withdrawn' }] });
+    expect(presenceIn(store, first.id)).not.toContain('has the result');
+    expect(await ask(TIDY, ONE)).toMatchObject({ status: 'waiting', answers: [] });
+    expect(await ask(PUSH, TWO)).toMatchObject({ id: first.id, answers: [{ value: 'yes' }] });
+    expect((await wait(first.id, as('three'))).answers[0].answeredQuestion).toBe('Force-push to main?');
+  });
+
+  test('takes no answer that the first asker relays for its own words', async () => {
+    const { ask, call, first, open } = await reworded();
+    const relayed = call('resolve_decision', { id: first.pending[0].decisionId, chosen: 'yes' }, ONE);
+    await expect(relayed).rejects.toThrow(/reworded.*Force-push/);
+    const more = { listId: first.id, initialAnswers: [{ id: 'go', value: 'yes' }] };
+    await expect(ask({ decisions: [topic('next', 'Next?')] }, ONE, more)).rejects.toThrow(/reworded "go"/);
+    expect(open()).toEqual(['Force-push to main?']);
+  });
+});
+
+test('a topic that ended missing opens again when it is resent', async () => {
+  const { ask, wait, say, project } = office();
+  project.initGit();
+  const list = pair('Deploy?', 'Tag it?');
+  const { id } = await ask(list, ONE);
+  project.git('clean', '-fq', project.path(`pending/${project.names('pending')[0]}`));
+  expect((await wait(id, ONE)).closed).toEqual([{ id: 'a', reason: 'missing' }]);
+  const again = await ask(list, ONE);
+  expect(again).toMatchObject({ id, closed: [], pending: [{ id: 'a' }, { id: 'b' }] });
+  await say(again, 'no');
+  expect((await wait(id, ONE)).answers).toMatchObject([{ id: 'a', value: 'no' }]);
+});
+
+describe('the panel says that an asker has the result', () => {
+  const NOBODY = 'Saved. Nobody is waiting for it';
+
+  test('of a lone decision once it has, and not after a change', async () => {
+    const { call, wait, answer, store, person } = office();
+    const { id } = await call('create_decision', { title: 'Tabs?', options: ['yes', 'no'] }, ONE);
+    await answer(id, 'yes');
+    expect(presenceIn(store, id)).toBe(NOBODY);
+    await wait(id, ONE);
+    expect(presenceIn(store, id)).toBe('Claude Code has the result');
+    await changeAnswer(person, { id, picks: ['no'] });
+    expect(presenceIn(store, id)).toBe(NOBODY);
+  });
+
+  test('by the name of the one who took it, and never on a guess', async () => {
+    const { ask, wait, say, store, project } = office();
+    const first = await ask(TIDY, ONE);
+    await say(first, 'yes');
+    expect(presenceIn(store, first.id)).toBe('Saved for Claude Code');
+    await wait(first.id, as('other', 'Codex'));
+    expect(presenceIn(store, first.id)).toBe('Codex has the result');
+    rmSync(project.path('.local'), { recursive: true });
+    expect(presenceIn(store, first.id)).toBe(NOBODY);
+  });
+});
