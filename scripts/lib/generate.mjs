@@ -10,6 +10,7 @@ import { ROOT } from './project.mjs';
 const SOURCES = `
   export { CATALOGUE, methodName } from './src/operations/catalogue';
   export { LIST_RECORD_SCHEMA } from './src/core/list';
+  export { forHosts } from './src/util/schema';
   export { MESSAGE_SCHEMAS } from './src/protocol/panelMessages';
 `;
 
@@ -58,7 +59,7 @@ function writeValidators({ CATALOGUE, LIST_RECORD_SCHEMA, MESSAGE_SCHEMAS }) {
     ['listRecord', LIST_RECORD_SCHEMA],
     ...Object.entries(MESSAGE_SCHEMAS).map(([type, schema]) => [`message_${type}`, schema]),
   ];
-  const ajv = new Ajv({ code: { source: true, esm: true }, messages: false });
+  const ajv = new Ajv({ code: { source: true, esm: true }, messages: false, allowUnionTypes: true });
   for (const [name, schema] of schemas) ajv.addSchema(withoutDescriptions(schema), name);
   const names = schemas.map(([name]) => name);
   const code = standaloneCode(ajv, Object.fromEntries(names.map((name) => [name, name])))
@@ -68,7 +69,7 @@ function writeValidators({ CATALOGUE, LIST_RECORD_SCHEMA, MESSAGE_SCHEMAS }) {
 }
 
 /** package.json with the catalogue's tools and activation events. The rest of it is edited by hand. */
-function manifestWithTools({ CATALOGUE, methodName }) {
+function manifestWithTools({ CATALOGUE, forHosts, methodName }) {
   const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   // The editor activates for a contributed command by itself, so only operations have an onCommand event.
   manifest.activationEvents = [
@@ -84,7 +85,7 @@ function manifestWithTools({ CATALOGUE, methodName }) {
       icon: '$(checklist)',
       userDescription: `${description.split('. ')[0]}.`,
       modelDescription: description,
-      inputSchema: schema,
+      inputSchema: forHosts(schema),
     }),
   );
   return manifest;

@@ -147,7 +147,16 @@ export interface ResolveResult extends Advice {
 
 export type TaskStatus = 'todo' | 'in_progress' | 'needs_input' | 'awaiting_approval' | 'done';
 
-export interface TaskComment extends Verdict {
+/** What tells two questions with one sentence apart. A long text is cut short. */
+export interface Particulars {
+  context?: string;
+  /** What the asker advised, in its own words. */
+  recommendation?: string;
+  files?: string[];
+  askedBy?: string;
+}
+
+export interface TaskComment extends Verdict, Particulars {
   kind: 'answer' | 'withdrawal' | 'approval' | 'send-back' | 'summary';
   text: string;
   at?: string;
@@ -156,6 +165,12 @@ export interface TaskComment extends Verdict {
   question?: string;
   answer?: string;
   rationale?: string;
+  /** The answer that the user has changed to this one. */
+  previous_answer?: string;
+  /** For a sign-off: the summary that the user judged. */
+  summary?: string;
+  /** What the user wrote with Discuss. None of it is an answer. */
+  notes?: string[];
 }
 
 export interface Task {
@@ -171,7 +186,7 @@ export interface AskInput {
   question: string;
   recommendation: string;
   kind?: 'question' | 'permission' | 'input';
-  options?: string[];
+  options?: (string | { label?: string; description?: string; value?: string })[];
   recommendedOption?: string;
   blocking?: boolean;
   task?: string;
@@ -184,7 +199,7 @@ export interface IdWithTask extends Advice {
   task?: { id: string; status: TaskStatus };
 }
 
-export interface OpenDecision {
+export interface OpenDecision extends Particulars {
   id: string;
   question: string;
   task?: string;

@@ -21,6 +21,7 @@ const ALIASES = new Map<string, string[]>([
 ]);
 
 export function repair(schema: Schema, value: unknown): unknown {
+  if (typeof schema.type !== 'string') return isObject(value) ? repairObject(schema, value) : repairText(schema, value);
   switch (schema.type) {
     case 'object':
       return repairObject(schema, unquoted(value));

@@ -5,11 +5,15 @@ import { compareText, quote } from '../util/text';
 import type { Task, TaskComment, TaskStatus } from './api';
 import { asTaskId, taskKey } from './ids';
 import { lastClosedFirst, oldestFirst, SKIPPED, type Packet, type Problem } from './packet';
+import { particularsOf } from './particulars';
 import { grantedBy } from './permission';
-import { linksAmong, replacementsOf } from './supersession';
+import { linksAmong, olderIds, replacementsOf } from './supersession';
 
 /** A claim lapses after this long without a call on its task. */
 export const CLAIM_LIFE_MS = 60 * 60 * 1000;
+
+/** The most of a question's context that a comment repeats. */
+const COMMENT_TEXT_LENGTH = 2000;
 
 export const APPROVE = 'approve';
 export const SEND_BACK = 'send-back';
@@ -33,6 +37,8 @@ export interface TaskState extends TaskFile {
   status: TaskStatus;
   /** Oldest first, without the ones that were replaced. */
   packets: Packet[];
+  /** The ones that a changed answer replaced. */
+  replaced: Packet[];
   blockingQuestion?: Packet;
   /** The sign-off that is open or was granted. */
   approval?: Packet;
@@ -68,7 +74,8 @@ export function deriveTask(
   unreadable?: Problem,
 ): TaskState {
   const links = linksAmong(all);
-  const packets = all.filter((packet) => replacementsOf(links, packet).length === 0).sort(oldestFirst);
+  const replaced = all.filter((packet) => replacementsOf(links, packet).length > 0);
+  const packets = all.filter((packet) => !replaced.includes(packet)).sort(oldestFirst);
   const blockingQuestion = packets.find(({ state, blocking }) => state === 'open' && blocking);
   const signOffs = packets.filter(({ kind }) => kind === 'approval');
   // An open one counts whatever its date says: a merge can bring one from another branch.
@@ -79,7 +86,7 @@ export function deriveTask(
   if (blockingQuestion || unreadable) status = 'needs_input';
   if (approval) status = approval.answer ? 'done' : 'awaiting_approval';
   if (file.completedAt && file.autoOk) status = 'done';
-  return { ...file, status, packets, blockingQuestion, approval, unreadable, claimedUntil };
+  return { ...file, status, packets, replaced, blockingQuestion, approval, unreadable, claimedUntil };
 }
 
 export function isClosedTask({ status }: TaskState): boolean {
@@ -106,9 +113,21 @@ export function queueOf(tasks: TaskState[], now: number): TaskState[] {
     .sort((a, b) => compareText(lastAnswerTime(b), lastAnswerTime(a)) || oldestTaskFirst(a, b));
 }
 
-function commentOf(packet: Packet): TaskComment {
+/** What was said about a packet, which the agent that gets the task may never have seen. */
+function backgroundOf(packet: Packet, replaced: Packet[]): Partial<TaskComment> {
+  const find = (id: string): Packet | undefined => replaced.find((other) => other.id === id);
+  const older = olderIds(find, packet).flatMap((id) => find(id) ?? []);
+  const notes = [...older.toReversed(), packet].flatMap(({ discussion }) => discussion.map(({ text }) => text));
+  return {
+    ...(packet.kind === 'approval' ? { summary: packet.context } : particularsOf(packet, COMMENT_TEXT_LENGTH)),
+    notes: notes.length > 0 ? notes : undefined,
+    previous_answer: older[0]?.answer?.label,
+  };
+}
+
+function commentOf(packet: Packet, replaced: Packet[]): TaskComment {
   const { answer, title: question, withdrawnReason } = packet;
-  const about = { at: packet.closedAt, decisionId: packet.id, question };
+  const about = { at: packet.closedAt, decisionId: packet.id, question, ...backgroundOf(packet, replaced) };
   if (!answer) {
     const text =
       withdrawnReason === SKIPPED
@@ -134,7 +153,10 @@ function commentOf(packet: Packet): TaskComment {
 export function publicTask(task: TaskState): Task {
   const { id, title, description, status, autoOk, summary, completedAt } = task;
   const closed = task.packets.filter(({ state }) => state !== 'open');
-  const comments = closed.sort(lastClosedFirst).reverse().map(commentOf);
+  const comments = closed
+    .sort(lastClosedFirst)
+    .reverse()
+    .map((packet) => commentOf(packet, task.replaced));
   if (summary && status === 'done') comments.push(compact({ kind: 'summary', text: summary, at: completedAt }));
   return compact({ id, title, description, status, autoOk, comments });
 }

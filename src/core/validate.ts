@@ -6,6 +6,7 @@ const KINDS: Record<string, string> = {
   object: 'a JSON object',
   array: 'a JSON array',
   string: 'a string',
+  'string,object': 'a string or a JSON object',
   boolean: 'true or false',
   number: 'a number',
   integer: 'a whole number',

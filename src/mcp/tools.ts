@@ -4,6 +4,7 @@ import { toFailure } from '../core/errors';
 import { CATALOGUE } from '../operations/catalogue';
 import type { Caller, Operation } from '../operations/operation';
 import { runOperation } from '../operations/run';
+import { forHosts } from '../util/schema';
 
 export const INSTRUCTIONS =
   'Decision Panel shows your questions to the user in their editor, and keeps each answer as a file in .paqad/decisions. ' +
@@ -20,7 +21,7 @@ export function toolOf({ name, title, description, schema, readOnly = false }: O
     name,
     title,
     description,
-    inputSchema: schema as Tool['inputSchema'],
+    inputSchema: forHosts(schema) as Tool['inputSchema'],
     annotations: { readOnlyHint: readOnly, destructiveHint: false, openWorldHint: false },
     // Claude Code would otherwise hide the tool behind a search.
     _meta: { 'anthropic/alwaysLoad': true },

@@ -1,14 +1,21 @@
 import type { Advice, Task } from '../core/api';
 import { mintId, requireTaskId } from '../core/ids';
-import type { NewQuestion } from '../core/question';
+import type { Packet } from '../core/packet';
+import { wordingOf, type NewQuestion } from '../core/question';
 import { APPROVE, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
-import { opened } from '../core/transitions';
+import { opened, reworded } from '../core/transitions';
+import { findList, saveList } from '../store/lists';
 import { releaseClaim, requireReadable, requireTask } from '../store/tasks';
+import type { Transaction } from '../store/write/transaction';
 import { compact } from '../util/json';
 import { record, text } from '../util/schema';
-import { oneLine } from '../util/text';
+import { escapeMarkdown, oneLine } from '../util/text';
 import { blockedBy } from './askDecision';
-import { defineOperation } from './operation';
+import { defineOperation, type Caller } from './operation';
+import { disown, findOwn, takeOver } from './parked/owner';
+
+/** Ends the line above a summary that is added to another asker's. */
+const ADDED = 'later reported:**\n\n';
 
 function signOff(task: TaskState, summary: string, askedBy: string | undefined): NewQuestion {
   return {
@@ -33,6 +40,59 @@ function signOffTime({ packets }: TaskState, now: number): string {
   return new Date(previous === undefined ? now : Math.max(now, Date.parse(previous) + 1)).toISOString();
 }
 
+function finish(transaction: Transaction, task: TaskState, summary: string, caller: Caller): void {
+  const { store, askedBy } = caller;
+  requireReadable(task);
+  if (task.blockingQuestion) {
+    const isOwn = findOwn(transaction, [task.blockingQuestion], caller);
+    const instead = isOwn ? 'Withdraw it if you worked it out, or call next_task.' : 'Call next_task.';
+    throw blockedBy(task, task.blockingQuestion, `Your summary was not recorded. ${instead}`);
+  }
+  if (task.autoOk) {
+    transaction.put(task.file, { ...task.raw, summary, completed_at: store.now() });
+  } else {
+    const request = opened(mintId('D'), signOff(task, summary, askedBy), signOffTime(task, store.clock()));
+    takeOver(transaction, transaction.putPacket(request, 'parked'), caller);
+  }
+  releaseClaim(transaction, task);
+}
+
+function isLatestSummary(recorded: string | undefined, summary: string): boolean {
+  return recorded !== undefined && (recorded === summary || recorded.endsWith(ADDED + summary));
+}
+
+/** An asker replaces its own summary. A task has one sign-off, so another's is added, and the user reads both. */
+function reword(transaction: Transaction, request: Packet, summary: string, caller: Caller): void {
+  const isOwn = findOwn(transaction, [request], caller) !== undefined;
+  if (isOwn) takeOver(transaction, request, caller);
+  if (isLatestSummary(request.context, summary)) return;
+  if (!isOwn) disown(transaction, request, caller);
+  const name = escapeMarkdown(oneLine(caller.askedBy ?? 'An agent', 80));
+  const context = isOwn ? summary : `${request.context}\n\n---\n\n**${name} ${ADDED}${summary}`;
+  const packet = transaction.putPacket(reworded(request, { ...request, context }), request.folder, request);
+
+  // After Discuss it has a list's record, whose old wording would flag the answer as one to another question.
+  const list = findList(transaction, packet.id)?.record;
+  const topics = list?.topics.map((topic) =>
+    topic.decisionId === packet.id ? { ...topic, wording: wordingOf(packet) } : topic,
+  );
+  if (list && topics) saveList(transaction, { ...list, topics });
+}
+
+function completionResult(task: TaskState, summary: string): Advice & { task: Task; approvalId?: string } {
+  const result = { task: publicTask(task), approvalId: task.approval?.id };
+  if (task.status !== 'done')
+    return { ...result, next: 'The task waits for the user to approve it. Do not wait: call next_task.' };
+  if ([task.approval?.context, task.summary].some((recorded) => isLatestSummary(recorded, summary)))
+    return compact({ ...result, next: 'The task is done. Call next_task.' });
+  return {
+    task: result.task,
+    next:
+      'The task was already done with an earlier summary. This one was not recorded, and the user has not seen or approved it. ' +
+      'If it matters, tell the user, or call add_task for what is left. Then call next_task.',
+  };
+}
+
 export const completeTask = defineOperation({
   name: 'complete_task',
   title: 'Complete Task',
@@ -44,30 +104,15 @@ export const completeTask = defineOperation({
     { id: text("The task's id."), summary: text('What you did and what you decided on your own, in brief Markdown.') },
     ['id', 'summary'],
   ),
-  async run(input, { store, askedBy }): Promise<Advice & { task: Task; approvalId?: string }> {
+  async run(input, caller): Promise<Advice & { task: Task; approvalId?: string }> {
+    const { store } = caller;
     const id = requireTaskId(input.id, 'id');
     await store.index.catchUp();
     return store.write((transaction) => {
       const before = requireTask(transaction, id);
-      if (!isClosedTask(before)) {
-        requireReadable(before);
-        if (before.blockingQuestion)
-          throw blockedBy(before, before.blockingQuestion, 'Withdraw it if you worked it out, or call next_task.');
-        if (before.autoOk)
-          transaction.put(before.file, { ...before.raw, summary: input.summary, completed_at: store.now() });
-        else
-          transaction.putPacket(
-            opened(mintId('D'), signOff(before, input.summary, askedBy), signOffTime(before, store.clock())),
-            'parked',
-          );
-        releaseClaim(transaction, before);
-      }
-      const task = requireTask(transaction, id);
-      const next =
-        task.status === 'done'
-          ? 'The task is done. Call next_task.'
-          : 'The task waits for the user to approve it. Do not wait: call next_task.';
-      return compact({ task: publicTask(task), approvalId: task.approval?.id, next });
+      if (!isClosedTask(before)) finish(transaction, before, input.summary, caller);
+      else if (before.status !== 'done' && before.approval) reword(transaction, before.approval, input.summary, caller);
+      return completionResult(requireTask(transaction, id), input.summary);
     });
   },
 });

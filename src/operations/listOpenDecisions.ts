@@ -1,7 +1,8 @@
-import type { AnsweredDecision, OpenDecision, OpenDecisionsResult } from '../core/api';
+import type { AnsweredDecision, OpenDecision, OpenDecisionsResult, Particulars } from '../core/api';
 import { requireTaskId, sameTask } from '../core/ids';
 import { lastClosedFirst, type Packet } from '../core/packet';
-import { grantedBy } from '../core/permission';
+import { particularsOf } from '../core/particulars';
+import { grantedBy, refusalAdvice } from '../core/permission';
 import { isClaimed } from '../core/task';
 import { latestAnswers, replacementOf } from '../store/closed/queries';
 import type { Files } from '../store/files';
@@ -16,6 +17,17 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const RECENT_MS = 7 * DAY_MS;
 /** An agent may still be building on the old answer, so a change is news for longer. */
 const CHANGED_MS = 30 * DAY_MS;
+
+/** Enough of a context to tell questions apart, in a list that an agent reads at every start. */
+const TEXT_LENGTH = 300;
+
+/** Gives a packet's particulars where its sentence may mislead: it was parked for a later run, or has a namesake. */
+function particularsAmong(packets: Packet[]): (packet: Packet) => Particulars {
+  const counts = new Map<string, number>();
+  for (const { title } of packets) counts.set(title, (counts.get(title) ?? 0) + 1);
+  return (packet) =>
+    packet.kind === undefined && counts.get(packet.title) === 1 ? {} : particularsOf(packet, TEXT_LENGTH);
+}
 
 function openEntry({ id, title, task, kind, blocking, collection, discussion }: Packet): OpenDecision {
   return compact({
@@ -89,11 +101,13 @@ export const listOpenDecisions = defineOperation({
       const advice =
         open.length + answered.length === 0
           ? 'Nothing is open or newly answered. Go on with your work.'
-          : 'Follow the answers; one with supersedes replaces an earlier answer. Do not ask the open questions again, and do not assume their answers.';
+          : 'Follow the answers, each only for the context and files that it was asked about; one with supersedes replaces an earlier answer. Do not ask the open questions again, and do not assume their answers.';
+      const particulars = particularsAmong([...open, ...answered]);
+      const answers = answered.map((packet) => ({ ...answeredEntry(files, packet), ...particulars(packet) }));
       return {
-        open: open.map(openEntry),
-        answered: answered.map((packet) => answeredEntry(files, packet)),
-        next: withWarning(advice, [...problems, ...unread]),
+        open: open.map((packet) => ({ ...openEntry(packet), ...particulars(packet) })),
+        answered: answers,
+        next: withWarning([advice, refusalAdvice(answers)].filter(Boolean).join(' '), [...problems, ...unread]),
       };
     });
   },

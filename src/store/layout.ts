@@ -13,10 +13,11 @@ export const WRITES = `${LOCAL}/writes`;
 export const LISTS = `${LOCAL}/lists`;
 export const FINISHED = `${LOCAL}/finished`;
 export const CLAIMS = `${LOCAL}/claims`;
+export const ASKERS = `${LOCAL}/askers`;
 export const WAITERS = `${LOCAL}/waiters`;
 export const EDITORS = `${LOCAL}/editors`;
 export const INDEX = `${LOCAL}/index`;
-export const LOCAL_FOLDERS = [WRITES, LISTS, FINISHED, CLAIMS, WAITERS, EDITORS, INDEX];
+export const LOCAL_FOLDERS = [WRITES, LISTS, FINISHED, CLAIMS, ASKERS, WAITERS, EDITORS, INDEX];
 
 const LEADS_UP = /(^|[/\\])\.\.([/\\]|$)/;
 

@@ -1,8 +1,8 @@
 import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
 
-/** The part of JSON Schema that every agent host understands: flat, with `items` on every array. */
+/** The part of JSON Schema that every agent host understands, once through `forHosts`: flat, with `items` on every array. */
 export interface Schema {
-  type: 'object' | 'array' | 'string' | 'boolean' | 'number' | 'integer';
+  type: 'object' | 'array' | 'string' | 'boolean' | 'number' | 'integer' | readonly ['string', 'object'];
   description?: string;
   properties?: Record<string, Schema>;
   required?: string[];
@@ -71,4 +71,23 @@ export function record<P extends Properties, Required extends keyof P & string =
   required: Required[] = [],
 ): RecordSchema<P, NoInfer<Required>> {
   return { type: 'object', properties, ...(required.length > 0 && { required }) } as RecordSchema<P, Required>;
+}
+
+/** A string, or an object that says more. */
+export function textOr<Full extends { type: 'object' }>(
+  full: Full,
+): Omit<Full, 'type'> & { type: readonly ['string', 'object'] } {
+  return { ...full, type: ['string', 'object'] };
+}
+
+/** A schema as a tool's. Some models' APIs refuse a choice of types, so `textOr` is offered as the string. */
+export function forHosts(schema: Schema): Schema {
+  const { type, description, items, properties } = schema;
+  if (typeof type !== 'string') return text(description);
+  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, forHosts(field)] as const);
+  return {
+    ...schema,
+    ...(items && { items: forHosts(items) }),
+    ...(properties && { properties: Object.fromEntries(fields) }),
+  };
 }

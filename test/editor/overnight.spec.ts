@@ -7,7 +7,12 @@ import { tasksOf } from './support/tasks';
 
 const IDS = Array.from({ length: 12 }, (_, index) => `t${index + 1}`);
 const QUESTIONS: Record<string, object> = {
-  t2: { question: 'Buy the domain?', recommendation: 'Buy it for one year.', kind: 'permission' },
+  t2: {
+    question: 'Buy the domain?',
+    recommendation: 'Buy it for one year.',
+    kind: 'permission',
+    recommendedOption: 'yes',
+  },
   t5: {
     question: 'Which region?',
     recommendation: 'Most users are there.',
@@ -50,7 +55,7 @@ test('an agent works through the night over MCP, and the user clears its questio
     }
     expect(finished).toEqual(IDS.filter((id) => !BLOCKED.includes(id)));
 
-    const { approvalId } = await night.call('complete_task', { id: 't1', summary: 'Again.' });
+    const { approvalId } = await night.call('complete_task', { id: 't1', summary: 'Finished t1, and its docs.' });
     expect((await night.call('ask_decision', { task: 't1', ...QUESTIONS.t9 })).error.code).toBe('task_closed');
     expect((await night.call('resolve_decision', { id: approvalId, chosen: 'approve' })).error.code).toBe(
       'needs_human',
@@ -99,7 +104,7 @@ test('an agent works through the night over MCP, and the user clears its questio
     for (let task; (task = (await morning.call('next_task')).task);) taken.push(task);
     expect(taken.pop().id).toBe('t0');
     expect(Object.fromEntries(taken.map(({ id, comments }) => [id, comments.map(({ text }: any) => text)]))).toEqual({
-      t2: ['Buy the domain? Answer: Buy it for one year.'],
+      t2: ['Buy the domain? Answer: Yes, go ahead'],
       t3: ['Sent back. Note: It needs a test.'],
       t5: ['Which region? Answer: Frankfurt'],
       t9: ['Drop the old table? Answer: Keep it for a month.'],

@@ -68,7 +68,8 @@ test('N parked questions and sign-offs come one after another, each with its tas
   await expect(panel.frame.getByText('Task: Send the newsletter')).toBeVisible();
   await expect(panel.option('No, do not do this')).toBeVisible();
   await editor.command('decisionPanel.open');
-  await expect(panel.option('Yes: the draft is approved.')).toBeFocused();
+  await expect(panel.option('Yes, go ahead')).toBeFocused();
+  await expect(panel.frame.getByText('Yes: the draft is approved.')).toBeVisible();
   await readTheQuestion(editor);
   await editor.page.keyboard.press('Enter');
   await panel.shows('Which bucket?');

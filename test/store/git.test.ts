@@ -109,7 +109,7 @@ describe('two branches that answer one packet differently', () => {
     });
     await merge(
       () => answer(id, 'refuse'),
-      () => answer(id, 'recommendation'),
+      () => answer(id, 'allow'),
     );
     expect(await call('next_task')).toMatchObject({ task: null, next: expect.stringContaining(MERGE_CONFLICT) });
   });

@@ -129,7 +129,7 @@ test('the schema accepts and describes all that the product writes', async () =>
     { question: 'Token?', recommendation: 'Skip it.', kind: 'input', task: 't', blocking: false },
     { askedBy: 'Agent' },
   );
-  await answer(id, 'recommendation');
+  await answer(id, { picks: [], text: 'None' });
   await changeAnswer(person, { id, picks: [], text: 'Later' });
   await call('complete_task', { id: 't', summary: 'Done.' });
   const rich = richPacket();

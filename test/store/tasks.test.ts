@@ -45,28 +45,6 @@ describe('ask_decision', () => {
     [{ options: ['Buy', 'Wait'], recommendedOption: 'wait' }, ['buy', 'wait'], 'wait'],
     [{ options: ['Buy', 'Recommendation'] }, ['recommendation', 'buy', 'recommendation-2'], 'recommendation'],
     [{ options: ['_id', 'id'], recommendedOption: 'id' }, ['id-2', 'id'], 'id'],
-    [{ kind: 'permission' }, ['recommendation', 'refuse'], 'recommendation'],
-    [{ kind: 'permission', options: ['Yes', 'No'], recommendedOption: 'Yes' }, ['yes', 'no'], 'yes'],
-    [
-      { kind: 'permission', options: ['Cancel', 'Renew'], recommendedOption: 'Renew' },
-      ['cancel', 'renew', 'refuse'],
-      'renew',
-    ],
-    [
-      { kind: 'permission', recommendation: 'No, it costs too much.' },
-      ['recommendation', 'allow', 'refuse'],
-      'recommendation',
-    ],
-    [
-      { kind: 'permission', recommendation: 'I would not pay.' },
-      ['recommendation', 'allow', 'refuse'],
-      'recommendation',
-    ],
-    [
-      { kind: 'permission', options: ['Yes', 'No, rent it instead'], recommendedOption: 'Yes' },
-      ['yes', 'no-rent-it-instead', 'refuse'],
-      'yes',
-    ],
   ])('%j offers %j and recommends %s', async (fields, keys, recommendation) => {
     const { ask, project } = await queue();
     await ask(fields);
@@ -333,7 +311,7 @@ describe("a deleted task's id", () => {
   test('does not bring its permission to a new task', async () => {
     const { ask, answer, call, project } = await queue('a');
     const { id } = await ask({ task: 'a', kind: 'permission' });
-    await answer(id, 'recommendation');
+    await answer(id, 'allow');
     rmSync(project.path('tasks/a.json'));
     await expect(call('add_task', { id: 'a', title: 'New' })).rejects.toThrow(`whose permission is ${id}`);
   });

@@ -17,8 +17,9 @@ function quoted(text: string): string {
   return JSON.stringify(oneLine(text, 140));
 }
 
-function openLine({ id, question, task }: OpenDecision): string {
-  return `${oneLine(id, 40)} ${quoted(question)}${task === undefined ? '' : ` (task ${oneLine(task, 40)})`}`;
+function openLine({ id, question, context, task }: OpenDecision): string {
+  const about = context === undefined ? '' : ` about ${quoted(context)}`;
+  return `${oneLine(id, 40)} ${quoted(question)}${about}${task === undefined ? '' : ` (task ${oneLine(task, 40)})`}`;
 }
 
 function answeredLine(entry: AnsweredDecision): string {

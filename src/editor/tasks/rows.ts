@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { TaskComment, TaskStatus } from '../../core/api';
 import type { Packet, Problem } from '../../core/packet';
+import { ownContext } from '../../core/question';
 import { isClaimed, isClosedTask, publicTask, type TaskState } from '../../core/task';
 import { describeProblem } from '../../store/packets';
 import { stripControls } from '../../util/text';
@@ -64,16 +65,19 @@ export class QuestionRow extends Row {
     const isSignOff = question.kind === 'approval';
     super(isSignOff ? 'Approve or send back' : question.title, 'comment-unresolved');
     this.description = isSignOff ? plainLabel(question.context) : question.blocking ? undefined : 'not blocking';
-    const reasoning = question.recommendationReason && `Recommended: ${question.recommendationReason}`;
-    this.tooltip = hover(question.title, isSignOff ? question.context : reasoning);
+    const reasoning =
+      question.recommendationReason &&
+      `${question.recommendation === undefined ? 'The agent says' : 'Recommended'}: ${question.recommendationReason}`;
+    this.tooltip = hover(question.title, ownContext(question), reasoning);
     this.command = { command: 'decisionPanel.answerTask', title: 'Answer in the Panel', arguments: [this] };
   }
 }
 
-function commentRow({ root }: Project, { kind, text, at, question, answer, decisionId }: TaskComment): Row {
+function commentRow({ root }: Project, comment: TaskComment): Row {
+  const { kind, text, at, question, answer, decisionId, context, summary } = comment;
   const row = new Row(kind === 'answer' ? (answer ?? text) : text, COMMENT_ICONS[kind]);
   if (kind === 'answer') row.description = plainLabel(question ?? '');
-  row.tooltip = hover(text, at && new Date(at).toLocaleString(vscode.env.language));
+  row.tooltip = hover(text, summary ?? context, at && new Date(at).toLocaleString(vscode.env.language));
   if (decisionId)
     row.command = { command: 'decisionPanel.openDecision', title: 'Open', arguments: [{ root, id: decisionId }] };
   return row;
