@@ -3,6 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { CLI, type Project } from '../support/project';
 import { expect, test } from './support/fixtures';
 import { panelOf } from './support/panel';
+import { readTheQuestion } from './support/sharedWindow';
 import { tasksOf } from './support/tasks';
 
 const IDS = Array.from({ length: 12 }, (_, index) => `t${index + 1}`);
@@ -114,4 +115,38 @@ test('an agent works through the night over MCP, and the user clears its questio
   }
   const done = Object.entries(await statuses()).flatMap(([id, status]) => (status === 'done' ? id : []));
   expect(done).toEqual(finished.filter((id) => id !== 't3'));
+});
+
+test("an agent's remark is shown, and Enter neither grants a permission nor takes it for a value", async ({
+  openEditor,
+  project,
+}) => {
+  await project.call('ask_decision', {
+    kind: 'permission',
+    question: 'May I deploy?',
+    recommendation: 'Wait until Monday.',
+  });
+  await project.call('ask_decision', {
+    kind: 'input',
+    question: 'Which bucket?',
+    recommendation: 'I could not find one.',
+  });
+  const editor = await openEditor();
+  const panel = panelOf(editor.panel);
+  const press = (key: string) => editor.page.keyboard.press(key, { delay: 50 });
+  await editor.command('decisionPanel.open');
+  await expect(panel.frame.getByText('The agent says: Wait until Monday.')).toBeVisible();
+  await readTheQuestion(editor);
+  await press('Enter');
+  await expect(panel.frame.getByText('Choose an option first.')).toBeVisible();
+  await press('2');
+  await press('Enter');
+  await expect(panel.frame.getByText('The agent says: I could not find one.')).toBeVisible();
+  await readTheQuestion(editor);
+  await press('Enter');
+  await expect(panel.frame.getByText('Type your answer first.')).toBeVisible();
+  expect(await project.call('list_open_decisions')).toMatchObject({
+    open: [{ kind: 'input' }],
+    answered: [{ granted: false }],
+  });
 });

@@ -56,6 +56,11 @@ export function Question({ list, topic }: { list: string; topic: TopicView }): V
           ))}
         </p>
       )}
+      {topic.recommendationReason && !topic.options.some(({ recommended }) => recommended) && (
+        <Callout icon="comment">
+          The agent says: <bdi>{topic.recommendationReason}</bdi>
+        </Callout>
+      )}
       {topic.notes.map((note, index) => (
         <Note key={index} text={note} />
       ))}
