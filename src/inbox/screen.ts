@@ -62,8 +62,11 @@ export class Screen<View extends InboxView<Shown>> {
     const meaning = meaningOfEnter(view, this.accepting);
     const changed = meaning !== meantBefore;
     const unasked = meaning !== undefined && (done ? isSurprise(view, done.request, done.from) : changed);
-    if (done || changed || JSON.stringify(this.draft) !== draftBefore) [this.hint, this.digits] = ['', undefined];
     const now = this.device.now();
+    if (done || changed || JSON.stringify(this.draft) !== draftBefore) {
+      this.digits = undefined;
+      if (done || !this.isRefusing(now)) this.hint = '';
+    }
     const keyMayFollow = this.device.hasFocus() && (before?.list !== undefined || now - this.lastKeyAt < QUIET_MS);
     const cutShort = changed && !done && now - this.lastKeyAt < QUIET_MS;
     if ((unasked || cutShort) && keyMayFollow) {

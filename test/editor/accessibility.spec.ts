@@ -78,10 +78,41 @@ for (const theme of Object.keys(THEMES) as Theme[]) {
     await see('Cancel');
     await check('changing');
     await panel.topic('Auth').click();
+    await panel.own.fill('Only with an e-mail address');
+    await panel.rationale.fill('Receipts need one.');
     await panel.more('Accept the remaining');
+    await check('accept own choices');
     await panel.button('Accept 2').click();
     await panel.shows('3 of 4 decided');
     await check('summary');
+    await project.call('add_task', { id: 'docs', title: 'Write the docs' });
+    await project.call('complete_task', { id: 'docs', summary: 'Wrote three pages.' });
+    await see('Next:');
+    await check('summary with an arrival');
+    await panel.button('Next').click();
+    await expect(panel.option('Approve')).toBeFocused();
+    await editor.page.keyboard.type('Please fix the tests first');
+    await check('sending back');
+
+    await at.clear();
+    project.write(
+      'questions.md',
+      '1. Which store?\n   a) Postgres (recommended)\n   b) Redis\n2. What is it called?\n',
+    );
+    await editor.openFile(`${project.root}/questions.md`);
+    await editor.command('editor.action.selectAll');
+    await editor.palette('Collect Decisions from Selection');
+    await panel.shows('Which store?');
+    await readTheQuestion(editor);
+    await panel.button('Confirm').click();
+    await see('Copy Answers');
+    await check('collecting');
+    await panel.own.fill('Basket');
+    await panel.button('Confirm').click();
+    await panel.shows('All 2 decided');
+    await check('collected');
+    await editor.command('notifications.clearAll');
+    await editor.command('workbench.action.closeAllEditors');
 
     await showOnly(() => project.writePacket('pending', richPacket({ context: MARKDOWN })), 'Should invoices');
     project.writePacket('pending', openPacket());

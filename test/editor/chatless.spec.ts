@@ -32,4 +32,16 @@ test('with no model, a numbered list is collected, prose is refused, and Discuss
   expect(await editor.evaluate((vscode) => vscode.env.clipboard.readText())).toMatch(
     /What is it called\?.*Any ideas\?$/,
   );
+
+  await panel.button('Continue').click();
+  await expect(panel.button('Continue')).toHaveCount(0);
+  await expect(panel.frame.getByText('stopped waiting')).toHaveCount(0);
+  await panel.own.fill('Basket');
+  await panel.button('Confirm').click();
+  await panel.shows('All 2 decided');
+  await editor.reload();
+  await panel.button('Copy Answers').click();
+  await expect(panel.notice).toContainText('on the clipboard');
+  expect(await editor.evaluate((vscode) => vscode.env.clipboard.readText())).toContain('called?\n   Basket');
+  await expect(panel.frame.locator('main')).not.toContainText(/stopped waiting|has the result/);
 });
