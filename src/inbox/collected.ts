@@ -13,10 +13,6 @@ function answersAsText({ topics }: ListState): string {
   return lines.join('\n');
 }
 
-export function canCopyAnswers({ record, topics }: ListState): boolean {
-  return record.origin === 'collect' && topics.some(({ state }) => state === 'answered');
-}
-
 export async function copyAnswers(store: Store, id: string, copy: (text: string) => PromiseLike<void>): Promise<void> {
   await store.index.catchUp();
   const files = store.peek();

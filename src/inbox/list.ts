@@ -38,6 +38,15 @@ export function isComplete({ topics }: ListState): boolean {
   return !topics.some(isUnsettled);
 }
 
+export function canCopyAnswers({ record, topics }: ListState): boolean {
+  return record.origin === 'collect' && topics.some(({ state }) => state === 'answered');
+}
+
+/** No agent will fetch a collected list's answers, so it stays in hand until the user has taken them. */
+export function awaitsCopy(list: ListState): boolean {
+  return canCopyAnswers(list) && !list.record.finished;
+}
+
 export function isParked({ topics }: ListState): boolean {
   return topics[0]?.packet?.folder === 'parked' || topics[0]?.packet?.kind !== undefined;
 }

@@ -4,9 +4,8 @@ import { wordingOf } from '../core/question';
 import type { Notice } from '../protocol/panel';
 import type { Draft } from '../protocol/panelMessages';
 import { oneLine } from '../util/text';
-import { canCopyAnswers } from './collected';
 import { hasText } from './draft';
-import { keyOf, needsUser, openTopics, type InboxList } from './list';
+import { awaitsCopy, keyOf, needsUser, openTopics, type InboxList } from './list';
 import { describeOutcome } from './sentences';
 
 /** Where the user is. It outlasts a reload. */
@@ -111,7 +110,8 @@ function take(state: InboxState, list: InboxList | undefined, topic?: string, ch
 /** The next open topic, else the summary. A lone question gives way to the next in the queue. */
 function advance(state: InboxState): InboxState {
   const { inHand, queue, cursor } = state;
-  if (!inHand || (inHand.topics.length === 1 && !needsUser(inHand) && queue.length > 0)) return take(state, queue[0]);
+  if (!inHand || (inHand.topics.length === 1 && !needsUser(inHand) && !awaitsCopy(inHand) && queue.length > 0))
+    return take(state, queue[0]);
   const later = inHand.topics.slice(inHand.topics.findIndex(({ id }) => id === cursor?.topic) + 1);
   return take(state, inHand, later.find((topic) => topic.state === 'open')?.id);
 }
@@ -167,9 +167,9 @@ function placeAfterLook(before: InboxState, now: InboxState, visible: boolean): 
 
   const known = new Set([cursor.key, ...before.queue.map(({ key }) => key)]);
   const arrival = queue.find(({ key }) => !known.has(key));
-  const awaitsCopy = canCopyAnswers(inHand) && !inHand.record.finished;
-  const isOver = !needsUser(inHand) && !(writing && was?.state === 'open') && !awaitsCopy;
-  const isBeingRead = visible && !cursor.provisional && was?.state !== 'open';
+  const isOver = !needsUser(inHand) && !(writing && was?.state === 'open') && !awaitsCopy(inHand);
+  // A lone question's summary is only a receipt.
+  const isBeingRead = visible && inHand.topics.length > 1 && !cursor.provisional && was?.state !== 'open';
   if (isOver && (firstLook || (arrival && !isBeingRead) || (queue.length > 0 && !visible)))
     return take(now, arrival ?? queue[0]);
   if (arrival && cursor.provisional && !firstLook && !visible && needsUser(inHand)) return take(now, queue[0]);

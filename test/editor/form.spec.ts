@@ -1,7 +1,7 @@
 // What is recorded is what the user saw selected, with a real keyboard on the real page.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CHECKOUT } from '../support/samples';
+import { CHECKOUT, openPacket } from '../support/samples';
 import { expect, test } from './support/fixtures';
 import { panelOf } from './support/panel';
 import { readTheQuestion, sharedWindow } from './support/sharedWindow';
@@ -103,4 +103,25 @@ test('after following a file link, Enter confirms and leaves the file alone', as
   await panel.shows('Decided');
   expect([await shown(), await answers()]).toMatchObject([source, [{ value: 'all' }]]);
   await editor.command('workbench.action.closeAllEditors');
+});
+
+test('an arrival leaves alone a hidden list, and a summary on screen', async () => {
+  const { editor, project, panel } = at;
+  await ask();
+  await editor.command('workbench.view.explorer');
+  void project.call('collect_decisions', { decisions: [{ id: 'name', problem: 'Its name?', suggestions: [] }] }, []);
+  await expect(editor.page.locator('.statusbar').getByRole('button', { name: /is waiting: 5 open/ })).toBeVisible();
+  await editor.command('decisionPanel.open');
+  await expect(panel.option('Cart only')).toBeFocused();
+  await editor.page.keyboard.type('\n'.repeat(4));
+  await panel.shows('All 4 decided');
+  project.writePacket('pending', openPacket());
+  await expect(panel.button('Also open, with an agent waiting 2')).toBeVisible();
+  await panel.shows('All 4 decided');
+  await editor.command('decisionPanel.open');
+  await panel.shows('Its name?');
+  await panel.own.fill('Basket');
+  await readTheQuestion(editor);
+  await panel.button('Confirm').click();
+  await expect(panel.notice).toContainText('Saved: Basket');
 });

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { CHECKOUT, openPacket, richPacket } from '../support/samples';
 import { expect, test } from './support/fixtures';
-import { panelOf } from './support/panel';
+import { panelOf, pressEnterOnArrival } from './support/panel';
 import { readTheQuestion, sharedWindow } from './support/sharedWindow';
 
 const [SCOPE, STORAGE, AUTH, DOCS] = CHECKOUT.decisions.map(({ problem }) => problem);
@@ -222,17 +222,15 @@ test('the sample is a real list that leaves nothing in the project', async () =>
   await panel.button('Done').click();
 });
 
-test('an arrival leaves the summary on screen, and Enter meant for Done does not answer it', async () => {
+test('Enter meant for Done does not answer a question that has just arrived', async () => {
   const { editor, project, panel } = at;
   project.writePacket('pending', openPacket());
   await panel.answer('SQS');
   await expect(panel.button('Done')).toBeFocused();
   await readTheQuestion(editor);
+  await pressEnterOnArrival(panel.frame, 'May I drop the table?');
   await project.call('ask_decision', { kind: 'permission', question: 'May I drop the table?', recommendation: 'Yes.' });
-  await expect(panel.frame.getByText('Next: May I drop the table?')).toBeVisible();
-  await panel.shows('Decided');
-  await editor.page.keyboard.press('Enter');
-  await panel.shows('May I drop the table?');
+  await expect(panel.notice).toContainText('has just changed');
   expect(project.names('parked')).toHaveLength(1);
 });
 

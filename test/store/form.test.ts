@@ -315,6 +315,22 @@ describe('a sign-off', () => {
   });
 });
 
+test('a sign-off that is reworded under the user is not approved by the Enter meant for the old summary', async () => {
+  const { page, call, settle, read, recorded } = await showing(null);
+  await call('add_task', { id: 'docs', title: 'Docs' });
+  await call('complete_task', { id: 'docs', summary: 'All tests pass.' });
+  await read();
+  await call('complete_task', { id: 'docs', summary: 'Two tests fail.' });
+  page.press('Enter');
+  await settle();
+  page.press('Enter');
+  await read();
+  expect([recorded(), page.topic?.context]).toEqual([{}, 'Two tests fail.']);
+  page.press('Enter');
+  await read();
+  expect(Object.values(recorded())).toEqual(['Approve']);
+});
+
 test("an input starts in its empty box, also where the first release made the agent's prose an option", async () => {
   const { page, project, read, recorded, view } = await showing(null);
   const options = [{ option_key: 'recommendation', label: 'I could not find one' }];

@@ -36,7 +36,7 @@ class Session {
   private readonly confirmed = new Map<string, string[]>();
   /** By decision: what the user last selected, as the page then showed it. */
   private readonly chosen = new Map<string, string[]>();
-  private sent: { question: string; selected: string }[] = [];
+  private sent: { id: string; question: string; selected: string }[] = [];
   private rolls: number[] = [];
   private count = 0;
 
@@ -56,7 +56,7 @@ class Session {
       }
     if (type !== 'confirm') return;
     note(id, page.topic!.question, page.selected.join(), page.form.rationale);
-    this.sent.push({ question: page.topic!.question, selected: page.selected.join() });
+    this.sent.push({ id, question: page.topic!.question, selected: page.selected.join() });
   }
 
   private roll(sides: number) {
@@ -100,7 +100,10 @@ class Session {
       if (event === 'recommend') topic.recommendation = RECOMMENDED.find((key) => key !== topic.recommendation);
       await this.at.call('collect_decisions', { ...list, listId });
     }
-    if (event === 'look' || (EVENTS.includes(event) && this.roll(2) === 0)) await this.panel.inbox.refresh();
+    // The news may be yet to be read from the disk, on its way to the page, or on screen.
+    const reach = event === 'look' || EVENTS.includes(event) ? this.roll(3) : 0;
+    if (reach > 0) await this.panel.inbox.refresh();
+    while (reach > 1 && page.incoming.length > 0) page.receiveOne();
     this.panel.window.visible = true;
   }
 
@@ -109,16 +112,24 @@ class Session {
     const meant = Array.from({ length: 1 + this.roll(3) }, () => this.oneOf(['2', '3', 'no', '2 d']));
     this.sent = [];
     let warned = false;
-    for (const key of meant.flatMap((keys) => [...keys, 'Enter'])) {
-      // On a summary or a closed topic, the user can see that there is nothing to answer.
-      warned ||= !page.topic?.editing;
-      page.press(key);
-      await this.meanwhile(page);
-      warned ||= page.screen.hint !== '';
+    /** For each answer, the questions that the user could have had in mind as they began it. */
+    const inMind: string[][] = [];
+    for (const keys of meant) {
+      const { topics = [], topic } = page.screen.view?.list ?? {};
+      const isAhead = this.sent.length < inMind.length || this.sent.at(-1)?.id === topic?.decisionId;
+      inMind.push((isAhead || !topic ? topics : [topic]).map(({ question }) => question));
+      for (const key of [...keys, 'Enter']) {
+        // On a summary or a closed topic, the user can see that there is nothing to answer.
+        warned ||= !page.topic?.editing;
+        page.press(key);
+        await this.meanwhile(page);
+        warned ||= page.screen.hint !== '';
+      }
     }
     await this.panel.settle();
     // In order, and none left out before one that counts. In a text box, a digit is text.
-    this.sent.forEach(({ selected }, index) => {
+    this.sent.forEach(({ question, selected }, index) => {
+      expect(inMind[index]).toContain(question);
       if (selected !== OPTIONS[Number(meant[index]) - 1]) expect(selected).toMatch(new RegExp(`${meant[index]}$`));
     });
     if (this.sent.length === 3) this.reached.add('three answers typed ahead');

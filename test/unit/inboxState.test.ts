@@ -166,6 +166,10 @@ describe('when somebody else writes', () => {
     expect(showing(list('1', 'Ab')).sees(done).sees(done).sees(done, urgent).at).toBe('2 a');
   });
 
+  test("an arrival replaces a lone question's receipt", () => {
+    expect(showing(list('1', 'a')).after('dealtWith', list('1', 'A')).sees(list('1', 'A'), urgent).at).toBe('2 a');
+  });
+
   test('a topic that is answered elsewhere gives way to the next, with a word', () => {
     const inbox = showing(list('1', 'ab')).sees(list('1', 'Ab'));
     expect([inbox.at, inbox.state.notice?.text]).toEqual(['1 b', 'Which? Answered at a terminal: yes']);
