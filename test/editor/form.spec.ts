@@ -72,7 +72,7 @@ test('tab and sidebar agree after a cancelled preview, and accepting keeps the c
     await expect(page.rationale).toHaveValue('One release');
   }
   await tab.more('Accept the remaining');
-  await expect(tab.frame.getByText('Your choice: One release')).toBeVisible();
+  await expect(tab.frame.getByText('Why: One release')).toBeVisible();
   await tab.button('Accept 4').click();
   await panel.shows('All 4 decided');
   expect((await answers())[0]).toMatchObject({ value: 'all', rationale: 'One release' });

@@ -11,10 +11,10 @@ import { Question } from './Question';
 import { AcceptAll, Summary } from './Summary';
 
 /** What a screen reader hears when the view changes. The question's heading announces itself. */
-function announcement(list: ListView | undefined): string {
+function announcement({ list, queue: [next] }: PanelState): string {
   if (!list) return 'No question is open.';
   const { topic, topics, paused } = list;
-  if (!topic) return 'The list is finished. This is its summary.';
+  if (!topic) return `The list is finished. This is its summary.${next ? ' Another question is open.' : ''}`;
   const position = topics.findIndex(({ id }) => id === topic.id) + 1;
   const place = topics.length > 1 ? `Topic ${position} out of ${topics.length}` : 'One question';
   return `${paused ? 'Paused. ' : ''}${place}, ${topic.status}.`;
@@ -61,7 +61,7 @@ export function App({ state }: { state: PanelState }): VNode {
       {list ? body(list) : <Empty trusted={trusted} />}
       <Notices notice={notice} hint={hint} />
       <p class="unseen" aria-live="polite">
-        {announcement(list)}
+        {announcement(state)}
       </p>
     </main>
   );

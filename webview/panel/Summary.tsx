@@ -48,7 +48,7 @@ export function Summary({ list, queue, trusted }: { list: ListView; queue: Queue
       )}
       <Footer>
         {queue[0] && (
-          <p class="reminder small" aria-live="polite">
+          <p class="reminder small">
             <span class="muted">Next:</span> <bdi>{queue[0].title}</bdi>
           </p>
         )}
@@ -83,11 +83,10 @@ export function AcceptAll({ list }: { list: ListView }): VNode {
       <span class="answer" dir="auto">
         {answer}
       </span>
-      {(!recommended || reply.rationale) && (
+      {!recommended && <span class="muted small remark">Your choice</span>}
+      {reply.rationale && (
         <span class="muted small remark">
-          {recommended ? 'Your rationale' : 'Your choice'}
-          {reply.rationale && ': '}
-          <bdi>{reply.rationale}</bdi>
+          Why: <bdi>{reply.rationale}</bdi>
         </span>
       )}
     </li>
