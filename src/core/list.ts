@@ -52,7 +52,9 @@ export const LIST_RECORD_SCHEMA = record(
     topics: list(TOPIC_RECORD, undefined, { minItems: 1 }),
     /** The latest is last. Absent where the record was rebuilt, or is the first release's. */
     askers: list(LIST_ASKER),
-    /** Topics that a session sent in two wordings without naming the list. Its subagents may each mean one of them. */
+    /** A call has been matched to the list by its content. It may have been a subagent's, which now knows the id too. */
+    recognised: flag(),
+    /** Topics that one session has sent in two wordings, either of which its next wait may mean. */
     ambiguous: list(text()),
     /** The decisions whose outcome an asker may have acted on. */
     delivered: list(text()),

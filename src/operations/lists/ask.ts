@@ -18,7 +18,7 @@ import { compact } from '../../util/json';
 import { quote } from '../../util/text';
 import { askerOfCall } from '../asker';
 import { signatureOf, type Caller } from '../operation';
-import { entryOf } from './askers';
+import { entryOf, withAmbiguous } from './askers';
 import { ListMerge } from './merge';
 import { Recogniser, type SentList } from './recognise';
 import { sentTopics } from './topics';
@@ -46,9 +46,11 @@ export async function askList(input: CollectInput, caller: Caller, origin?: List
     const by = initialAnswers.length > 0 ? await signatureOf(caller) : { at: store.now(), via };
     await store.index.catchUp((files) => resumes || activeLists(files).some(hasClosedTopic));
     return store.write((transaction) => {
+      const recogniser = new Recogniser(transaction, sent, Date.parse(by.at));
+      const changes = recogniser.unheardChanges();
       const { list, similar } =
-        listId === undefined ? findOrStart(transaction, sent, by.at) : named(transaction, listId);
-      const { record, wordings, conflicts } = new ListMerge(transaction, list, sent, by).apply(initialAnswers);
+        listId === undefined ? findOrStart(transaction, recogniser, sent, by.at) : named(transaction, listId);
+      const { record, wordings, conflicts } = new ListMerge(transaction, list, sent, by, changes).apply(initialAnswers);
       const reopened = record.finished && listStatusOf(listStateOf(transaction, record)) !== 'complete';
       saveList(transaction, reopened ? compact({ ...record, finished: undefined }) : record);
       return { id: record.id, conflicts, wordings, similar };
@@ -69,20 +71,23 @@ function named(transaction: Transaction, listId: string): Found {
   return { list: resumed(withLatestAnswers(transaction, requireList(transaction, id))) };
 }
 
-function findOrStart(transaction: Transaction, sent: SentList, at: string): Found {
-  const now = Date.parse(at);
-  const active = activeLists(transaction);
-  const recogniser = new Recogniser(transaction, active, sent, now);
+function findOrStart(transaction: Transaction, recogniser: Recogniser, sent: SentList, at: string): Found {
   const same = recogniser.sameList();
-  for (const old of active) if (!isCurrent(old, now)) saveList(transaction, { ...old.record, finished: true });
-  if (same) {
-    const list = withLatestAnswers(transaction, recogniser.withAmbiguous(same));
-    // Only an asker that has heard of the pause can end it.
-    return { list: entryOf(list.record, sent.asker)?.told === 'paused' ? resumed(list) : list };
-  }
-  // A dialog or a block is always waited for by the call that worded it.
-  if (!sent.origin) for (const { record } of recogniser.markedAmbiguous()) saveList(transaction, record);
-  return { list: newList(sent, at, recogniser.repeatedPart()), similar: recogniser.similarList()?.record.id };
+  const repeated = same ? undefined : recogniser.repeatedPart();
+  // A dialog or a block is only ever waited for by the call that worded it.
+  const others = sent.origin ? [] : recogniser.earlierRecords().filter(({ id }) => id !== same?.record.id);
+  for (const record of others) saveList(transaction, withAmbiguous(record, sent.asker, recogniser.wordings));
+  finishExpired(transaction, Date.parse(at));
+  if (!same) return { list: newList(sent, at, repeated), similar: recogniser.similarList()?.record.id };
+  const found = withLatestAnswers(transaction, requireList(transaction, same.record.id));
+  const list = { ...found, record: { ...found.record, recognised: true } };
+  // Only an asker that has heard of the pause can end it.
+  return { list: entryOf(list.record, sent.asker)?.told === 'paused' ? resumed(list) : list };
+}
+
+function finishExpired(transaction: Transaction, now: number): void {
+  for (const old of activeLists(transaction))
+    if (!isCurrent(old, now)) saveList(transaction, { ...old.record, finished: true });
 }
 
 function newList({ title, origin, asker }: SentList, askedAt: string, repeated: ListState | undefined): ListState {

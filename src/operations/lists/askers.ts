@@ -45,6 +45,15 @@ export function wasRewordedFor(record: ListRecord, asker: Asker, topicId: string
   return own !== undefined && record.topics.some(({ id, wording }) => id === topicId && wording !== own.wording);
 }
 
+/** The record once the asker has sent these wordings, to this list or to one like it. */
+export function withAmbiguous(record: ListRecord, asker: Asker, sent: readonly OwnWording[]): ListRecord {
+  const differing = (wordingsOf(record, asker) ?? []).filter(({ id, wording }) =>
+    sent.some((own) => own.id === id && own.wording !== wording),
+  );
+  const ambiguous = [...new Set([...(record.ambiguous ?? []), ...differing.map(({ id }) => id)])];
+  return ambiguous.length > 0 ? { ...record, ambiguous } : record;
+}
+
 /** The list for one call. A call that sent no wording is told what was answered wherever it may mean another. */
 export function listFor(list: ListState, asker: Asker, sent?: readonly OwnWording[]): ListState {
   if (sent) return asAsked(list, sent);

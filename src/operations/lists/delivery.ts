@@ -37,7 +37,7 @@ export function withoutDelivery(record: ListRecord, before: ListRecord, asker: A
   );
   return compact({
     ...withTold(record, asker, entryOf(before, asker)?.told),
-    receiver: before.finished ? before.receiver : undefined,
+    receiver: undefined,
     finished: before.finished,
     pause: record.pause && { delivered: record.pause.delivered && before.pause?.delivered === true },
     notes: [...taken, ...record.notes],

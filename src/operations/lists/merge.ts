@@ -21,7 +21,7 @@ import { invalid, tooLarge } from '../../util/errors';
 import { compact } from '../../util/json';
 import { quote } from '../../util/text';
 import { answerOpen } from '../closing';
-import { wasRewordedFor, withEntry, wordingsOf } from './askers';
+import { wasRewordedFor, withAmbiguous, withEntry, wordingsOf } from './askers';
 import { repeatsReplaced, type SentList } from './recognise';
 import { sentWording } from './topics';
 
@@ -41,6 +41,8 @@ export class ListMerge {
     private readonly list: ListState,
     private readonly sent: SentList,
     private readonly by: Signature,
+    /** By topic: what has replaced the answer that is sent for it. */
+    private readonly changes: Map<string, Packet>,
   ) {
     this.known = new Map(list.topics.map((topic) => [topic.id, topic]));
     this.offers = list.record.offers;
@@ -72,7 +74,8 @@ export class ListMerge {
     // A topic that this call leaves out still means what its asker last said of it.
     const earlier = wordingsOf(record, asker)?.filter(({ id }) => !this.isSent(id));
     const wordings = topics.map(({ id, wording }) => earlier?.find((own) => own.id === id) ?? { id, wording });
-    const merged = compact({ ...withEntry(record, { ...asker, wordings }), title, topics, offers: this.offers });
+    const marked = record.recognised ? withAmbiguous(record, asker, wordings) : record;
+    const merged = compact({ ...withEntry(marked, { ...asker, wordings }), title, topics, offers: this.offers });
     return { record: merged, wordings, conflicts: this.conflicts };
   }
 
@@ -119,6 +122,11 @@ export class ListMerge {
     if (before?.answer) {
       if (entry) this.compare(before, entry, wording);
       return before.id;
+    }
+    const change = entry && this.changes.get(id)?.answer;
+    if (change) {
+      this.conflicts.push({ id, sent: sentText(entry), recorded: valueOf(change) });
+      return this.merge(id, wording, question, undefined);
     }
     const isSameQuestion = before !== undefined && wording === wordingOf(before);
     // What the user set aside stays aside, but they never saw another wording, and a file that has gone asks nobody.

@@ -9,12 +9,14 @@ import {
   type ListOrigin,
   type ListRecord,
   type ListState,
+  type OwnWording,
   type TopicState,
 } from '../../core/list';
 import type { Packet } from '../../core/packet';
+import { wordingOf } from '../../core/question';
 import { olderIds } from '../../core/supersession';
 import type { Files } from '../../store/files';
-import { lastFinished, listStateOf, withLatestAnswers } from '../../store/lists';
+import { activeLists, lastFinished, listStateOf, withLatestAnswers } from '../../store/lists';
 import { findPacket } from '../../store/packets';
 import type { Asker } from '../asker';
 import { entryOf, wasRewordedFor } from './askers';
@@ -41,8 +43,8 @@ function topicIn(list: ListState, { id }: SentTopic): TopicState | undefined {
 
 /** Compares a sent list with its asker's earlier ones. */
 export class Recogniser {
+  readonly wordings: OwnWording[];
   private readonly shape: string;
-  private readonly wordings: Map<SentTopic, string>;
   /** The asker's active lists, newest first. */
   private readonly own: ListState[];
   /** Those of them with this title and these topic ids. */
@@ -50,36 +52,48 @@ export class Recogniser {
 
   constructor(
     private readonly files: Files,
-    active: ListState[],
     private readonly sent: SentList,
     private readonly now: number,
   ) {
+    this.wordings = sent.topics.map((topic) => ({ id: topic.id, wording: sentWording(topic, sent.title) }));
     this.shape = shapeOf(sent.title, sent.topics);
-    this.wordings = new Map(sent.topics.map((topic) => [topic, sentWording(topic, sent.title)]));
-    this.own = active.filter(({ record }) => this.isOwn(record)).reverse();
+    this.own = activeLists(files)
+      .filter(({ record }) => this.isOwn(record))
+      .reverse();
     this.alike = this.own.filter(({ record }) => shapeOf(record.title, record.topics) === this.shape);
   }
 
   /** The list that this is a retry or a resume of. */
   sameList(): ListState | undefined {
+    const { topics } = this.sent;
     const current = this.alike.filter((list) => isCurrent(list, this.now));
-    const retried = current.find((list) => this.rewordedIn(list).length === 0);
+    const retried = current.find((list) => topics.every((topic) => this.hasWording(list, topic)));
     if (retried) return retried;
     const [resumed, ...others] = current.filter((list) => this.expectsResume(list) && this.agreesWith(list));
     if (resumed && others.length === 0) return resumed;
-    const last = this.lastAlike();
-    const addsNothing = (list: ListState): boolean =>
-      this.sent.topics.every((topic) => this.onlyRepeats(list, topic) || this.staysAside(list, topic));
-    return last && addsNothing(last) ? last : undefined;
+    return this.quotedLists().find((list) =>
+      topics.every((topic) => this.onlyRepeats(list, topic) || this.staysAside(list, topic)),
+    );
   }
 
-  /** For a new list: the part of the last one whose answers the asker only repeats, and which so need no second packet. */
+  /** For a new list: the part of an earlier one whose answers the asker only repeats, and which so need no second packet. */
   repeatedPart(): ListState | undefined {
-    const last = this.lastAlike();
-    const topics = this.sent.topics.flatMap(
-      (topic) => (last && this.onlyRepeats(last, topic) && topicIn(last, topic)) || [],
-    );
-    return last && topics.length > 0 ? { ...last, topics } : undefined;
+    const parts = this.quotedLists().map((list) => ({
+      ...list,
+      topics: this.sent.topics.flatMap((topic) => (this.onlyRepeats(list, topic) && topicIn(list, topic)) || []),
+    }));
+    return parts.filter(({ topics }) => topics.length > 0).sort((a, b) => b.topics.length - a.topics.length)[0];
+  }
+
+  /** By topic: what the user has put in the place of an answer that the asker still brings. */
+  unheardChanges(): Map<string, Packet> {
+    const changes = new Map<string, Packet>();
+    for (const list of this.quotedLists())
+      for (const topic of this.sent.topics) {
+        const change = this.unheardChange(list, topic);
+        if (change) changes.set(topic.id, change);
+      }
+    return changes;
   }
 
   /** The open list that a new one may be meant to replace. */
@@ -90,14 +104,11 @@ export class Recogniser {
     return [...this.alike, ...this.own].find((list) => listStatusOf(list) !== 'complete' && isSimilar(list));
   }
 
-  /** Each list that could still be waited for, marked with the topics that now came in other words. */
-  markedAmbiguous(): ListState[] {
-    return this.alike.filter((list) => isCurrent(list, this.now)).map((list) => this.withAmbiguous(list));
-  }
-
-  withAmbiguous(list: ListState): ListState {
-    const ambiguous = [...new Set([...(list.record.ambiguous ?? []), ...this.rewordedIn(list).map(({ id }) => id)])];
-    return ambiguous.length > 0 ? { ...list, record: { ...list.record, ambiguous } } : list;
+  /** The asker's lists with this title and these topic ids, finished ones too. */
+  earlierRecords(): ListRecord[] {
+    const active = this.alike.map(({ record }) => record);
+    const finished = lastFinished(this.files, this.shape).filter((record) => this.isOwn(record));
+    return [...active, ...finished.filter((record) => !active.some(({ id }) => id === record.id))];
   }
 
   private isOwn(record: ListRecord): boolean {
@@ -105,11 +116,11 @@ export class Recogniser {
   }
 
   private hasWording(list: ListState, topic: SentTopic): boolean {
-    return topicIn(list, topic)?.wording === this.wordings.get(topic);
+    return topicIn(list, topic)?.wording === this.wordingSent(topic);
   }
 
-  private rewordedIn(list: ListState): SentTopic[] {
-    return this.sent.topics.filter((topic) => !this.hasWording(list, topic));
+  private wordingSent(topic: SentTopic): string | undefined {
+    return this.wordings.find(({ id }) => id === topic.id)?.wording;
   }
 
   /** Whether the asker was told to send the list again. A dialog or a block has no title to know a rewording by. */
@@ -117,12 +128,16 @@ export class Recogniser {
     const { asker, origin, topics } = this.sent;
     if (origin || topics.some(({ id }) => wasRewordedFor(record, asker, id))) return false;
     const told = entryOf(record, asker)?.told;
-    return told === 'paused' || (told === 'unavailable' && topics.some(({ answer }) => answer));
+    return told === 'paused' || (told === 'unavailable' && this.bringsAnswers());
+  }
+
+  private bringsAnswers(): boolean {
+    return this.sent.topics.some(({ answer }) => answer);
   }
 
   /** An answer that the user has changed since was once the record, so it does not speak against it. */
   private agreesWith(list: ListState): boolean {
-    if (this.sent.topics.every(({ answer }) => !answer)) return true;
+    if (!this.bringsAnswers()) return true;
     const latest = withLatestAnswers(this.files, list);
     return this.sent.topics.every((topic) => {
       const packet = topicIn(latest, topic)?.packet;
@@ -131,26 +146,40 @@ export class Recogniser {
     });
   }
 
-  /** An earlier list never answers a new question, so it matters only where answers come along. */
-  private lastAlike(): ListState | undefined {
-    if (this.sent.topics.every(({ answer }) => !answer)) return undefined;
-    const last = this.alike[0]?.record ?? lastFinished(this.files, this.shape).find((record) => this.isOwn(record));
-    return last && withLatestAnswers(this.files, listStateOf(this.files, last));
+  /** The lists that the answers sent along may be from. Otherwise an earlier list never answers a new question. */
+  private quotedLists(): ListState[] {
+    const records = this.bringsAnswers() ? this.earlierRecords() : [];
+    const lists = records.map((record) => withLatestAnswers(this.files, listStateOf(this.files, record)));
+    // An old "yes" is not the record of today's, so only the last list counts once its hour has passed.
+    return lists.filter((list, index) => index === 0 || isCurrent(list, this.now) || this.justEnded(list));
   }
 
   private justEnded({ topics }: ListState): boolean {
     return topics.some(({ packet }) => this.now - Date.parse(packet?.closedAt ?? '') < UNDELIVERED_LIFE_MS);
   }
 
+  /** The list's packet for the topic, if the topic brings an answer to those very words. */
+  private quotedPacket(list: ListState, topic: SentTopic): Packet | undefined {
+    const packet = topic.answer && topicIn(list, topic)?.packet;
+    return packet && wordingOf(packet) === this.wordingSent(topic) ? packet : undefined;
+  }
+
+  /** An asker that has not heard of a change must not undo it by repeating what it was told. */
+  private unheardChange(list: ListState, topic: SentTopic): Packet | undefined {
+    const packet = this.quotedPacket(list, topic);
+    if (!packet || !topic.answer || (list.record.receiver && list.record.delivered.includes(packet.id)))
+      return undefined;
+    return !repeatsRecord(packet, topic.answer) && repeatsReplaced(this.files, packet, topic.answer)
+      ? packet
+      : undefined;
+  }
+
   private onlyRepeats(list: ListState, topic: SentTopic): boolean {
-    const { answer } = topic;
-    const packet = topicIn(list, topic)?.packet;
-    if (!packet || !answer || !this.hasWording(list, topic)) return false;
-    const heard = list.record.delivered.includes(packet.id);
+    const packet = this.quotedPacket(list, topic);
+    if (!packet || !topic.answer) return false;
+    if (!repeatsRecord(packet, topic.answer)) return this.unheardChange(list, topic) !== undefined;
     // An answer that can still change in place cannot be shared with another list.
-    if (repeatsRecord(packet, answer)) return heard || !isCurrent(list, this.now);
-    // An asker that has not heard of a change must not undo it by repeating what it was told.
-    return !heard && repeatsReplaced(this.files, packet, answer);
+    return list.record.delivered.includes(packet.id) || !isCurrent(list, this.now);
   }
 
   private staysAside(list: ListState, topic: SentTopic): boolean {
