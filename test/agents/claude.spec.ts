@@ -70,3 +70,34 @@ test("with no editor, what is answered in Claude Code's dialog is recorded once"
   expect(record(project)).toEqual(['redis via host', 'browser-tests via host']);
   expect([project.names('pending'), project.names('withdrawn')]).toEqual([[], []]);
 });
+
+const STORE = { id: 'store', problem: STORAGE, suggestions: ['Postgres', 'Redis'] };
+
+for (const move of [
+  { tool: 'AskUserQuestion', input: { questions: DIALOG_QUESTIONS.slice(0, 1) } },
+  { tool: 'collect_decisions', input: { title: 'Confirm', decisions: [STORE] } },
+])
+  test(`two sessions that ask the same with ${move.tool} get two cards, and each its own answer`, async ({
+    agents,
+    project,
+    openEditor,
+  }) => {
+    await agents.setup('claude');
+    const editor = await openEditor();
+    await editor.showSidebar();
+    const panel = panelOf(editor.panel);
+    const first = await agents.run('claude', [move], { args });
+    await panel.shows(STORAGE);
+    const second = await agents.run('claude', [move], { args });
+    await expect(panel.frame.getByText('Also open, with an agent waiting')).toBeVisible({ timeout: 60_000 });
+    expect(project.names('pending')).toHaveLength(2);
+
+    await panel.answer('Redis');
+    expect((await first.exit).code).toBe(0);
+    expect([second.model.results, project.names('pending').length]).toEqual([[], 1]);
+    await expect(panel.frame.getByText('Also open')).toBeHidden();
+    await panel.answer('Postgres');
+    expect((await second.exit).code).toBe(0);
+    const answerOf = ({ model }: typeof first) => /(?:"value":|\?"=)"(\w+)/.exec(model.results[0])?.[1];
+    expect([answerOf(first), answerOf(second)]).toEqual(['Redis', 'Postgres']);
+  });
