@@ -43,6 +43,7 @@ test('AskUserQuestion is discussed, answered and handed back in the panel, and s
   await panel.answer('Browser tests');
   await expect.poll(() => model.results[1]).toMatch(/"Postgres \(Recommended\)"[^]*"Browser tests"/);
 
+  await panel.button('Next').click();
   await panel.shows(STORAGE);
   await panel.button('Answer in the terminal instead').click();
   await expect.poll(() => model.results[2]).toMatch(/"Redis"[^]*"Browser tests"/);
