@@ -119,7 +119,7 @@ function typed({ digit, at }: Key, text: string, form: Form, situation: Situatio
     return { edit: selectingRow(form, topic, digit - 1), focus: digit - 1, digits: longer };
   if (digit === ownDigit(topic) && topic.allowCustom)
     return { edit: selectingOwn(form, topic), focus: 'own', digits: longer };
-  if (text.trim() !== '' || (digits && !topic.multiSelect)) return startText(text, situation);
+  if (text.trim() !== '') return startText(text, situation);
   if (text !== ' ' || typeof focus !== 'number') return undefined;
   return { edit: selectingRow(form, topic, focus), digits: digits && longer };
 }
@@ -129,7 +129,7 @@ function startText(text: string, { topic, draft, digits }: Situation): Effect {
   const before = digits?.before ?? draft;
   const form = formOf(topic, before);
   const { noteOption, options, allowCustom } = topic;
-  const choseNoteOption = noteOption !== undefined && options[Number(digits?.text) - 1]?.key === noteOption;
+  const choseNoteOption = digits?.text === String(options.findIndex(({ key }) => key === noteOption) + 1);
   const words = choseNoteOption && /\p{L}/u.test(text) ? text : (digits?.text ?? '') + text;
   const after = (kept: string): string => (/\S$/.test(kept) ? `${kept} ${words}` : kept + words);
   if (form.discussing && !digits) return { edit: { note: after(form.note) }, focus: 'note' };

@@ -263,6 +263,13 @@ describe('words typed outside a box', () => {
     expect(recorded()).toEqual({ a: 'Later', b: 'No' });
   });
 
+  test('do not start with a digit and Space alone, which select', async () => {
+    const { page, read, recorded } = await showing();
+    page.press('2', ' ', 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'two' });
+  });
+
   test('never confirm the default where no typed answer is allowed', async () => {
     const { page, read, recorded } = await showing({ decisions: [topic('a', { allowCustom: false })] });
     page.press(...'1 is wrong', 'Enter');
@@ -296,6 +303,7 @@ describe('a sign-off', () => {
     ['words send it back', (page) => page.type(NOTE), `Send back / ${NOTE}`],
     ['so do words that start with 1', (page) => page.type('1 test fails'), 'Send back / 1 test fails'],
     ['so does a note in its box', (page) => page.clickOn('rationale').type(NOTE), `Send back / ${NOTE}`],
+    ['and words that start with 2', (page) => page.type('2 tests fail'), 'Send back / 2 tests fail'],
     ['2 and then words', (page) => page.type(`2${NOTE}`), `Send back / ${NOTE}`],
     [
       'a note after a click on Approve approves',

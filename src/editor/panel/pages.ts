@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { HostMessage, PanelState } from '../../protocol/panel';
 import type { PageMessage } from '../../protocol/panelMessages';
+import { isObject } from '../../util/json';
 import { pageHtml, pageOptions } from '../pageHtml';
 import { checkedMessage } from './messages';
 
@@ -18,6 +19,8 @@ interface Listener {
   /** Must finish before the first state is built. */
   prepare(): Promise<void>;
   onMessage(message: PageMessage, page: Page): void;
+  /** The page waits for the outcome of a numbered message, so it must hear of one that was refused. */
+  onRefused(error: unknown, serial: number, page: Page): void;
   onVisibility(): void;
 }
 
@@ -115,6 +118,7 @@ export class Pages implements vscode.Disposable {
     try {
       message = checkedMessage(raw);
     } catch (error) {
+      if (isObject(raw) && typeof raw.serial === 'number') return this.listener.onRefused(error, raw.serial, page);
       return this.log.warn('A message from the panel was refused:', error);
     }
     // A page says this each time it loads, as after being moved to another place in the window.

@@ -51,6 +51,13 @@ export class Panel implements PanelControl, vscode.Disposable {
     this.precedents = new PrecedentLookup(services, refresh);
     this.pages = new Pages(context.extensionUri, log, {
       onMessage: (message, page) => this.receive(message, page),
+      onRefused: (error, serial, page) =>
+        void this.inbox.perform(
+          () => {
+            throw error;
+          },
+          () => (page.handled = serial),
+        ),
       onVisibility: refresh,
       prepare: async () => {
         this.render ??= (await import('../markdown.entry')).renderMarkdown;
