@@ -10,7 +10,7 @@ import { findProjectRoot } from '../store/projectRoot';
 import { invalid } from '../util/errors';
 import { quote } from '../util/text';
 import { projectRootOf } from './caller';
-import { print, warn } from './terminal';
+import { print, userAgrees, warn } from './terminal';
 
 interface SetupFlags {
   dryRun?: boolean;
@@ -41,14 +41,6 @@ async function serveMcp({ wait }: { wait?: number }, command: Command): Promise<
   serve({ root: namedRoot(command) ?? findProjectRoot(start), waitSeconds: wait });
 }
 
-async function userAgrees(): Promise<boolean> {
-  const { createInterface } = await import('node:readline/promises');
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await terminal.question('\nMake these changes? [Y/n] ').catch(() => 'no');
-  terminal.close();
-  return /^(y|yes)?$/i.test(answer.trim());
-}
-
 async function setUp(names: string[], flags: SetupFlags, command: Command): Promise<void> {
   const { dryRun, remove, blockEdits, yes } = flags;
   const machine = thisMachine(join(__dirname, '..'));
@@ -67,7 +59,10 @@ async function setUp(names: string[], flags: SetupFlags, command: Command): Prom
     print([`Nothing to change for ${setup.namesOf(hosts)}.`, setup.localWarning(plan)].filter(Boolean).join('\n'));
   } else {
     print(setup.previewOf(plan));
-    if (dryRun || (!yes && process.stdin.isTTY && process.stdout.isTTY && !(await userAgrees()))) {
+    if (
+      dryRun ||
+      (!yes && process.stdin.isTTY && process.stdout.isTTY && !(await userAgrees('Make these changes?', true)))
+    ) {
       print('\nNothing was changed.');
     } else {
       problems.push(...(await setup.applyPlan(plan)));

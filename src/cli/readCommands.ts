@@ -43,7 +43,7 @@ function describeOption({ answer, recommendation }: Packet, option: Option): str
   ].join('\n');
 }
 
-function describePacket(packet: Packet, replacedBy: string | undefined): string {
+export function describePacket(packet: Packet, replacedBy?: string): string {
   const { answer, options } = packet;
   const facts: [string, string | undefined][] = [
     ['Recommended', packet.recommendationReason],

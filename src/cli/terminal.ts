@@ -21,3 +21,12 @@ export function printJson(value: unknown): void {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   process.stdout.write(formatJson(value).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape));
 }
+
+/** Asks on stderr, so that stdout holds only a command's result. */
+export async function userAgrees(question: string, byDefault: boolean): Promise<boolean> {
+  const { createInterface } = await import('node:readline/promises');
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(`\n${question} ${byDefault ? '[Y/n]' : '[y/N]'} `).catch(() => 'no');
+  terminal.close();
+  return answer.trim() === '' ? byDefault : /^y(es)?$/i.test(answer.trim());
+}

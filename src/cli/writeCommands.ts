@@ -1,13 +1,19 @@
 // `create` and `resolve`, with the flags and output of `paqad-ai decision`.
 import type { Command } from 'commander';
 import type { CreateInput } from '../core/api';
+import { asPacketId } from '../core/ids';
+import { isOpenAndReworded, type Packet } from '../core/packet';
+import { wordingOf } from '../core/question';
 import { createDecision } from '../operations/createDecision';
+import { isPerson, type Caller } from '../operations/operation';
 import { resolveDecision } from '../operations/resolveDecision';
 import { runOperation } from '../operations/run';
+import { findPacket } from '../store/packets';
 import { invalid } from '../util/errors';
 import { quote } from '../util/text';
 import { callerOf } from './caller';
-import { printJson, warn } from './terminal';
+import { describePacket } from './readCommands';
+import { printJson, userAgrees, warn } from './terminal';
 
 interface CreateFlags extends Omit<CreateInput, 'options' | 'files'> {
   option?: string[];
@@ -22,6 +28,17 @@ function optionOf(flag: string): CreateInput['options'][number] {
   const [, key, label] = /^([^=]+)=(.+)$/s.exec(flag) ?? [];
   if (!key?.trim() || !label?.trim()) throw invalid(`--option ${quote(flag)} needs the form KEY=LABEL.`);
   return { option_key: key, label };
+}
+
+/** The user may have read the question before its asker reworded it. */
+async function requireSeen({ store, via }: Caller, id: string): Promise<void> {
+  const read = (): Packet | undefined => findPacket(store.peek(), asPacketId(id) ?? '')?.value;
+  const packet = isPerson(via) ? read() : undefined;
+  if (!packet || !isOpenAndReworded(packet)) return;
+  warn(`This question was reworded. It now reads:\n\n${describePacket(packet)}`);
+  if (!(await userAgrees('Record your answer to this wording?', false))) throw invalid('Nothing was recorded.');
+  if (wordingOf(read() ?? packet) !== wordingOf(packet))
+    throw invalid('It was reworded again, so nothing was recorded.');
 }
 
 export function addWriteCommands(program: Command): void {
@@ -58,7 +75,9 @@ export function addWriteCommands(program: Command): void {
         // With --other, a sentence in the key's place is the rationale of someone who left the key out.
         const rationale = (typed && key?.trim().includes(' ') ? [key, ...words] : words).join(' ');
         const input = { id, chosen: typed ? undefined : key, other, rationale };
-        const { path, chosen, warning } = await runOperation(resolveDecision, input, callerOf(command));
+        const caller = callerOf(command);
+        await requireSeen(caller, id);
+        const { path, chosen, warning } = await runOperation(resolveDecision, input, caller);
         printJson({ path, chosen });
         if (warning) warn(warning);
       },

@@ -32,6 +32,8 @@ const LIST_ASKER = record(
     wordings: list(OWN_WORDING),
     /** The status of its last result, until it sends the list again. */
     told: text(),
+    /** The decisions whose outcome it has received. */
+    heard: list(text()),
   },
   ['wordings'],
 );

@@ -60,6 +60,11 @@ export function needsHuman(packet: Packet): boolean {
   return packet.kind === 'approval' || packet.kind === 'permission';
 }
 
+/** Whoever holds only its id may have read other words. */
+export function isOpenAndReworded({ state, raw }: Packet): boolean {
+  return state === 'open' && raw.reworded_at !== undefined;
+}
+
 export function outcomeOf({ answer }: Packet): Outcome {
   return answer ? { status: 'resolved', chosen: answer.key, answer: answer.label } : { status: 'withdrawn' };
 }

@@ -49,13 +49,15 @@ function optionsOver(packet: Packet, options: Option[]): JsonObject[] {
   });
 }
 
-export function reworded(packet: Packet, question: NewQuestion): JsonObject {
+/** `at` is left out where nothing changes that the user is shown. */
+export function reworded(packet: Packet, question: NewQuestion, at?: string): JsonObject {
   const { collection: before } = packet.raw;
   return compact({
     ...packet.raw,
     ...writeQuestion(question),
     options: optionsOver(packet, question.options),
     collection: question.collection && compact({ ...(isObject(before) && before), ...question.collection }),
+    reworded_at: at ?? packet.raw.reworded_at,
   });
 }
 
@@ -95,6 +97,7 @@ export function successor(packet: Packet, id: string, at: string): JsonObject {
     options: optionsOver(packet, options),
     id,
     discussion: undefined,
+    reworded_at: undefined,
     supersedes: packet.id,
     created_at: at,
   });

@@ -44,12 +44,14 @@ export function askerOf({ waiter, record }: InboxList): string | undefined {
   return name && oneLine(name, 40);
 }
 
-export function titleOf({ record, topics }: InboxList): string {
+export function titleOf({ record, topics }: InboxList, shown?: TopicState): string {
   const kind = topics[0]?.packet?.kind;
   if (kind)
     return { approval: 'Sign-off', permission: 'Permission', input: 'Input needed', question: 'Parked question' }[kind];
   return oneLine(
-    record.title ?? (topics.length > 1 ? 'Questions' : record.origin === 'clarify' ? 'Clarification' : 'Decision'),
+    shown?.packet?.collection?.title ??
+      record.title ??
+      (topics.length > 1 ? 'Questions' : record.origin === 'clarify' ? 'Clarification' : 'Decision'),
     200,
   );
 }

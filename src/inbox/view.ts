@@ -83,7 +83,7 @@ function listView(state: InboxState, list: InboxList, options: ViewOptions): Lis
   const uncollected = complete ? record.id.startsWith('L-') && !record.finished : cursor?.continued === true && !paused;
   return {
     key: list.key,
-    title: titleOf(list),
+    title: titleOf(list, topic),
     folder: options.showFolder ? list.project.name : undefined,
     sample,
     waiting: waiter !== undefined && !complete,

@@ -83,6 +83,10 @@ export function repairList(schema: Schema, sent: unknown): unknown {
   if (!isObject(input)) return input;
   const { decisions: topics } = input;
   if (!Array.isArray(topics) || topics.length > LIMITS.topics || !topics.every(isObject)) return input;
+  if (input.listId !== undefined && topics.some(({ id }) => id === undefined))
+    throw invalid(
+      'has a listId and a topic with no id, so it is unclear which topic that is. Give each its id from the result',
+    );
   const takenIds = topics.flatMap(({ id }) => textOf(id) ?? []);
   const decisions = topics.map((topic) =>
     withoutDialogFields({

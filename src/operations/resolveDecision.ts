@@ -6,16 +6,13 @@ import type { Packet } from '../core/packet';
 import { APPENDED_KEY } from '../core/readAnswer';
 import type { Choice } from '../core/transitions';
 import { isLinked } from '../store/closed/queries';
-import { findList } from '../store/lists';
-import { requirePacket } from '../store/packets';
+import { findPacket, requirePacket } from '../store/packets';
 import { invalid } from '../util/errors';
 import { compact } from '../util/json';
 import { list, record, text, type Accepted } from '../util/schema';
-import { quote } from '../util/text';
 import { askerOfCall } from './asker';
 import { answerOpen } from './closing';
-import { wasRewordedFor } from './lists/askers';
-import { markEndedByAsker } from './lists/ending';
+import { noteRelay, requireKnownWording } from './lists/relay';
 import { defineOperation, isPerson, signatureOf } from './operation';
 
 const INPUT = record(
@@ -51,25 +48,23 @@ export const resolveDecision = defineOperation({
     if (input.chosen === undefined && input.other === undefined && !input.selected?.length)
       throw invalid('chosen is missing. Send the option_key that the user chose, or their own words as other.');
     const by = await signatureOf(caller);
-    await caller.store.index.catchUp(isLinked(id));
-    const { packet, warning } = await caller.store.write((transaction) => {
+    const relayer = isPerson(by.via) ? undefined : askerOfCall(caller);
+    await caller.store.index.catchUp(
+      (files) => isLinked(id)(files) || findPacket(files, id)?.value?.collection !== undefined,
+    );
+    const { packet, warning, toFetch } = await caller.store.write((transaction) => {
       const open = requirePacket(transaction, id);
-      const asked =
-        open.collection && !isPerson(by.via) ? findList(transaction, open.collection.id)?.record : undefined;
-      if (asked && open.state === 'open' && wasRewordedFor(asked, askerOfCall(caller), open.collection?.topic ?? ''))
-        throw invalid(
-          `Another asker has reworded ${id} to ${quote(open.title)}, so the answer to your question is not recorded there. Send your question and its answer to collect_decisions.`,
-        );
+      if (relayer) requireKnownWording(transaction, open, relayer);
       const answered = answerOpen(transaction, open, choiceIn(open, input), input.rationale ?? '', by);
-      // A dialog's asker is told to relay answers here, and then has no reason to fetch them.
-      if (asked?.origin === 'dialog') markEndedByAsker(transaction, asked.id);
-      return answered;
+      return { ...answered, toFetch: relayer && noteRelay(transaction, answered.packet, relayer) };
     });
+    const first =
+      toFetch && `The user has answered or changed other topics: first call wait_for_decisions with id "${toFetch}". `;
     return compact({
       path: caller.store.path(packet.file),
       chosen: packet.answer?.key ?? '',
       warning,
-      next: 'Act on the answer, and stage this file with the change that it justifies.',
+      next: `${first ?? ''}Act on the answer, and stage this file with the change that it justifies.`,
     });
   },
 });

@@ -1,11 +1,12 @@
 // Who asked is known from the session, and what was asked from the whole wording.
 import { readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { titleOf } from '../../src/inbox/sentences';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
-import { discussTopic, pauseList } from '../../src/operations/actions/lists';
+import { continueList, discussTopic, pauseList } from '../../src/operations/actions/lists';
 import { namedSession } from '../../src/operations/asker';
 import { desk } from '../support/desk';
-import { presenceIn } from '../support/presence';
+import { listIn, presenceIn } from '../support/presence';
 
 const as = (session?: string, askedBy: string | undefined = 'Claude Code') => ({
   askedBy,
@@ -169,6 +170,46 @@ describe('a reworded list', () => {
     },
   );
 
+  test.each([
+    ['a topic added', { ...BEFORE, decisions: [...BEFORE.decisions, topic('c', 'Tag it?')] }],
+    ['a topic dropped', { ...BEFORE, decisions: BEFORE.decisions.slice(0, 1) }],
+    ['no title', { decisions: BEFORE.decisions }],
+    ['other words and no title', { decisions: pair('Shall I deploy?', 'Tell them?').decisions }],
+  ])('asks a changed answer again when it comes back with %s', async (_name, list) => {
+    const { ask, first, answers, person } = await paused();
+    await changeAnswer(person, { id: first.pending[0].decisionId, picks: ['no'] });
+    const result = await ask(list, ONE, { initialAnswers: answers });
+    expect(result).toMatchObject({ answers: [], conflicts: [{ id: 'a', sent: 'yes', recorded: 'no' }] });
+    expect(result.pending[0].id).toBe('a');
+  });
+
+  test('keeps a change and a note for its asker when another session waits by id', async () => {
+    const { ask, wait, say, person } = office();
+    const first = await ask(BEFORE, ONE);
+    await say(first, 'yes');
+    const { answers } = await wait(first.id, ONE);
+    await changeAnswer(person, { id: first.pending[0].decisionId, picks: ['no'] });
+    await discussTopic(person, first.id, first.pending[1].decisionId, 'Back it up first');
+    await wait(first.id, TWO);
+    await continueList(person, first.id);
+    await say(first, 'yes', 1);
+    await wait(first.id, TWO);
+    expect(await ask(BEFORE, ONE, { initialAnswers: answers })).toMatchObject({
+      answers: [{ id: 'a', value: 'no' }],
+      feedback: { text: 'Back it up first' },
+    });
+  });
+
+  test('takes no relayed answer by id from one who may mean the old words', async () => {
+    const { ask, call, first, open } = await paused();
+    await ask(pair('Deploy?', 'Force-push to main?'), ONE);
+    for (const who of [ONE, TWO])
+      await expect(call('resolve_decision', { id: first.pending[1].decisionId, chosen: 'yes' }, who)).rejects.toThrow(
+        /reworded.*Force-push/,
+      );
+    expect(open()).toEqual(['Force-push to main?']);
+  });
+
   test('says what was answered, even if the answer is sent along', async () => {
     const { ask, answers } = await paused();
     const result = await ask(pair('Drop the database?', 'Tell the team?'), ONE, { initialAnswers: answers });
@@ -201,11 +242,45 @@ describe('a reworded list', () => {
     });
   });
 
-  test('shows the title that it was last sent with', async () => {
-    const { ask, project } = office();
+  test('shows each topic under the title that it was last sent with', async () => {
+    const { ask, store } = office();
     const { id } = await ask({ ...BEFORE, title: 'Staging' }, ONE);
-    await ask({ ...BEFORE, title: 'Production' }, ONE, { listId: id });
-    expect(project.packets('pending').map(({ collection }) => collection.title)).toEqual(['Production', 'Production']);
+    await ask({ title: 'Production', decisions: BEFORE.decisions.slice(0, 1) }, TWO, { listId: id });
+    const list = listIn(store, id);
+    expect(list.topics.map((shown) => titleOf(list, shown))).toEqual(['Production', 'Staging']);
+  });
+
+  test('is refused by id where a topic has none', async () => {
+    const { ask, open } = office();
+    const questions = ['Deploy?', 'Tag it?'].map((question) => ({
+      header: 'Confirm',
+      question,
+      options: ['yes', 'no'],
+    }));
+    const { id } = await ask({ questions }, ONE);
+    await expect(ask({ questions: questions.slice(1) }, ONE, { listId: id })).rejects.toThrow(/topic with no id/);
+    expect(open()).toEqual(['Deploy?', 'Tag it?']);
+  });
+});
+
+describe('an answer that its asker relays by id', () => {
+  const relay = ({ call }: ReturnType<typeof office>, result: any, index = 0) =>
+    call('resolve_decision', { id: result.pending[index].decisionId, chosen: 'yes' }, ONE);
+
+  test('answers no later question', async () => {
+    const at = office();
+    await relay(at, await at.ask(PUSH, ONE));
+    expect(await at.ask(PUSH, ONE)).toMatchObject({ status: 'waiting', answers: [] });
+  });
+
+  test('does not come back once changed, and the asker is sent to fetch the change', async () => {
+    const at = office();
+    const first = await at.ask(pair('Drop it?', 'Tag it?'), ONE);
+    await relay(at, first);
+    await changeAnswer(at.person, { id: first.pending[0].decisionId, picks: ['no'] });
+    expect((await relay(at, first, 1)).next).toContain(`wait_for_decisions with id "${first.id}"`);
+    const again = await at.ask(pair('Drop it?', 'Tag it now?'), ONE, { initialAnswers: [{ id: 'a', value: 'yes' }] });
+    expect(again.answers).toMatchObject([{ id: 'a', value: 'no' }]);
   });
 });
 

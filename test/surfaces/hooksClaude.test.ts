@@ -304,6 +304,18 @@ describe('a clarify block', () => {
     expect(record()).toEqual(['The PDF report via panel']);
   });
 
+  test('brings a note that came with the answer', async () => {
+    const { person, hook, waiters, open, listOf, answer } = await session();
+    const stopping = hook(stop());
+    await waiters();
+    // Held still, the hook finds both when it looks again.
+    stopping.child.kill('SIGSTOP');
+    await discussTopic(person, listOf('clarify'), open('clarify').id, 'Only on Mondays');
+    await answer(open('clarify').id, 'the-pdf-report');
+    stopping.child.kill('SIGCONT');
+    expect((await stopping).json.reason).toMatch(/The PDF report\n.*not an answer: Only on Mondays/);
+  });
+
   test('brings a note to the model, and leaves nothing open', async () => {
     const { project, person, hook, waiters, open, listOf } = await session();
     const stopping = hook(stop());

@@ -5,6 +5,7 @@ import { announceEditor, connectMcp } from '../support/agents';
 import { desk } from '../support/desk';
 import { presenceIn } from '../support/presence';
 import { CLI } from '../support/project';
+import { atTerminal } from '../support/terminal';
 
 const confirm = (problem: string) => ({
   title: 'Confirm',
@@ -63,6 +64,17 @@ test('--session tells two callers of one name apart', async () => {
     project.call('collect_decisions', TIDY, ['--wait', '0', '--asked-by', 'CI', '--session', session]);
   const [one, two, again] = [await ask('1'), await ask('2'), await ask('1')];
   expect([two.id === one.id, again.id === one.id]).toEqual([false, true]);
+});
+
+test('at a terminal, a reworded question is shown before its answer is recorded', async () => {
+  const { project } = desk();
+  const { id, pending } = await project.call('collect_decisions', TIDY);
+  await project.call('collect_decisions', { ...PUSH, listId: id });
+  const resolve = (typed: string) => atTerminal(project, ['resolve', pending[0].decisionId, 'yes'], typed);
+  expect(await resolve('\n')).toMatchObject({ code: 1, stdout: expect.stringContaining('Force-push to main?') });
+  expect(project.names('resolved')).toEqual([]);
+  await resolve('y\n');
+  expect(project.packets('resolved')).toMatchObject([{ title: 'Force-push to main?', resolved_by: { via: 'cli' } }]);
 });
 
 describe('a cancel that crosses the result', () => {

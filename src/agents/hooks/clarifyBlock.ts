@@ -6,15 +6,17 @@ import type { JsonObject } from '../../util/json';
 import type { HookCall } from './job';
 import { waitInPanel, type PanelResult } from './panelWait';
 
-function nextMessage({ answers: [answer], feedback }: PanelResult): string | undefined {
+function nextMessage({ answers: [answer], earlierFeedback = [], feedback }: PanelResult): string | undefined {
+  const note = feedback && [...earlierFeedback, feedback].map(({ text }) => text).join('\n');
   if (answer) {
     const reason = answer.rationale ? `\nTheir reason: ${answer.rationale}` : '';
+    const remark = note ? `\nTheir note, which is not an answer: ${note}` : '';
     const who = answer.via === 'agent' ? 'An agent relayed this answer to' : 'The user answered';
-    return `${who} your question in the Decision Panel: ${answer.label}${reason}\nGo on with that.`;
+    return `${who} your question in the Decision Panel: ${answer.label}${reason}${remark}\nGo on with that.`;
   }
   return (
-    feedback &&
-    `The user wants to discuss your question before answering. Their note is not an answer: ${feedback.text}\nRespond to it, and let them reply.`
+    note &&
+    `The user wants to discuss your question before answering. Their note is not an answer: ${note}\nRespond to it, and let them reply.`
   );
 }
 

@@ -94,8 +94,9 @@ export async function changeAnswer(caller: Caller, change: AnswerChange): Promis
 
     let answered: Answered = { packet: old };
     if (!isRecordedChoice(old, change) || rationale.trim() !== old.answer?.rationale) {
-      // An older answer may have reached an agent by another way, or a commit.
-      const fresh = Date.parse(by.at) - Date.parse(old.closedAt ?? '') < UNDELIVERED_LIFE_MS;
+      // An agent holds an answer that it relayed. An older one may have reached it by another way, or a commit.
+      const fresh =
+        old.answer?.via !== 'agent' && Date.parse(by.at) - Date.parse(old.closedAt ?? '') < UNDELIVERED_LIFE_MS;
       const undelivered =
         record && topic && old.answer && fresh && !record.finished && !record.delivered.includes(old.id);
       answered = writeAnswer(

@@ -52,6 +52,8 @@ export function listAdvice(result: Result, { unreadable, unseen, similar }: Circ
     result.answers.some(({ answeredQuestion }) => answeredQuestion !== undefined) &&
       'An answer with answeredQuestion was given to that question, with the context, options and files that it had then. If you mean anything else, do not act on it: ask under a new topic id.',
     result.conflicts && 'The recorded answers in conflicts stand. The user can change them in the panel.',
+    result.conflicts?.some(({ id }) => result.pending.some((topic) => topic.id === id)) &&
+      'A conflict on a pending topic repeats an answer that the user has changed, so the topic is asked again.',
     result.feedback && result.status !== 'paused' && 'The user also left feedback. It is not an answer; respond to it.',
     unreadable.length > 0 &&
       `The file of ${unreadable.join(', ')} cannot be read; tell the user, who can run "decision-panel check".`,

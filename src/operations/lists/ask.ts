@@ -19,6 +19,7 @@ import { quote } from '../../util/text';
 import { askerOfCall } from '../asker';
 import { signatureOf, type Caller } from '../operation';
 import { entryOf, withAmbiguous } from './askers';
+import { unheardChanges } from './changes';
 import { ListMerge } from './merge';
 import { Recogniser, type SentList } from './recognise';
 import { sentTopics } from './topics';
@@ -46,10 +47,9 @@ export async function askList(input: CollectInput, caller: Caller, origin?: List
     const by = initialAnswers.length > 0 ? await signatureOf(caller) : { at: store.now(), via };
     await store.index.catchUp((files) => resumes || activeLists(files).some(hasClosedTopic));
     return store.write((transaction) => {
-      const recogniser = new Recogniser(transaction, sent, Date.parse(by.at));
-      const changes = recogniser.unheardChanges();
+      const changes = unheardChanges(transaction, sent.asker, sent.topics, Date.parse(by.at));
       const { list, similar } =
-        listId === undefined ? findOrStart(transaction, recogniser, sent, by.at) : named(transaction, listId);
+        listId === undefined ? findOrStart(transaction, sent, by.at) : named(transaction, listId);
       const { record, wordings, conflicts } = new ListMerge(transaction, list, sent, by, changes).apply(initialAnswers);
       const reopened = record.finished && listStatusOf(listStateOf(transaction, record)) !== 'complete';
       saveList(transaction, reopened ? compact({ ...record, finished: undefined }) : record);
@@ -71,7 +71,8 @@ function named(transaction: Transaction, listId: string): Found {
   return { list: resumed(withLatestAnswers(transaction, requireList(transaction, id))) };
 }
 
-function findOrStart(transaction: Transaction, recogniser: Recogniser, sent: SentList, at: string): Found {
+function findOrStart(transaction: Transaction, sent: SentList, at: string): Found {
+  const recogniser = new Recogniser(transaction, sent, Date.parse(at));
   const same = recogniser.sameList();
   const repeated = same ? undefined : recogniser.repeatedPart();
   // A dialog or a block is only ever waited for by the call that worded it.

@@ -45,6 +45,17 @@ export function wasRewordedFor(record: ListRecord, asker: Asker, topicId: string
   return own !== undefined && record.topics.some(({ id, wording }) => id === topicId && wording !== own.wording);
 }
 
+/** Whether the caller's own session sent the list. */
+export function isSessionOf(record: ListRecord, asker: Asker): boolean {
+  return asker.session !== undefined && askersOf(record).some((entry) => isItself(entry, asker));
+}
+
+/** Whether the caller has sent the topic in the words that it has now, and can mean no others. */
+export function knowsWording(record: ListRecord, asker: Asker, topicId: string): boolean {
+  const hasSent = askersOf(record).some((entry) => isItself(entry, asker));
+  return hasSent && !wasRewordedFor(record, asker, topicId) && !record.ambiguous?.includes(topicId);
+}
+
 /** The record once the asker has sent these wordings, to this list or to one like it. */
 export function withAmbiguous(record: ListRecord, asker: Asker, sent: readonly OwnWording[]): ListRecord {
   const differing = (wordingsOf(record, asker) ?? []).filter(({ id, wording }) =>

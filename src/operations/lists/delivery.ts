@@ -1,29 +1,36 @@
 // What a list's record notes when an asker takes a result, and when that result turns out not to have been read.
-import { asListId } from '../../core/ids';
-import { isUnsettled, listStatusOf, type ListRecord, type ListState } from '../../core/list';
+import { asPacketId } from '../../core/ids';
+import { isUnsettled, listStatusOf, type ListAsker, type ListRecord, type ListState } from '../../core/list';
 import { compact } from '../../util/json';
 import type { Asker } from '../asker';
 import { entryOf, withEntry } from './askers';
 
-function withTold(record: ListRecord, asker: Asker, told: string | undefined): ListRecord {
-  const entry = asListId(record.id) && entryOf(record, asker);
-  return entry ? withEntry(record, { ...asker, wordings: entry.wordings, told }) : record;
+function withNews(record: ListRecord, asker: Asker, { told, heard }: Partial<ListAsker> = {}): ListRecord {
+  const entry = !asPacketId(record.id) && entryOf(record, asker);
+  return entry ? withEntry(record, { ...asker, wordings: entry.wordings, told, heard }) : record;
+}
+
+export function withDelivered(record: ListRecord, decisionIds: string[]): ListRecord {
+  return { ...record, delivered: [...new Set([...record.delivered, ...decisionIds])] };
 }
 
 /** `seen` is the list as this asker gets it, which leaves out what others have reworded. */
 export function afterDelivery(list: ListState, seen: ListState, asker: Asker, told: string): ListRecord {
-  const { record, topics } = list;
+  const { topics } = list;
   const isOwn = (index: number): boolean => seen.topics[index]?.packet === topics[index]?.packet;
-  const taken = topics.filter((topic, index) => !isUnsettled(topic) && isOwn(index));
-  const delivered = [...new Set([...record.delivered, ...taken.map(({ decisionId }) => decisionId)])];
-  // The end of the list, its pause and its notes are for an asker whose questions they are about.
-  if (!topics.every((_topic, index) => isOwn(index))) return { ...record, delivered };
+  const heard = topics.flatMap((topic, index) => (!isUnsettled(topic) && isOwn(index) ? topic.decisionId : []));
+  const record = withDelivered(list.record, heard);
+  if (!topics.every((_topic, index) => isOwn(index))) return withNews(record, asker, { heard });
   const status = listStatusOf(list);
-  return compact({
-    ...withTold(record, asker, told),
-    delivered,
+  const taken = compact({
+    ...withNews(record, asker, { told, heard }),
     receiver: compact({ name: asker.name }),
     finished: status === 'complete' || undefined,
+  });
+  // Anybody may wait by id, but a pause and its notes are kept for one who asked.
+  if (!asPacketId(record.id) && !entryOf(record, asker)) return taken;
+  return compact({
+    ...taken,
     pause: status === 'paused' ? { delivered: true } : undefined,
     // A note is repeated for as long as its pause lasts, in case the first result was lost on the way.
     notes: status === 'paused' ? record.notes : [],
@@ -36,7 +43,7 @@ export function withoutDelivery(record: ListRecord, before: ListRecord, asker: A
     (note) => !record.notes.some((kept) => kept.topic === note.topic && kept.text === note.text),
   );
   return compact({
-    ...withTold(record, asker, entryOf(before, asker)?.told),
+    ...withNews(record, asker, entryOf(before, asker)),
     receiver: undefined,
     finished: before.finished,
     pause: record.pause && { delivered: record.pause.delivered && before.pause?.delivered === true },

@@ -21,8 +21,9 @@ import { invalid, tooLarge } from '../../util/errors';
 import { compact } from '../../util/json';
 import { quote } from '../../util/text';
 import { answerOpen } from '../closing';
-import { wasRewordedFor, withAmbiguous, withEntry, wordingsOf } from './askers';
-import { repeatsReplaced, type SentList } from './recognise';
+import { entryOf, wasRewordedFor, withAmbiguous, withEntry, wordingsOf } from './askers';
+import { repeatsReplaced } from './changes';
+import type { SentList } from './recognise';
 import { sentWording } from './topics';
 
 interface Merged {
@@ -53,7 +54,7 @@ export class ListMerge {
     const { asker } = this.sent;
     const order = this.order();
     for (const { id } of entries) this.requireAnswerable(id);
-    const title = this.title();
+    const title = this.sent.title ?? record.title;
 
     const topics = order.map((id, index): TopicRecord => {
       const topic = this.sent.topics.find((candidate) => candidate.id === id);
@@ -75,7 +76,12 @@ export class ListMerge {
     const earlier = wordingsOf(record, asker)?.filter(({ id }) => !this.isSent(id));
     const wordings = topics.map(({ id, wording }) => earlier?.find((own) => own.id === id) ?? { id, wording });
     const marked = record.recognised ? withAmbiguous(record, asker, wordings) : record;
-    const merged = compact({ ...withEntry(marked, { ...asker, wordings }), title, topics, offers: this.offers });
+    const merged = compact({
+      ...withEntry(marked, { ...asker, wordings, heard: entryOf(record, asker)?.heard }),
+      title: this.coversAllOpen() ? title : record.title,
+      topics,
+      offers: this.offers,
+    });
     return { record: merged, wordings, conflicts: this.conflicts };
   }
 
@@ -93,11 +99,9 @@ export class ListMerge {
     return order;
   }
 
-  /** The title is shown with every topic, so it changes only with all that are open. */
-  private title(): string | undefined {
-    const { record, topics } = this.list;
-    const coversAll = topics.every(({ id, state }) => state !== 'open' || this.isSent(id));
-    return (coversAll ? this.sent.title : undefined) ?? record.title;
+  /** Each topic keeps the title that it was sent under, and the list takes it once all that are open have it. */
+  private coversAllOpen(): boolean {
+    return this.list.topics.every(({ id, state }) => state !== 'open' || this.isSent(id));
   }
 
   private requireAnswerable(id: string): void {
@@ -136,7 +140,7 @@ export class ListMerge {
 
     const packet =
       before && state === 'open'
-        ? this.reword(before, question)
+        ? this.reword(before, question, isSameQuestion)
         : this.open(id, question, isSameQuestion ? before : undefined);
     if (entry) answerOpen(this.transaction, packet, choiceOf(packet, entry), entry.rationale ?? '', this.by);
     return packet.id;
@@ -151,8 +155,8 @@ export class ListMerge {
     );
   }
 
-  private reword(packet: Packet, question: NewQuestion | undefined): Packet {
-    const raw = question && reworded(packet, question);
+  private reword(packet: Packet, question: NewQuestion | undefined, onlyMoves: boolean): Packet {
+    const raw = question && reworded(packet, question, onlyMoves ? undefined : this.by.at);
     return !raw || JSON.stringify(raw) === JSON.stringify(packet.raw)
       ? packet
       : this.transaction.putPacket(raw, packet.folder, packet);

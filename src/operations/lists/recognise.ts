@@ -1,5 +1,4 @@
 // Decides whether a list that comes without an id is one that its asker has sent before. In doubt it is not.
-import type { InitialAnswer } from '../../core/api';
 import { repeatsRecord } from '../../core/initialAnswers';
 import {
   isCurrent,
@@ -12,14 +11,12 @@ import {
   type OwnWording,
   type TopicState,
 } from '../../core/list';
-import type { Packet } from '../../core/packet';
 import { wordingOf } from '../../core/question';
-import { olderIds } from '../../core/supersession';
 import type { Files } from '../../store/files';
 import { activeLists, lastFinished, listStateOf, withLatestAnswers } from '../../store/lists';
-import { findPacket } from '../../store/packets';
 import type { Asker } from '../asker';
 import { entryOf, wasRewordedFor } from './askers';
+import { repeatsReplaced, undoesUnheard } from './changes';
 import { sentWording, type SentTopic } from './topics';
 
 export interface SentList {
@@ -27,14 +24,6 @@ export interface SentList {
   origin?: ListOrigin;
   asker: Asker;
   topics: SentTopic[];
-}
-
-/** Whether an entry gives an answer that the user has since replaced with this packet's, in one change or several. */
-export function repeatsReplaced(files: Files, packet: Packet, entry: InitialAnswer): boolean {
-  const find = (id: string): Packet | undefined => findPacket(files, id)?.value;
-  return olderIds(find, packet)
-    .map(find)
-    .some((older) => older !== undefined && repeatsRecord(older, entry));
 }
 
 function topicIn(list: ListState, { id }: SentTopic): TopicState | undefined {
@@ -83,17 +72,6 @@ export class Recogniser {
       topics: this.sent.topics.flatMap((topic) => (this.onlyRepeats(list, topic) && topicIn(list, topic)) || []),
     }));
     return parts.filter(({ topics }) => topics.length > 0).sort((a, b) => b.topics.length - a.topics.length)[0];
-  }
-
-  /** By topic: what the user has put in the place of an answer that the asker still brings. */
-  unheardChanges(): Map<string, Packet> {
-    const changes = new Map<string, Packet>();
-    for (const list of this.quotedLists())
-      for (const topic of this.sent.topics) {
-        const change = this.unheardChange(list, topic);
-        if (change) changes.set(topic.id, change);
-      }
-    return changes;
   }
 
   /** The open list that a new one may be meant to replace. */
@@ -158,26 +136,11 @@ export class Recogniser {
     return topics.some(({ packet }) => this.now - Date.parse(packet?.closedAt ?? '') < UNDELIVERED_LIFE_MS);
   }
 
-  /** The list's packet for the topic, if the topic brings an answer to those very words. */
-  private quotedPacket(list: ListState, topic: SentTopic): Packet | undefined {
-    const packet = topic.answer && topicIn(list, topic)?.packet;
-    return packet && wordingOf(packet) === this.wordingSent(topic) ? packet : undefined;
-  }
-
-  /** An asker that has not heard of a change must not undo it by repeating what it was told. */
-  private unheardChange(list: ListState, topic: SentTopic): Packet | undefined {
-    const packet = this.quotedPacket(list, topic);
-    if (!packet || !topic.answer || (list.record.receiver && list.record.delivered.includes(packet.id)))
-      return undefined;
-    return !repeatsRecord(packet, topic.answer) && repeatsReplaced(this.files, packet, topic.answer)
-      ? packet
-      : undefined;
-  }
-
   private onlyRepeats(list: ListState, topic: SentTopic): boolean {
-    const packet = this.quotedPacket(list, topic);
-    if (!packet || !topic.answer) return false;
-    if (!repeatsRecord(packet, topic.answer)) return this.unheardChange(list, topic) !== undefined;
+    const { answer } = topic;
+    const packet = topicIn(list, topic)?.packet;
+    if (!packet || !answer || wordingOf(packet) !== this.wordingSent(topic)) return false;
+    if (!repeatsRecord(packet, answer)) return undoesUnheard(this.files, list.record, this.sent.asker, packet, answer);
     // An answer that can still change in place cannot be shared with another list.
     return list.record.delivered.includes(packet.id) || !isCurrent(list, this.now);
   }
