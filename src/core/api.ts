@@ -149,6 +149,9 @@ export type TaskStatus = 'todo' | 'in_progress' | 'needs_input' | 'awaiting_appr
 
 /** What tells two questions with one sentence apart. A long text is cut short. */
 export interface Particulars {
+  /** The title of its list, and its label there. */
+  listTitle?: string;
+  label?: string;
   context?: string;
   /** What the asker advised, in its own words. */
   recommendation?: string;

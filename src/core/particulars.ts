@@ -7,10 +7,12 @@ import { ownContext } from './question';
 
 /** A text that is longer than `maxLength` is cut short. */
 export function particularsOf(packet: Packet, maxLength: number): Particulars {
-  const { recommendationReason: reason, answer, files, askedBy } = packet;
+  const { recommendationReason: reason, answer, files, askedBy, collection } = packet;
   const brief = (text?: string): string | undefined =>
     text && text.length > maxLength ? oneLine(text, maxLength) : text;
   return compact({
+    listTitle: brief(collection?.title),
+    label: brief(collection?.label),
     context: brief(ownContext(packet)),
     recommendation: reason === answer?.label ? undefined : brief(reason),
     files: files.length > 0 ? files : undefined,

@@ -1,10 +1,9 @@
 import type { Advice, Task } from '../core/api';
 import { mintId, requireTaskId } from '../core/ids';
 import type { Packet } from '../core/packet';
-import { wordingOf, type NewQuestion } from '../core/question';
+import type { NewQuestion } from '../core/question';
 import { APPROVE, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
 import { opened, reworded } from '../core/transitions';
-import { findList, saveList } from '../store/lists';
 import { releaseClaim, requireReadable, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/write/transaction';
 import { compact } from '../util/json';
@@ -14,7 +13,8 @@ import { blockedBy } from './askDecision';
 import { defineOperation, type Caller } from './operation';
 import { disown, findOwn, takeOver } from './parked/owner';
 
-/** Ends the line above a summary that is added to another asker's. */
+/** Start and end the line above a summary that is added to another asker's. */
+const BEFORE_ADDED = '\n\n---\n\n**';
 const ADDED = 'later reported:**\n\n';
 
 function signOff(task: TaskState, summary: string, askedBy: string | undefined): NewQuestion {
@@ -57,6 +57,12 @@ function finish(transaction: Transaction, task: TaskState, summary: string, call
   releaseClaim(transaction, task);
 }
 
+/** Whether the summary is any of those that the user was shown. */
+function isAmongSummaries(recorded: string | undefined, summary: string): boolean {
+  const whole = `${ADDED}${recorded ?? ''}${BEFORE_ADDED}`;
+  return whole.includes(`${ADDED}${summary}${BEFORE_ADDED}`);
+}
+
 function isLatestSummary(recorded: string | undefined, summary: string): boolean {
   return recorded !== undefined && (recorded === summary || recorded.endsWith(ADDED + summary));
 }
@@ -68,22 +74,15 @@ function reword(transaction: Transaction, request: Packet, summary: string, call
   if (isLatestSummary(request.context, summary)) return;
   if (!isOwn) disown(transaction, request, caller);
   const name = escapeMarkdown(oneLine(caller.askedBy ?? 'An agent', 80));
-  const context = isOwn ? summary : `${request.context}\n\n---\n\n**${name} ${ADDED}${summary}`;
-  const packet = transaction.putPacket(reworded(request, { ...request, context }), request.folder, request);
-
-  // After Discuss it has a list's record, whose old wording would flag the answer as one to another question.
-  const list = findList(transaction, packet.id)?.record;
-  const topics = list?.topics.map((topic) =>
-    topic.decisionId === packet.id ? { ...topic, wording: wordingOf(packet) } : topic,
-  );
-  if (list && topics) saveList(transaction, { ...list, topics });
+  const context = isOwn ? summary : `${request.context}${BEFORE_ADDED}${name} ${ADDED}${summary}`;
+  transaction.putPacket(reworded(request, { ...request, context }, caller.store.now()), request.folder, request);
 }
 
 function completionResult(task: TaskState, summary: string): Advice & { task: Task; approvalId?: string } {
   const result = { task: publicTask(task), approvalId: task.approval?.id };
   if (task.status !== 'done')
     return { ...result, next: 'The task waits for the user to approve it. Do not wait: call next_task.' };
-  if ([task.approval?.context, task.summary].some((recorded) => isLatestSummary(recorded, summary)))
+  if ([task.approval?.context, task.summary].some((recorded) => isAmongSummaries(recorded, summary)))
     return compact({ ...result, next: 'The task is done. Call next_task.' });
   return {
     task: result.task,

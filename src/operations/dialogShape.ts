@@ -30,7 +30,7 @@ function isOptions(value: unknown): value is SentOption[] {
   return Array.isArray(value) && value.length <= LIMITS.options && value.every(isOption);
 }
 
-function unmarked(label: string): string {
+export function unmarked(label: string): string {
   return (RECOMMENDED.test(label) && label.replace(RECOMMENDED, '').trim()) || label;
 }
 

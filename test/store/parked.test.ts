@@ -146,6 +146,32 @@ describe('a permission', () => {
       ['allow: Yes, run it', 'refuse: No, wait'],
       'allow',
     ],
+    [{ options: ['Yes (Recommended)', 'No thanks'] }, ['allow: Yes', 'refuse: No thanks'], 'allow'],
+    [
+      {
+        options: [
+          { value: 'no', label: 'Leave it' },
+          { value: 'yes', label: 'Run it' },
+        ],
+        recommendedOption: 'no',
+      },
+      ['allow: Run it', 'refuse: Leave it'],
+      'refuse',
+    ],
+    [
+      {
+        question: 'May I delete the logs and the backups?',
+        options: ['Yes, delete the logs', 'Yes, delete the logs and the backups'],
+      },
+      ['allow: Yes, delete the logs and the backups', NO, 'yes-delete-the-logs: Yes, delete the logs'],
+      undefined,
+    ],
+    [
+      { question: 'May I deploy to staging and production?', options: ['Yes, staging'] },
+      [YES, NO, 'yes-staging: Yes, staging'],
+      undefined,
+    ],
+    [{ options: [{ label: 'Yes', description: 'On staging only.' }] }, [YES, NO, 'yes: Yes'], undefined],
     [{ options: ['Allow', 'Deny'], recommendedOption: 'Deny' }, [YES, NO], 'refuse'],
     [
       { options: ['Yes, on staging', 'No, copy it instead'], recommendedOption: 'Yes, on staging' },
@@ -255,7 +281,7 @@ describe('options', () => {
     const options = [{ label: 'Keep', description: 'For a year.' }, 'Ask Legal', { value: 'rm', label: 'Delete' }];
     expect(packet((await ask({ kind: 'question', options, recommendedOption: 'rm' })).id)).toMatchObject({
       options: [{ label: 'Keep', description: 'For a year.' }, { label: 'Ask Legal' }, { label: 'Delete' }],
-      recommendation: 'delete',
+      recommendation: 'rm',
     });
     const permission = await ask({ options: [{ label: 'Yes', description: 'Locks the table.' }] });
     expect(packet(permission.id).options[0]).toMatchObject({ key: 'allow', description: 'Locks the table.' });
@@ -331,4 +357,29 @@ describe('a sign-off', () => {
       next: expect.stringContaining('sent'),
     });
   });
+});
+
+test("a parked question's answer has the value that its option was sent with", async () => {
+  const { ask, answer, call, packet } = night();
+  const options = [
+    { value: '1', label: '2' },
+    { value: '2', label: '5' },
+  ];
+  const { id } = await ask({ kind: 'question', options, recommendedOption: '2' });
+  expect(packet(id).recommendation).toBe('2');
+  await answer(id, packet(id).options[0].key);
+  expect((await call('wait_for_decisions', { id }, BOB)).answers).toMatchObject([options[0]]);
+});
+
+test('each asker of a shared sign-off is told that it was approved, and only that', async () => {
+  const { addTask, complete, answer } = night();
+  await addTask();
+  const { approvalId } = await complete('Wrote it.');
+  await complete('Tested it.', BOB);
+  await answer(approvalId, 'approve');
+  expect([(await complete('Wrote it.')).approvalId, (await complete('Tested it.', BOB)).approvalId]).toEqual([
+    approvalId,
+    approvalId,
+  ]);
+  expect((await complete('Wrote')).next).toContain('not recorded');
 });

@@ -63,3 +63,19 @@ test("a session's news says which permission was granted", async () => {
   const { json } = await project.cli(['hook', 'claude'], JSON.stringify(event));
   expect(json.hookSpecificOutput.additionalContext).toMatch(/production.*granted: false.*\n.*staging.*granted: true/);
 });
+
+test("a session's news tells one sentence apart by its list and its files", async () => {
+  const { project, call, answer } = desk();
+  for (const [title, value] of [
+    ['Staging', 'yes'],
+    ['Production', 'no'],
+  ]) {
+    const decisions = [{ id: 'go', problem: 'Run it?', suggestions: ['yes', 'no'], files: [`${title}.sql`] }];
+    await answer((await call('collect_decisions', { title, decisions })).pending[0].decisionId, value);
+  }
+  const event = { hook_event_name: 'SessionStart', session_id: 'one', cwd: project.root };
+  const { json } = await project.cli(['hook', 'claude'], JSON.stringify(event));
+  expect(json.hookSpecificOutput.additionalContext).toMatch(
+    /"Production; Production.sql": "no".*\n.*"Staging; Staging.sql": "yes"/,
+  );
+});

@@ -17,8 +17,9 @@ function quoted(text: string): string {
   return JSON.stringify(oneLine(text, 140));
 }
 
-function openLine({ id, question, context, task }: OpenDecision): string {
-  const about = context === undefined ? '' : ` about ${quoted(context)}`;
+function openLine({ id, question, listTitle, label, context, files, task }: OpenDecision): string {
+  const particulars = [listTitle, label, files?.join(', '), context].filter(Boolean).join('; ');
+  const about = particulars && ` about ${quoted(particulars)}`;
   return `${oneLine(id, 40)} ${quoted(question)}${about}${task === undefined ? '' : ` (task ${oneLine(task, 40)})`}`;
 }
 

@@ -5,6 +5,7 @@ import { ALLOW, REFUSE } from '../../core/permission';
 import { invalid } from '../../util/errors';
 import { compact } from '../../util/json';
 import { keywordOf } from '../../util/lenient';
+import { unmarked } from '../dialogShape';
 import { optionsFromLabels, recommendedKey, refuseRepeats } from '../inputs';
 import { plainAdvice, plainAnswers } from './yesAndNo';
 
@@ -16,24 +17,41 @@ interface Choices {
   recommendation?: string;
 }
 
+interface SentChoices extends Choices {
+  /** The key that the agent gave each option, if any. */
+  values: (string | undefined)[];
+}
+
 /** The agent's own options, and the name of the one that it recommends. */
-function sentChoices({ options = [], recommendedOption }: AskInput, reserved: string[]): Choices {
+function sentChoices({ options = [], recommendedOption }: AskInput, reserved: string[]): SentChoices {
   const sent = options
     .map((option, index) => {
       const { value, label = value, description } = typeof option === 'string' ? { label: option } : option;
       if (label === undefined) throw invalid(`options[${index}].label is missing or empty. Send it with a value.`);
-      return { value, label: label.trim(), description };
+      // A repair gives an option with no value its label as one.
+      return {
+        value: value === label ? undefined : value,
+        sentLabel: label.trim(),
+        label: unmarked(label.trim()),
+        description,
+      };
     })
     .filter(({ label }) => label !== '');
   const distinct = [...new Map(sent.map((one) => [JSON.stringify([one.label, one.description]), one])).values()];
-  const labels = distinct.map(({ label }) => label);
+  const [labels, values] = [distinct.map(({ label }) => label), distinct.map(({ value }) => value)];
+  const ownKeys = values.filter((value) => value !== undefined);
   refuseRepeats(labels, 'options', 'label');
-  return {
-    options: optionsFromLabels(labels, reserved).map((option, index) =>
-      compact({ ...option, description: distinct[index]?.description }),
-    ),
-    recommendation: sent.find(({ value }) => value && value === recommendedOption)?.label ?? recommendedOption,
-  };
+  refuseRepeats(ownKeys, 'options', 'value');
+  const keyed = optionsFromLabels(labels, [...reserved, ...ownKeys]).map(({ key, label }, index) => {
+    const { value, description } = distinct[index] ?? {};
+    return compact({ key: value === undefined || reserved.includes(value) ? key : value, label, description });
+  });
+  const named = distinct.findIndex(({ value, sentLabel, label }) =>
+    recommendedOption === undefined
+      ? sentLabel !== label
+      : recommendedOption === value || (sentLabel !== label && recommendedOption === sentLabel),
+  );
+  return { options: keyed, values, recommendation: keyed[named]?.key ?? recommendedOption };
 }
 
 function questionChoices(input: AskInput): Choices {
@@ -51,8 +69,8 @@ function inputChoices(input: AskInput): Choices {
 
 /** One yes and one no under their fixed keys, and then any other ways that the agent offers. */
 function permissionChoices(input: AskInput): Choices {
-  const { options: sent, recommendation: named } = sentChoices(input, [ACCEPT, ALLOW.key, REFUSE.key]);
-  const plain = plainAnswers(input.question, sent);
+  const { options: sent, values, recommendation: named } = sentChoices(input, [ACCEPT, ALLOW.key, REFUSE.key]);
+  const plain = plainAnswers(input.question, sent, values);
   const yesAndNo = [ALLOW, REFUSE].map((fixed) => [...plain.values()].find(({ key }) => key === fixed.key) ?? fixed);
   const options = [...yesAndNo, ...sent.filter((option) => !plain.has(option))];
 

@@ -2,16 +2,24 @@
 // Whatever is in doubt stays an option of its own, which grants nothing.
 import type { Option } from '../../core/option';
 import { ALLOW, REFUSE } from '../../core/permission';
+import { keywordOf } from '../../util/lenient';
+import { slug } from '../../util/text';
 
-const SAYS_YES = /^yes\s*($|[,.:;!–—]|- )/i;
-const SAYS_NO = /^no\s*($|[,.:;!–—]|- )/i;
+const SAYS_YES = /^yes\s*($|[,.:;!–—]|- |please\b)/i;
+const SAYS_NO = /^no\s*($|[,.:;!–—]|- |thanks\b)/i;
 const YES_VERB = /^(allow|approve|grant|proceed|go ahead)[.!]?$/i;
 const NO_VERB = /^(deny|refuse|reject|decline|do not|don['’]t)[.!]?$/i;
 /** As in "No, force-push instead", which grants something else. */
 const OFFERS_ANOTHER_WAY = /\b(instead|but|rather|only|just|unless|except)\b/i;
 const HAS_RESERVATIONS =
   /\b(no|not|cannot|never|against|avoid|skip|wait|hold|if|when|once|after|until|first|provided|(al)?though|however|yet)\b|n['’]t\b|[.!?;]\s+\S/i;
-const FILLERS = ['yes', 'please', 'go', 'ahead', 'do', 'proceed', 'it', 'this', 'that', 'them', 'now'];
+const PRONOUNS = ['it', 'this', 'that', 'them'];
+const FILLERS = ['yes', 'please', 'go', 'ahead', 'do', 'proceed', 'now', 'may', 'can', 'shall', 'i', ...PRONOUNS];
+/** The keys by which an agent says itself which option is which. */
+const OWN_KEYS = [
+  ['yes', ALLOW.key],
+  ['no', REFUSE.key],
+];
 
 function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -21,21 +29,35 @@ function shortest(options: Option[]): Option | undefined {
   return options.toSorted((a, b) => a.label.length - b.label.length)[0];
 }
 
+/** A label that only spells the key would pass for one of the first release, which grants nothing. */
+function underKey(option: Option, fixed: Option): Option {
+  return { ...option, key: fixed.key, label: slug(option.label) === fixed.key ? fixed.label : option.label };
+}
+
+/** To "May I run the tests and the build?", that is "Yes" and "Yes, run them", but not "Yes, run the tests". */
+function grantsAll(question: string, { label, description = '' }: Option): boolean {
+  const [asked = [], said = []] = [question, label].map((text) =>
+    wordsIn(text).filter((word) => !FILLERS.includes(word)),
+  );
+  if (!SAYS_YES.test(label) || OFFERS_ANOTHER_WAY.test(description)) return false;
+  const refersBack = said.length === 1 && said[0] === asked[0] && PRONOUNS.includes(wordsIn(label).at(-1) ?? '');
+  return said.length === 0 || refersBack || said.join() === asked.join();
+}
+
 /** The agent's options that are a plain yes or no, each with the option that takes its place. */
-export function plainAnswers(question: string, options: Option[]): Map<Option, Option> {
+export function plainAnswers(question: string, options: Option[], values: (string | undefined)[]): Map<Option, Option> {
   const asked = new Set(wordsIn(question));
-  // "Yes, run it" adds nothing to "May I run the migration?", and "Yes, on staging" does.
-  const addsNothing = (label: string): boolean =>
-    wordsIn(label).every((word) => asked.has(word) || FILLERS.includes(word));
-  const yes = shortest(options.filter(({ label }) => SAYS_YES.test(label) && addsNothing(label)));
-  const no = shortest(options.filter(({ label }) => SAYS_NO.test(label) && !OFFERS_ANOTHER_WAY.test(label)));
+  const [keyedYes, keyedNo] = OWN_KEYS.map((keys) => options.find((_option, index) => keywordOf(values[index], keys)));
+  const unkeyed = options.filter((option) => option !== keyedYes && option !== keyedNo);
+  const yes = keyedYes ?? shortest(unkeyed.filter((option) => grantsAll(question, option)));
+  const no = keyedNo ?? shortest(unkeyed.filter(({ label }) => SAYS_NO.test(label) && !OFFERS_ANOTHER_WAY.test(label)));
   const plain = new Map<Option, Option>();
-  if (yes) plain.set(yes, { ...yes, key: ALLOW.key });
-  if (no) plain.set(no, { ...no, key: REFUSE.key });
+  if (yes) plain.set(yes, underKey(yes, ALLOW));
+  if (no) plain.set(no, underKey(no, REFUSE));
 
   // A verb counts only beside its opposite: "Allow" is the no to "May I block them?", and "Reject" the yes to "May I reject it?".
   const verb = (form: RegExp): Option | undefined =>
-    options.find(({ label }) => form.test(label) && !wordsIn(label).every((word) => asked.has(word)));
+    unkeyed.find(({ label }) => form.test(label) && !wordsIn(label).every((word) => asked.has(word)));
   const [allows, refuses] = [yes ?? verb(YES_VERB), no ?? verb(NO_VERB)];
   if (allows && refuses) {
     if (!yes) plain.set(allows, { ...allows, ...ALLOW });
