@@ -109,8 +109,10 @@ async function sendNote({ inbox, list, person }: OnList, { id, note }: Request<'
   const draft = inbox.state.drafts[keyOf(project.root, id)];
   inbox.setDraft(project.root, id, draft && { ...draft, discussing: false, note: '' });
   await inbox.readAfter('wrote');
+  // An asker between two waits has yet to fetch it.
+  const fate = waiter?.until === undefined ? 'went to' : 'is saved for';
   if (waiter || !packet)
-    return { tone: 'done', text: `Your note went to ${askerOf(list) ?? 'the agent'}. Talk it over there.` };
+    return { tone: 'done', text: `Your note ${fate} ${askerOf(list) ?? 'the agent'}. Talk it over there.` };
   const inChat = (await inbox.around.handOverNote({ project, listId: record.id, packet }, note.trim())) === 'chat';
   return {
     tone: 'info',
