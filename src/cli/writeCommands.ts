@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import type { CreateInput } from '../core/api';
 import { asPacketId } from '../core/ids';
-import { isOpenAndReworded, type Packet } from '../core/packet';
+import { wasReworded, type Packet } from '../core/packet';
 import { wordingOf } from '../core/question';
 import { createDecision } from '../operations/createDecision';
 import { isPerson, type Caller } from '../operations/operation';
@@ -34,7 +34,7 @@ function optionOf(flag: string): CreateInput['options'][number] {
 async function requireSeen({ store, via }: Caller, id: string): Promise<void> {
   const read = (): Packet | undefined => findPacket(store.peek(), asPacketId(id) ?? '')?.value;
   const packet = isPerson(via) ? read() : undefined;
-  if (!packet || !isOpenAndReworded(packet)) return;
+  if (packet?.state !== 'open' || !wasReworded(packet)) return;
   warn(`This question was reworded. It now reads:\n\n${describePacket(packet)}`);
   if (!(await userAgrees('Record your answer to this wording?', false))) throw invalid('Nothing was recorded.');
   if (wordingOf(read() ?? packet) !== wordingOf(packet))

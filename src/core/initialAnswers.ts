@@ -44,9 +44,13 @@ function choiceOfValues(packet: Packet, entry: InitialAnswer, values: string[]):
   return { picks, text: typed.join(PICK_SEPARATOR) || undefined };
 }
 
-export function isRecordedChoice({ answer }: Packet, { picks, text }: Choice): boolean {
-  if (!answer || new Set(picks).size !== answer.picks.length) return false;
-  return picks.every((key) => answer.picks.includes(key)) && (text?.trim() ?? '') === (answer.typed ?? '');
+export function isSameChoice(known: Choice, { picks, text }: Choice): boolean {
+  if (new Set(picks).size !== known.picks.length) return false;
+  return picks.every((key) => known.picks.includes(key)) && (text?.trim() ?? '') === (known.text ?? '');
+}
+
+export function isRecordedChoice({ answer }: Packet, choice: Choice): boolean {
+  return answer !== undefined && isSameChoice({ picks: answer.picks, text: answer.typed }, choice);
 }
 
 /** Whether an entry says what the packet's answer already says. */

@@ -38,8 +38,7 @@ const LIST_ASKER = record(
   ['wordings'],
 );
 
-/** An answer that an agent reported and that differs from the record. The panel offers it as a change. */
-const OFFER = record({ topic: text(), picks: list(text()), text: text() }, ['topic', 'picks']);
+const TOPIC_CHOICE = record({ topic: text(), picks: list(text()), text: text() }, ['topic', 'picks']);
 
 /** What this machine knows of a list beyond its packets. It can be rebuilt from them. */
 export const LIST_RECORD_SCHEMA = record(
@@ -67,7 +66,10 @@ export const LIST_RECORD_SCHEMA = record(
     pause: record({ delivered: flag() }, ['delivered']),
     /** Notes from Discuss that the asker has not received. */
     notes: list(record({ topic: text(), text: text() }, ['topic', 'text'])),
-    offers: list(OFFER),
+    /** Answers that an agent reported and that differ from the record. The panel offers each as a change. */
+    offers: list(TOPIC_CHOICE),
+    /** Answers that the user changed in place. An agent may have read one before that. */
+    undone: list(TOPIC_CHOICE),
     handedBack: flag(),
   },
   ['id', 'askedAt', 'topics', 'delivered', 'notes', 'offers'],
@@ -81,7 +83,7 @@ export type ListOrigin = 'clarify' | 'collect' | 'dialog';
 export type TopicRecord = Accepted<typeof TOPIC_RECORD>;
 export type OwnWording = Accepted<typeof OWN_WORDING>;
 export type ListAsker = Accepted<typeof LIST_ASKER>;
-export type Offer = Accepted<typeof OFFER>;
+export type Offer = Accepted<typeof TOPIC_CHOICE>;
 export type ListRecord = Accepted<typeof LIST_RECORD_SCHEMA>;
 
 export interface TopicState extends TopicRecord {

@@ -61,8 +61,8 @@ export function needsHuman(packet: Packet): boolean {
 }
 
 /** Whoever holds only its id may have read other words. */
-export function isOpenAndReworded({ state, raw }: Packet): boolean {
-  return state === 'open' && raw.reworded_at !== undefined;
+export function wasReworded({ raw }: Packet): boolean {
+  return raw.reworded_at !== undefined;
 }
 
 export function outcomeOf({ answer }: Packet): Outcome {

@@ -1,9 +1,11 @@
 // The one place where a packet is answered or withdrawn, whichever door the call came through.
 import { DecisionError } from '../core/errors';
-import { needsHuman, outcomeOf, type Packet } from '../core/packet';
+import { needsHuman, outcomeOf, wasReworded, type Packet } from '../core/packet';
+import { wordingOf } from '../core/question';
 import { standingChange } from '../core/supersession';
 import { resolved, withdrawn, type Choice, type Signature } from '../core/transitions';
-import { linksIn } from '../store/closed/queries';
+import { latestVersion, linksIn } from '../store/closed/queries';
+import type { Files } from '../store/files';
 import { reopenFinishedList } from '../store/lists';
 import { registerWithPaqad } from '../store/paqadIndex';
 import type { Transaction } from '../store/write/transaction';
@@ -16,12 +18,16 @@ export interface Answered {
   warning?: string;
 }
 
-export function requireOpen(packet: Packet): void {
+/** The error tells what stands now, and names the question where the caller may know another. */
+export function requireOpen(files: Files, packet: Packet): void {
   if (packet.state === 'open') return;
-  const stands = packet.answer
-    ? `was already answered: ${quote(packet.answer.label)}. That answer stands`
+  const standing = latestVersion(files, packet);
+  const isOtherQuestion = wasReworded(packet) || wordingOf(standing) !== wordingOf(packet);
+  const scope = isOtherQuestion ? ` for ${quote(standing.title)} as it was last worded, and for no other question` : '';
+  const stands = standing.answer
+    ? `was already answered: ${quote(standing.answer.label)}. That answer stands${scope}`
     : 'was already withdrawn';
-  throw new DecisionError('already_closed', `${packet.id} ${stands}.`, outcomeOf(packet));
+  throw new DecisionError('already_closed', `${packet.id} ${stands}.`, outcomeOf(standing));
 }
 
 export function humanOnly(what: string): CodedError {
@@ -52,7 +58,7 @@ export function answerOpen(
   rationale: string,
   by: Signature,
 ): Answered {
-  requireOpen(packet);
+  requireOpen(transaction, packet);
   reopenFinishedList(transaction, packet);
   return writeAnswer(transaction, packet, choice, rationale, by);
 }
@@ -63,7 +69,7 @@ export function withdrawOpen(
   reason: string | undefined,
   by: Signature,
 ): Packet {
-  requireOpen(packet);
+  requireOpen(transaction, packet);
   if (packet.kind === 'approval' && !isPerson(by.via)) throw humanOnly('withdraw a sign-off request');
   return transaction.putPacket(withdrawn(packet, reason, by), 'withdrawn', packet);
 }

@@ -69,7 +69,7 @@ function isLatestSummary(recorded: string | undefined, summary: string): boolean
 
 /** An asker replaces its own summary. A task has one sign-off, so another's is added, and the user reads both. */
 function reword(transaction: Transaction, request: Packet, summary: string, caller: Caller): void {
-  const isOwn = findOwn(transaction, [request], caller) !== undefined;
+  const isOwn = request.askedBy === caller.askedBy && findOwn(transaction, [request], caller) !== undefined;
   if (isOwn) takeOver(transaction, request, caller);
   if (isLatestSummary(request.context, summary)) return;
   if (!isOwn) disown(transaction, request, caller);

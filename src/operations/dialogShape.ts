@@ -69,9 +69,11 @@ function withOptionsRead(question: JsonObject, optionsField: string, keyField: s
 }
 
 /** A caller that sends an id has always got its labels back as values, so only a topic without one gets new keys. */
-function withIds(topic: JsonObject, takenIds: string[]): JsonObject {
+function withIds(topic: JsonObject, topics: JsonObject[], takenIds: string[]): JsonObject {
   if (topic.id !== undefined) return topic;
-  const id = unusedKey(slug(textOf(topic.header) ?? textOf(topic.problem) ?? '') || 'question', takenIds);
+  // An id that hung on a topic's place would name another topic when only some are resent.
+  const header = topics.some((other) => other !== topic && other.header === topic.header) ? undefined : topic.header;
+  const id = unusedKey(slug(textOf(header) ?? textOf(topic.problem) ?? '') || 'question', takenIds);
   takenIds.push(id);
   const { suggestions = [] } = topic;
   return { ...topic, id, suggestions: isOptions(suggestions) ? withReadableKeys(suggestions) : suggestions };
@@ -83,14 +85,10 @@ export function repairList(schema: Schema, sent: unknown): unknown {
   if (!isObject(input)) return input;
   const { decisions: topics } = input;
   if (!Array.isArray(topics) || topics.length > LIMITS.topics || !topics.every(isObject)) return input;
-  if (input.listId !== undefined && topics.some(({ id }) => id === undefined))
-    throw invalid(
-      'has a listId and a topic with no id, so it is unclear which topic that is. Give each its id from the result',
-    );
   const takenIds = topics.flatMap(({ id }) => textOf(id) ?? []);
   const decisions = topics.map((topic) =>
     withoutDialogFields({
-      ...withOptionsRead(withIds(topic, takenIds), 'suggestions', 'value'),
+      ...withOptionsRead(withIds(topic, topics, takenIds), 'suggestions', 'value'),
       label: topic.label ?? textOf(topic.header),
     }),
   );

@@ -1,4 +1,4 @@
-import type { AnsweredDecision, OpenDecision, OpenDecisionsResult, Particulars } from '../core/api';
+import type { AnsweredDecision, OpenDecision, OpenDecisionsResult } from '../core/api';
 import { requireTaskId, sameTask } from '../core/ids';
 import { lastClosedFirst, type Packet } from '../core/packet';
 import { particularsOf } from '../core/particulars';
@@ -21,15 +21,8 @@ const CHANGED_MS = 30 * DAY_MS;
 /** Enough of a context to tell questions apart, in a list that an agent reads at every start. */
 const TEXT_LENGTH = 300;
 
-/** Gives a packet's particulars where its sentence may mislead: it was parked for a later run, or has a namesake. */
-function particularsAmong(packets: Packet[]): (packet: Packet) => Particulars {
-  const counts = new Map<string, number>();
-  for (const { title } of packets) counts.set(title, (counts.get(title) ?? 0) + 1);
-  return (packet) =>
-    packet.kind === undefined && counts.get(packet.title) === 1 ? {} : particularsOf(packet, TEXT_LENGTH);
-}
-
-function openEntry({ id, title, task, kind, blocking, collection, discussion }: Packet): OpenDecision {
+function openEntry(packet: Packet): OpenDecision {
+  const { id, title, task, kind, blocking, collection, discussion } = packet;
   return compact({
     id,
     question: title,
@@ -38,6 +31,7 @@ function openEntry({ id, title, task, kind, blocking, collection, discussion }: 
     blocking: task === undefined ? undefined : blocking,
     listId: collection?.id,
     notes: discussion.length > 0 ? discussion.map((remark) => remark.text) : undefined,
+    ...particularsOf(packet, TEXT_LENGTH),
   });
 }
 
@@ -102,10 +96,9 @@ export const listOpenDecisions = defineOperation({
         open.length + answered.length === 0
           ? 'Nothing is open or newly answered. Go on with your work.'
           : 'Follow the answers, each only for the context and files that it was asked about; one with supersedes replaces an earlier answer. Do not ask the open questions again, and do not assume their answers.';
-      const particulars = particularsAmong([...open, ...answered]);
-      const answers = answered.map((packet) => ({ ...answeredEntry(files, packet), ...particulars(packet) }));
+      const answers = answered.map((packet) => answeredEntry(files, packet));
       return {
-        open: open.map((packet) => ({ ...openEntry(packet), ...particulars(packet) })),
+        open: open.map(openEntry),
         answered: answers,
         next: withWarning([advice, refusalAdvice(answers)].filter(Boolean).join(' '), [...problems, ...unread]),
       };

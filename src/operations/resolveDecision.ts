@@ -59,7 +59,7 @@ export const resolveDecision = defineOperation({
       return { ...answered, toFetch: relayer && noteRelay(transaction, answered.packet, relayer) };
     });
     const first =
-      toFetch && `The user has answered or changed other topics: first call wait_for_decisions with id "${toFetch}". `;
+      toFetch && `The user has said more in the panel: first call wait_for_decisions with id "${toFetch}". `;
     return compact({
       path: caller.store.path(packet.file),
       chosen: packet.answer?.key ?? '',

@@ -179,8 +179,10 @@ describe('a reworded list', () => {
     const { ask, first, answers, person } = await paused();
     await changeAnswer(person, { id: first.pending[0].decisionId, picks: ['no'] });
     const result = await ask(list, ONE, { initialAnswers: answers });
-    expect(result).toMatchObject({ answers: [], conflicts: [{ id: 'a', sent: 'yes', recorded: 'no' }] });
-    expect(result.pending[0].id).toBe('a');
+    expect([result.answers, result.conflicts, result.pending[0].id]).toEqual([[], undefined, 'a']);
+    expect(result.next).toContain('"a" was not recorded');
+    // Having been told, the asker can report that the user did say it again.
+    expect((await ask(list, ONE, { initialAnswers: answers })).answers).toMatchObject([{ value: 'yes', via: 'agent' }]);
   });
 
   test('keeps a change and a note for its asker when another session waits by id', async () => {
@@ -250,17 +252,49 @@ describe('a reworded list', () => {
     expect(list.topics.map((shown) => titleOf(list, shown))).toEqual(['Production', 'Staging']);
   });
 
-  test('is refused by id where a topic has none', async () => {
+  test("in a dialog's shape is resumed by id, and a part of it replaces no other question", async () => {
     const { ask, open } = office();
     const questions = ['Deploy?', 'Tag it?'].map((question) => ({
       header: 'Confirm',
       question,
       options: ['yes', 'no'],
     }));
-    const { id } = await ask({ questions }, ONE);
-    await expect(ask({ questions: questions.slice(1) }, ONE, { listId: id })).rejects.toThrow(/topic with no id/);
-    expect(open()).toEqual(['Deploy?', 'Tag it?']);
+    const { id, pending } = await ask({ questions }, ONE);
+    expect((await ask({ questions }, ONE, { listId: id })).pending).toEqual(pending);
+    await ask({ questions: [{ ...questions[1], question: 'Tag it now?' }] }, ONE, { listId: id });
+    expect(open()).toContain('Deploy?');
   });
+
+  test('does not bring back an answer that was read in a listing and then changed in place', async () => {
+    const { ask, wait, say, call, person } = office();
+    const first = await ask(BEFORE, ONE);
+    await say(first, 'yes');
+    const [{ answer: value }] = (await call('list_open_decisions')).answered;
+    await changeAnswer(person, { id: first.pending[0].decisionId, picks: ['no'] });
+    const result = await ask(AFTER, ONE, { initialAnswers: [{ id: 'a', value }] });
+    expect([result.answers[0].value, (await wait(first.id, TWO)).answers[0].value]).toEqual(['no', 'no']);
+  });
+});
+
+test('the error for a closed question gives the answer that stands, and the question where it was reworded', async () => {
+  const { ask, say, call, person } = office();
+  const { id: listId, pending } = await ask(PUSH, ONE);
+  await say(await ask(TIDY, TWO, { listId }), 'yes');
+  await ask(TIDY, TWO, { listId });
+  await changeAnswer(person, { id: pending[0].decisionId, picks: ['no'] });
+  await expect(call('withdraw_decision', { id: pending[0].decisionId }, ONE)).rejects.toMatchObject({
+    code: 'already_closed',
+    outcome: { chosen: 'no' },
+    message: expect.stringContaining('"no". That answer stands for "Delete the temp files?"'),
+  });
+});
+
+test('a listing says what each answer was about, and who asked', async () => {
+  const { ask, say, call } = office();
+  await say(await ask(confirm('Proceed?', { context: 'With the temp files.' }), as('two', 'Codex')), 'yes');
+  expect((await call('list_open_decisions', {}, ONE)).answered).toMatchObject([
+    { context: 'With the temp files.', askedBy: 'Codex' },
+  ]);
 });
 
 describe('an answer that its asker relays by id', () => {
@@ -271,6 +305,14 @@ describe('an answer that its asker relays by id', () => {
     const at = office();
     await relay(at, await at.ask(PUSH, ONE));
     expect(await at.ask(PUSH, ONE)).toMatchObject({ status: 'waiting', answers: [] });
+  });
+
+  test('sends the asker to fetch a note that it has not read', async () => {
+    const at = office();
+    const first = await at.ask(PUSH, ONE);
+    await discussTopic(at.person, first.id, first.pending[0].decisionId, 'Back up first');
+    expect((await relay(at, first)).next).toContain('wait_for_decisions');
+    expect((await at.wait(first.id, ONE)).feedback.text).toBe('Back up first');
   });
 
   test('does not come back once changed, and the asker is sent to fetch the change', async () => {

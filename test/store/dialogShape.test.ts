@@ -7,7 +7,7 @@ import { desk } from '../support/desk';
 
 const [STORAGE, CHECKS] = DIALOG_QUESTIONS as [any, any];
 const REGION = { question: 'Which region first?', options: [{ label: 'Europe', preview: 'eu-1' }, { label: 'Asia' }] };
-const questions = [STORAGE, CHECKS, REGION, { ...REGION, header: 'Storage' }];
+const questions = [STORAGE, CHECKS, REGION, REGION];
 
 test.each([
   ['as they are', questions],
@@ -24,7 +24,7 @@ test.each([
     },
     { id: 'checks', multiSelect: true },
     { id: 'which-region-first', context: 'Europe:\n\n    eu-1' },
-    { id: 'storage-2' },
+    { id: 'which-region-first-2' },
   ]);
   const asked = await askList(listOfQuestions(readQuestions({ questions })), hook.person, 'dialog');
   const hooked = await hook.call('wait_for_decisions', { id: asked.id });
@@ -38,7 +38,7 @@ test.each([
 test('a topic with an id keeps it and its values, and still gets its header and recommendation', async () => {
   const { pending } = await desk().call('collect_decisions', { questions: [STORAGE, { ...STORAGE, id: 'storage' }] });
   expect(pending).toMatchObject([
-    { id: 'storage-2' },
+    { id: 'where-should-carts-be-stored' },
     {
       id: 'storage',
       label: 'Storage',

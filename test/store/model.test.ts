@@ -49,7 +49,13 @@ class History {
     this.reached.add(`close ${entry.state}`);
     if (entry.state !== 'open') {
       const { code, outcome } = await attempt.catch((error: any) => error);
-      return expect([code, outcome?.status, outcome?.answer]).toEqual(['already_closed', entry.state, entry.answer]);
+      let standing = entry;
+      while (standing.replacedBy) standing = this.model.find(({ id }) => id === standing.replacedBy)!;
+      return expect([code, outcome?.status, outcome?.answer]).toEqual([
+        'already_closed',
+        standing.state,
+        standing.answer,
+      ]);
     }
     await attempt;
     Object.assign(entry, { state: answer ? 'resolved' : 'withdrawn', answer });

@@ -112,7 +112,7 @@ describe('a repeated question', () => {
   });
 });
 
-test('list_open_decisions adds the context of decisions only where they share a title', async () => {
+test("list_open_decisions gives each question's context", async () => {
   const { call } = night();
   const options = ['Yes', 'No'];
   for (const [title, context] of [
@@ -122,7 +122,7 @@ test('list_open_decisions adds the context of decisions only where they share a 
   ])
     await call('create_decision', { title, context, options });
   const { open } = await call('list_open_decisions');
-  expect(open.map(({ context }: any) => context)).toEqual(['A rebase.', 'A force-push.', undefined]);
+  expect(open.map(({ context }: any) => context)).toEqual(['A rebase.', 'A force-push.', 'A file.']);
 });
 
 describe('a permission', () => {
@@ -172,6 +172,33 @@ describe('a permission', () => {
       undefined,
     ],
     [{ options: [{ label: 'Yes', description: 'On staging only.' }] }, [YES, NO, 'yes: Yes'], undefined],
+    [
+      {
+        question: 'May I block it?',
+        options: [
+          { value: 'block', label: 'Block it' },
+          { value: 'allow', label: 'Let it be' },
+        ],
+      },
+      [YES, NO, 'block: Block it', 'let-it-be: Let it be'],
+      undefined,
+    ],
+    [
+      { options: [{ label: 'Yes', description: 'Staging now.' }, 'Yes, both'] },
+      [YES, NO, 'yes: Yes', 'yes-both: Yes, both'],
+      undefined,
+    ],
+    [
+      {
+        options: [
+          { value: 'x', label: 'Run late' },
+          { value: 'x', label: 'Run early (Recommended)' },
+        ],
+        recommendedOption: 'run-early-recommended',
+      },
+      [YES, NO, 'run-late: Run late', 'run-early: Run early'],
+      'run-early',
+    ],
     [{ options: ['Allow', 'Deny'], recommendedOption: 'Deny' }, [YES, NO], 'refuse'],
     [
       { options: ['Yes, on staging', 'No, copy it instead'], recommendedOption: 'Yes, on staging' },
@@ -382,4 +409,12 @@ test('each asker of a shared sign-off is told that it was approved, and only tha
     approvalId,
   ]);
   expect((await complete('Wrote')).next).toContain('not recorded');
+});
+
+test('a summary is not replaced by a caller of another name, even one that inherits the sign-off', async () => {
+  const { addTask, complete, packet } = night();
+  await addTask();
+  const { approvalId } = await complete('Dropped the table.', { askedBy: 'Codex' });
+  await complete('Fixed a typo.', { session: BOB.session });
+  expect(packet(approvalId).context).toMatch(/Dropped the table[^]*Fixed a typo/);
 });

@@ -172,6 +172,7 @@ class Day {
   private read(agent: Agent, result: any) {
     agent.listId = result.id;
     this.reached.add(result.status);
+    for (const { id } of result.pending) delete agent.answers[id];
     for (const { reason } of result.closed) this.reached.add(reason);
     for (const { id, value, via, answeredQuestion } of result.answers) {
       const given = this.given.get(value)!;

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { listStatusOf } from '../../src/core/list';
-import { setAside } from '../../src/operations/actions/answers';
+import { changeAnswer, setAside } from '../../src/operations/actions/answers';
 import { discussTopic, handBack, pauseList } from '../../src/operations/actions/lists';
 import { requireList } from '../../src/store/lists';
 import { waitersOf } from '../../src/store/presence';
@@ -254,6 +254,31 @@ describe('AskUserQuestion', () => {
       permissionDecision: 'deny',
       permissionDecisionReason: expect.stringContaining(`"${STORAGE}": closed without an answer`),
     });
+  });
+
+  test('does not answer the next question with the card of a hook that was killed', async () => {
+    const { project, before, after, waiters, open, answer } = await session();
+    const killed = before('t1');
+    await waiters();
+    killed.child.kill('SIGKILL');
+    await killed;
+    await answer(open('storage').id, 'redis');
+    await answer(open('checks').id, 'lint');
+    await after('t1', { [STORAGE]: 'Redis', [CHECKS]: 'Lint' });
+    void before('t2');
+    await expect.poll(() => project.names('pending')).toHaveLength(2);
+  });
+
+  test('lets no changed answer come back when the agent goes on through its server', async () => {
+    const { person, before, waiters, open, listOf, answer, call } = await session();
+    const asking = before('t1');
+    await waiters();
+    const { packet } = await answer(open('storage').id, 'redis');
+    await pauseList(person, listOf('checks'));
+    await asking;
+    await changeAnswer(person, { id: packet.id, picks: ['postgres'] });
+    const input = { questions: DIALOG_QUESTIONS, initialAnswers: [{ id: 'storage', value: 'Redis' }] };
+    expect((await call('collect_decisions', input, { askedBy: 'Claude Code' })).answers).toEqual([]);
   });
 
   test('does not claim that an interrupted agent has the result', async () => {

@@ -61,7 +61,7 @@ test("a session's news says which permission was granted", async () => {
   await answer((await call('ask_decision', { ...MIGRATION, context: 'On production.' })).id, 'refuse');
   const event = { hook_event_name: 'SessionStart', session_id: 'one', cwd: project.root };
   const { json } = await project.cli(['hook', 'claude'], JSON.stringify(event));
-  expect(json.hookSpecificOutput.additionalContext).toMatch(/production.*granted: false.*\n.*staging.*granted: true/);
+  expect(json.hookSpecificOutput.additionalContext).toMatch(/granted: false.*production.*\n.*granted: true.*staging/);
 });
 
 test("a session's news tells one sentence apart by its list and its files", async () => {
@@ -76,6 +76,6 @@ test("a session's news tells one sentence apart by its list and its files", asyn
   const event = { hook_event_name: 'SessionStart', session_id: 'one', cwd: project.root };
   const { json } = await project.cli(['hook', 'claude'], JSON.stringify(event));
   expect(json.hookSpecificOutput.additionalContext).toMatch(
-    /"Production; Production.sql": "no".*\n.*"Staging; Staging.sql": "yes"/,
+    /"no".*"Production; Production.sql"\n.*"yes".*"Staging; Staging.sql"/,
   );
 });

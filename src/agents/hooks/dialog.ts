@@ -6,6 +6,7 @@ import { wordingOf } from '../../core/question';
 import { opened } from '../../core/transitions';
 import { answerOpen } from '../../operations/closing';
 import { askList } from '../../operations/lists/ask';
+import { markEndedByAsker } from '../../operations/lists/ending';
 import { sentTopics, sentWording } from '../../operations/lists/topics';
 import { signatureOf, type Caller } from '../../operations/operation';
 import { latestVersion } from '../../store/closed/queries';
@@ -107,6 +108,8 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
     if (entry?.state === 'waiting') release(transaction, entry, INTERRUPTED, by.at);
     saveHookCall(transaction, { call: key, state: 'settled' });
     const inPanel = entry?.list === undefined ? undefined : findList(transaction, entry.list);
+    // The agent now acts on the dialog's answers, so the panel's must not answer its next question.
+    if (inPanel) markEndedByAsker(transaction, inPanel.record.id);
     const listId = mintId('L');
     for (const [index, topic] of topics.entries()) {
       const { id, label, question } = topic;

@@ -17,17 +17,18 @@ function quoted(text: string): string {
   return JSON.stringify(oneLine(text, 140));
 }
 
-function openLine({ id, question, listTitle, label, context, files, task }: OpenDecision): string {
-  const particulars = [listTitle, label, files?.join(', '), context].filter(Boolean).join('; ');
-  const about = particulars && ` about ${quoted(particulars)}`;
-  return `${oneLine(id, 40)} ${quoted(question)}${about}${task === undefined ? '' : ` (task ${oneLine(task, 40)})`}`;
+function openLine({ id, question, task }: OpenDecision): string {
+  return `${oneLine(id, 40)} ${quoted(question)}${task === undefined ? '' : ` (task ${oneLine(task, 40)})`}`;
 }
 
+/** An answer says what it was about, since "Proceed?" may be anybody's question. */
 function answeredLine(entry: AnsweredDecision): string {
-  const { answer, granted, previous_answer: previous, resolved_at: at } = entry;
+  const { answer, granted, previous_answer: previous, resolved_at: at, listTitle, label, files, context } = entry;
   const changed = previous === undefined ? '' : `, changed from ${quoted(previous)}`;
   const verdict = granted === undefined ? '' : ` (granted: ${granted})`;
-  return `${openLine(entry)}: ${quoted(answer)}${verdict}${changed}${at === undefined ? '' : ` on ${at.slice(0, 10)}`}`;
+  const particulars = [listTitle, label, files?.join(', '), context].filter(Boolean).join('; ');
+  const when = at === undefined ? '' : ` on ${at.slice(0, 10)}`;
+  return `${openLine(entry)}: ${quoted(answer)}${verdict}${changed}${when}${particulars && `, about ${quoted(particulars)}`}`;
 }
 
 function newsSection(heading: string, lines: string[]): string[] {

@@ -36,7 +36,8 @@ export function questionAsMarkdown(packet: Packet): string {
 
 async function askForText({ project, packet }: Choices, title: string): Promise<string | undefined> {
   // Nobody should type an answer only to learn that it comes too late.
-  requireOpen(requirePacket(project.store.peek(), packet.id));
+  const files = project.store.peek();
+  requireOpen(files, requirePacket(files, packet.id));
   const warning = packet.kind === 'input' ? ' Answers are committed: type no secret.' : '';
   const prompt = `${plainLabel(packet.title, 400)}${warning}`;
   return vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true });

@@ -13,6 +13,7 @@ import { requirePacket } from '../../store/packets';
 import { findTask } from '../../store/tasks';
 import type { Transaction } from '../../store/write/transaction';
 import { invalid } from '../../util/errors';
+import { compact } from '../../util/json';
 import { quote } from '../../util/text';
 import { answerOpen, requireOpen, requireReplaceable, withdrawOpen, writeAnswer, type Answered } from '../closing';
 import { signatureOf, type Caller } from '../operation';
@@ -29,7 +30,7 @@ export interface Reply extends Choice {
 
 function requireAsSeen(transaction: Transaction, { id, wording }: Seen): Packet {
   const packet = requirePacket(transaction, id);
-  requireOpen(packet);
+  requireOpen(transaction, packet);
   if (wordingOf(packet) !== wording)
     throw invalid('The question was reworded before your answer arrived. Read the new wording, and confirm again.');
   return packet;
@@ -107,14 +108,19 @@ export async function changeAnswer(caller: Caller, change: AnswerChange): Promis
         by,
       );
     }
-    if (record && topic) saveList(transaction, withTopicAnswered(record, topic, answered.packet.id));
+    if (record && topic) saveList(transaction, withTopicChanged(record, topic, old, answered.packet));
     return answered;
   });
 }
 
-function withTopicAnswered(record: ListRecord, changed: TopicRecord, decisionId: string): ListRecord {
+function withTopicChanged(record: ListRecord, changed: TopicRecord, old: Packet, now: Packet): ListRecord {
+  const lost = now !== old && now.id === old.id && old.answer;
+  const decisionId = now.id;
   return {
     ...record,
+    ...(lost && {
+      undone: [...(record.undone ?? []), compact({ topic: changed.id, picks: lost.picks, text: lost.typed })],
+    }),
     topics: record.topics.map((topic) => (topic === changed ? { ...topic, decisionId } : topic)),
     offers: record.offers.filter(({ topic }) => topic !== changed.id),
   };

@@ -29,7 +29,7 @@ export async function discussTopic(caller: Caller, id: string, decisionId: strin
   await updateList(caller, id, ({ record, topics }, transaction) => {
     const topic = topics.find((candidate) => candidate.decisionId === decisionId);
     if (!topic?.packet) throw invalid('That topic is no longer in the list.');
-    requireOpen(topic.packet);
+    requireOpen(transaction, topic.packet);
     transaction.putPacket(discussed(topic.packet, { at, by: name ?? 'user', text }), topic.packet.folder, topic.packet);
     return { ...record, pause: { delivered: false }, notes: [...afterPause(record).notes, { topic: topic.id, text }] };
   });

@@ -2,6 +2,7 @@
 import type { ListResult } from '../../core/api';
 import { asListId } from '../../core/ids';
 import { refusalAdvice } from '../../core/permission';
+import { quote } from '../../util/text';
 
 type Result = Omit<ListResult, 'next'>;
 
@@ -9,6 +10,8 @@ interface Circumstances {
   unreadable: string[];
   /** No editor shows the project. */
   unseen: boolean;
+  /** The topics whose relayed answer would have undone a change. */
+  refused: string[];
   /** The asker's open list that this one resembles. */
   similar?: string;
 }
@@ -42,7 +45,7 @@ function onStatus({ id, status, feedback, answers }: Result, unseen: boolean): s
   }
 }
 
-export function listAdvice(result: Result, { unreadable, unseen, similar }: Circumstances): string {
+export function listAdvice(result: Result, { unreadable, unseen, refused, similar }: Circumstances): string {
   return [
     onStatus(result, unseen),
     similar &&
@@ -52,8 +55,8 @@ export function listAdvice(result: Result, { unreadable, unseen, similar }: Circ
     result.answers.some(({ answeredQuestion }) => answeredQuestion !== undefined) &&
       'An answer with answeredQuestion was given to that question, with the context, options and files that it had then. If you mean anything else, do not act on it: ask under a new topic id.',
     result.conflicts && 'The recorded answers in conflicts stand. The user can change them in the panel.',
-    result.conflicts?.some(({ id }) => result.pending.some((topic) => topic.id === id)) &&
-      'A conflict on a pending topic repeats an answer that the user has changed, so the topic is asked again.',
+    refused.length > 0 &&
+      `Your answer for ${refused.map((id) => quote(id)).join(', ')} was not recorded: the user has changed that answer to a question like it. Do not act on it, and send it again only if they give it again.`,
     result.feedback && result.status !== 'paused' && 'The user also left feedback. It is not an answer; respond to it.',
     unreadable.length > 0 &&
       `The file of ${unreadable.join(', ')} cannot be read; tell the user, who can run "decision-panel check".`,

@@ -1,5 +1,5 @@
 // Finds the list that a call means, or starts one, and merges what was sent into it.
-import type { CollectInput, Conflict } from '../../core/api';
+import type { CollectInput } from '../../core/api';
 import { asListId, mintId } from '../../core/ids';
 import {
   afterPause,
@@ -9,7 +9,6 @@ import {
   topicRecordIn,
   type ListOrigin,
   type ListState,
-  type OwnWording,
 } from '../../core/list';
 import { activeLists, listStateOf, requireList, saveList, withLatestAnswers } from '../../store/lists';
 import type { Transaction } from '../../store/write/transaction';
@@ -20,15 +19,12 @@ import { askerOfCall } from '../asker';
 import { signatureOf, type Caller } from '../operation';
 import { entryOf, withAmbiguous } from './askers';
 import { unheardChanges } from './changes';
-import { ListMerge } from './merge';
+import { ListMerge, type Merged } from './merge';
 import { Recogniser, type SentList } from './recognise';
 import { sentTopics } from './topics';
 
-export interface Asked {
+export interface Asked extends Omit<Merged, 'record'> {
   id: string;
-  conflicts: Conflict[];
-  /** The topics as this call worded them. */
-  wordings: OwnWording[];
   /** The asker's open list that this one resembles, but did not replace. */
   similar?: string;
 }
@@ -50,10 +46,10 @@ export async function askList(input: CollectInput, caller: Caller, origin?: List
       const changes = unheardChanges(transaction, sent.asker, sent.topics, Date.parse(by.at));
       const { list, similar } =
         listId === undefined ? findOrStart(transaction, sent, by.at) : named(transaction, listId);
-      const { record, wordings, conflicts } = new ListMerge(transaction, list, sent, by, changes).apply(initialAnswers);
+      const { record, ...merged } = new ListMerge(transaction, list, sent, by, changes).apply(initialAnswers);
       const reopened = record.finished && listStatusOf(listStateOf(transaction, record)) !== 'complete';
       saveList(transaction, reopened ? compact({ ...record, finished: undefined }) : record);
-      return { id: record.id, conflicts, wordings, similar };
+      return { ...merged, id: record.id, similar };
     });
   });
 }

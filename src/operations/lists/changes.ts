@@ -1,7 +1,7 @@
 // An asker that has not heard of a change must not undo it by repeating what it was told.
 import type { InitialAnswer } from '../../core/api';
-import { repeatsRecord } from '../../core/initialAnswers';
-import type { ListRecord } from '../../core/list';
+import { choiceOf, isSameChoice, repeatsRecord } from '../../core/initialAnswers';
+import type { ListAsker, ListRecord } from '../../core/list';
 import type { Packet } from '../../core/packet';
 import { olderIds } from '../../core/supersession';
 import { latestAnswers, latestVersion } from '../../store/closed/queries';
@@ -17,11 +17,21 @@ import type { SentTopic } from './topics';
 const CHANGE_LIFE_MS = 24 * 60 * 60 * 1000;
 
 /** Whether an entry gives an answer that the user has since replaced with this packet's, in one change or several. */
-export function repeatsReplaced(files: Files, packet: Packet, entry: InitialAnswer): boolean {
+export function repeatsReplaced(files: Files, record: ListRecord, packet: Packet, entry: InitialAnswer): boolean {
   const find = (id: string): Packet | undefined => findPacket(files, id)?.value;
-  return olderIds(find, packet)
-    .map(find)
-    .some((older) => older !== undefined && repeatsRecord(older, entry));
+  const undone = record.undone?.filter(({ topic }) => topic === packet.collection?.topic) ?? [];
+  return (
+    undone.some((choice) => isSameChoice(choice, choiceOf(packet, entry))) ||
+    olderIds(find, packet)
+      .map(find)
+      .some((older) => older !== undefined && repeatsRecord(older, entry))
+  );
+}
+
+/** An agent that was stopped in its dialog may go on through its server, which is another session. */
+function holderOf(record: ListRecord, asker: Asker): ListAsker | undefined {
+  const inDialog = record.origin === 'dialog' && record.askedBy === asker.name;
+  return entryOf(record, asker) ?? (inDialog ? record.askers?.at(-1) : undefined);
 }
 
 export function undoesUnheard(
@@ -31,27 +41,28 @@ export function undoesUnheard(
   change: Packet,
   answer: InitialAnswer,
 ): boolean {
-  const entry = entryOf(record, asker);
-  if (!entry || entry.heard?.includes(change.id)) return false;
-  return !repeatsRecord(change, answer) && repeatsReplaced(files, change, answer);
+  const holder = holderOf(record, asker);
+  if (!holder || holder.heard?.includes(change.id)) return false;
+  return !repeatsRecord(change, answer) && repeatsReplaced(files, record, change, answer);
 }
 
 /**
- * By topic: what the user has put in the place of an answer that the asker still brings, in any of its lists.
+ * By topic: the id of the decision that has replaced an answer which the asker still brings, in any of its lists.
  * The match is loose, since all that follows from it is that the topic is asked again.
  */
-export function unheardChanges(files: Files, asker: Asker, topics: SentTopic[], now: number): Map<string, Packet> {
-  const found = new Map<string, Packet>();
+export function unheardChanges(files: Files, asker: Asker, topics: SentTopic[], now: number): Map<string, string> {
+  const found = new Map<string, string>();
   if (topics.every(({ answer }) => !answer)) return found;
   for (const change of latestAnswers(files).packets) {
-    const { collection, supersedes, closedAt = '', title } = change;
-    if (!collection || !supersedes || now - Date.parse(closedAt) > CHANGE_LIFE_MS) continue;
-    const record = latestVersion(files, change).id === change.id && findList(files, collection.id)?.record;
-    if (!record) continue;
-    const mayResume = entryOf(record, asker)?.told === 'paused';
+    const { collection, closedAt = '', title } = change;
+    if (!collection || now - Date.parse(closedAt) > CHANGE_LIFE_MS) continue;
     for (const { id, question, answer } of topics) {
-      const isAlike = sameText(question.title, title) || (mayResume && id === collection.topic);
-      if (answer && isAlike && undoesUnheard(files, record, asker, change, answer)) found.set(id, change);
+      const sameSentence = sameText(question.title, title);
+      if (!answer || !(sameSentence || id === collection.topic) || latestVersion(files, change).id !== change.id)
+        continue;
+      const record = findList(files, collection.id)?.record;
+      if (!record || !(sameSentence || holderOf(record, asker)?.told === 'paused')) continue;
+      if (undoesUnheard(files, record, asker, change, answer)) found.set(id, change.id);
     }
   }
   return found;

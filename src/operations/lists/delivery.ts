@@ -14,12 +14,19 @@ export function withDelivered(record: ListRecord, decisionIds: string[]): ListRe
   return { ...record, delivered: [...new Set([...record.delivered, ...decisionIds])] };
 }
 
-/** `seen` is the list as this asker gets it, which leaves out what others have reworded. */
-export function afterDelivery(list: ListState, seen: ListState, asker: Asker, told: string): ListRecord {
+/** `seen` is the list as this asker gets it, which leaves out what others have reworded. It also hears of `changes` in other lists. */
+export function afterDelivery(
+  list: ListState,
+  seen: ListState,
+  asker: Asker,
+  told: string,
+  changes: string[] = [],
+): ListRecord {
   const { topics } = list;
   const isOwn = (index: number): boolean => seen.topics[index]?.packet === topics[index]?.packet;
-  const heard = topics.flatMap((topic, index) => (!isUnsettled(topic) && isOwn(index) ? topic.decisionId : []));
-  const record = withDelivered(list.record, heard);
+  const outcomes = topics.flatMap((topic, index) => (!isUnsettled(topic) && isOwn(index) ? topic.decisionId : []));
+  const record = withDelivered(list.record, outcomes);
+  const heard = [...new Set([...(entryOf(record, asker)?.heard ?? []), ...outcomes, ...changes])];
   if (!topics.every((_topic, index) => isOwn(index))) return withNews(record, asker, { heard });
   const status = listStatusOf(list);
   const taken = compact({

@@ -26,15 +26,19 @@ import { repeatsReplaced } from './changes';
 import type { SentList } from './recognise';
 import { sentWording } from './topics';
 
-interface Merged {
+export interface Merged {
   record: ListRecord;
+  /** The topics as this call worded them. */
   wordings: OwnWording[];
   conflicts: Conflict[];
+  /** Answers that were not recorded because they would undo a change. Once told so, the asker may send them again. */
+  refused: { topic: string; change: string }[];
 }
 
 export class ListMerge {
   private readonly known: Map<string, TopicState>;
   private readonly conflicts: Conflict[] = [];
+  private readonly refused: Merged['refused'] = [];
   private offers: Offer[];
 
   constructor(
@@ -43,7 +47,7 @@ export class ListMerge {
     private readonly sent: SentList,
     private readonly by: Signature,
     /** By topic: what has replaced the answer that is sent for it. */
-    private readonly changes: Map<string, Packet>,
+    private readonly changes: Map<string, string>,
   ) {
     this.known = new Map(list.topics.map((topic) => [topic.id, topic]));
     this.offers = list.record.offers;
@@ -82,7 +86,7 @@ export class ListMerge {
       topics,
       offers: this.offers,
     });
-    return { record: merged, wordings, conflicts: this.conflicts };
+    return { record: merged, wordings, conflicts: this.conflicts, refused: this.refused };
   }
 
   private isSent(id: string): boolean {
@@ -127,9 +131,9 @@ export class ListMerge {
       if (entry) this.compare(before, entry, wording);
       return before.id;
     }
-    const change = entry && this.changes.get(id)?.answer;
-    if (change) {
-      this.conflicts.push({ id, sent: sentText(entry), recorded: valueOf(change) });
+    const change = entry && this.changes.get(id);
+    if (change !== undefined && !entryOf(this.list.record, this.sent.asker)?.heard?.includes(change)) {
+      this.refused.push({ topic: id, change });
       return this.merge(id, wording, question, undefined);
     }
     const isSameQuestion = before !== undefined && wording === wordingOf(before);
@@ -168,7 +172,7 @@ export class ListMerge {
     this.conflicts.push({ id: entry.id, sent: sentText(entry), recorded: valueOf(packet.answer) });
     const choice = choiceOf(packet, entry);
     // The user is not offered an answer to other words, one that they have just changed, or one that the topic does not allow.
-    if (wording !== wordingOf(packet) || repeatsReplaced(this.transaction, packet, entry)) return;
+    if (wording !== wordingOf(packet) || repeatsReplaced(this.transaction, this.list.record, packet, entry)) return;
     if (choice.text === undefined || packet.allowCustom) this.offers.push(compact({ topic: entry.id, ...choice }));
   }
 }

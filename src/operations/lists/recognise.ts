@@ -120,7 +120,7 @@ export class Recogniser {
     return this.sent.topics.every((topic) => {
       const packet = topicIn(latest, topic)?.packet;
       if (!topic.answer || !packet?.answer) return true;
-      return repeatsRecord(packet, topic.answer) || repeatsReplaced(this.files, packet, topic.answer);
+      return repeatsRecord(packet, topic.answer) || repeatsReplaced(this.files, list.record, packet, topic.answer);
     });
   }
 

@@ -105,12 +105,16 @@ class ListWait {
       this.list = requireStanding(files, withLatestAnswers(files, reload(files, this.list)));
       return isDue(this.list);
     };
+    const changes = this.options.asked?.refused.map(({ change }) => change);
     if (hasClosedTopic(this.list)) await store.index.catchUp();
     try {
       await store.write((transaction) => {
         if (!read(transaction) || signal?.aborted || !findList(transaction, this.list.record.id)) return;
         this.undelivered = this.list.record;
-        saveList(transaction, afterDelivery(this.list, this.seen(this.list), this.asker, this.statusOf(this.list)));
+        saveList(
+          transaction,
+          afterDelivery(this.list, this.seen(this.list), this.asker, this.statusOf(this.list), changes),
+        );
       });
     } catch (error) {
       // A full disk must not keep an answer from its asker.
@@ -135,13 +139,21 @@ class ListWait {
   }
 
   private withAdvice(unseen: boolean): ListResult {
-    const { conflicts = [], similar } = this.options.asked ?? {};
+    const { conflicts = [], refused = [], similar } = this.options.asked ?? {};
     const seen = this.seen(this.list);
     const status = this.statusOf(this.list);
     const result = compact({ ...resultOf(seen), status, conflicts: conflicts.length > 0 ? conflicts : undefined });
     const unreadable = seen.topics.flatMap(({ state, decisionId }) => (state === 'unreadable' ? decisionId : []));
     const stillOpen = similar !== undefined && findList(this.caller.store.peek(), similar)?.topics.some(isUnsettled);
-    return { ...result, next: listAdvice(result, { unreadable, unseen, similar: stillOpen ? similar : undefined }) };
+    return {
+      ...result,
+      next: listAdvice(result, {
+        unreadable,
+        unseen,
+        refused: refused.map(({ topic }) => topic),
+        similar: stillOpen ? similar : undefined,
+      }),
+    };
   }
 }
 

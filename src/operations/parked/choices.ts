@@ -5,6 +5,7 @@ import { ALLOW, REFUSE } from '../../core/permission';
 import { invalid } from '../../util/errors';
 import { compact } from '../../util/json';
 import { keywordOf } from '../../util/lenient';
+import { slug } from '../../util/text';
 import { unmarked } from '../dialogShape';
 import { optionsFromLabels, recommendedKey, refuseRepeats } from '../inputs';
 import { plainAdvice, plainAnswers } from './yesAndNo';
@@ -38,19 +39,25 @@ function sentChoices({ options = [], recommendedOption }: AskInput, reserved: st
     })
     .filter(({ label }) => label !== '');
   const distinct = [...new Map(sent.map((one) => [JSON.stringify([one.label, one.description]), one])).values()];
-  const [labels, values] = [distinct.map(({ label }) => label), distinct.map(({ value }) => value)];
-  const ownKeys = values.filter((value) => value !== undefined);
+  const labels = distinct.map(({ label }) => label);
   refuseRepeats(labels, 'options', 'label');
-  refuseRepeats(ownKeys, 'options', 'value');
-  const keyed = optionsFromLabels(labels, [...reserved, ...ownKeys]).map(({ key, label }, index) => {
-    const { value, description } = distinct[index] ?? {};
-    return compact({ key: value === undefined || reserved.includes(value) ? key : value, label, description });
+  // A value that two options have is the key of neither.
+  const values = distinct.map(({ value }) =>
+    distinct.filter((other) => other.value === value).length > 1 ? undefined : value,
+  );
+  const taken = [...reserved, ...values.filter((value) => value !== undefined)];
+  const keyed = optionsFromLabels(labels, taken).map(({ key, label }, index) => {
+    const value = values[index] ?? key;
+    return compact({ key: reserved.includes(value) ? key : value, label, description: distinct[index]?.description });
   });
-  const named = distinct.findIndex(({ value, sentLabel, label }) =>
+  const isNamed = ({ sentLabel, label }: (typeof sent)[number]): boolean =>
     recommendedOption === undefined
       ? sentLabel !== label
-      : recommendedOption === value || (sentLabel !== label && recommendedOption === sentLabel),
-  );
+      : !findOption(keyed, recommendedOption) && slug(sentLabel) !== '' && slug(sentLabel) === slug(recommendedOption);
+  const named =
+    recommendedOption !== undefined && values.includes(recommendedOption)
+      ? values.indexOf(recommendedOption)
+      : distinct.findIndex(isNamed);
   return { options: keyed, values, recommendation: keyed[named]?.key ?? recommendedOption };
 }
 

@@ -15,11 +15,6 @@ const HAS_RESERVATIONS =
   /\b(no|not|cannot|never|against|avoid|skip|wait|hold|if|when|once|after|until|first|provided|(al)?though|however|yet)\b|n['’]t\b|[.!?;]\s+\S/i;
 const PRONOUNS = ['it', 'this', 'that', 'them'];
 const FILLERS = ['yes', 'please', 'go', 'ahead', 'do', 'proceed', 'now', 'may', 'can', 'shall', 'i', ...PRONOUNS];
-/** The keys by which an agent says itself which option is which. */
-const OWN_KEYS = [
-  ['yes', ALLOW.key],
-  ['no', REFUSE.key],
-];
 
 function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -35,21 +30,31 @@ function underKey(option: Option, fixed: Option): Option {
 }
 
 /** To "May I run the tests and the build?", that is "Yes" and "Yes, run them", but not "Yes, run the tests". */
-function grantsAll(question: string, { label, description = '' }: Option): boolean {
+function grantsAll(question: string, { label, description }: Option, hasRival: boolean): boolean {
   const [asked = [], said = []] = [question, label].map((text) =>
     wordsIn(text).filter((word) => !FILLERS.includes(word)),
   );
-  if (!SAYS_YES.test(label) || OFFERS_ANOTHER_WAY.test(description)) return false;
+  // Beside another yes, whatever an option says of itself may be what narrows it.
+  if (description !== undefined && (hasRival || OFFERS_ANOTHER_WAY.test(description))) return false;
   const refersBack = said.length === 1 && said[0] === asked[0] && PRONOUNS.includes(wordsIn(label).at(-1) ?? '');
-  return said.length === 0 || refersBack || said.join() === asked.join();
+  return said.length === 0 || said.join() === asked.join() || (refersBack && !hasRival);
+}
+
+/** The agent's yes and no by their values. Alone, "allow" may be the no to "May I block them?". */
+function keyedAnswers(options: Option[], values: (string | undefined)[]): (Option | undefined)[] {
+  const valued = (word: string): Option | undefined =>
+    options.find((_option, index) => keywordOf(values[index], [word]));
+  const pair = [valued(ALLOW.key), valued(REFUSE.key)];
+  return pair.every(Boolean) ? pair : [valued('yes'), valued('no')];
 }
 
 /** The agent's options that are a plain yes or no, each with the option that takes its place. */
 export function plainAnswers(question: string, options: Option[], values: (string | undefined)[]): Map<Option, Option> {
   const asked = new Set(wordsIn(question));
-  const [keyedYes, keyedNo] = OWN_KEYS.map((keys) => options.find((_option, index) => keywordOf(values[index], keys)));
+  const [keyedYes, keyedNo] = keyedAnswers(options, values);
   const unkeyed = options.filter((option) => option !== keyedYes && option !== keyedNo);
-  const yes = keyedYes ?? shortest(unkeyed.filter((option) => grantsAll(question, option)));
+  const yeses = unkeyed.filter(({ label }) => SAYS_YES.test(label));
+  const yes = keyedYes ?? shortest(yeses.filter((option) => grantsAll(question, option, yeses.length > 1)));
   const no = keyedNo ?? shortest(unkeyed.filter(({ label }) => SAYS_NO.test(label) && !OFFERS_ANOTHER_WAY.test(label)));
   const plain = new Map<Option, Option>();
   if (yes) plain.set(yes, underKey(yes, ALLOW));
