@@ -1,6 +1,6 @@
 import { NEWEST } from '../../scripts/lib/editors.mjs';
 import { wordingOf } from '../../src/core/question';
-import { confirmAnswer, type Reply } from '../../src/operations/actions/answers';
+import { changeAnswer, confirmAnswer, type Reply } from '../../src/operations/actions/answers';
 import { askList } from '../../src/operations/lists/ask';
 import { requirePacket } from '../../src/store/packets';
 import { Store } from '../../src/store/store';
@@ -23,7 +23,10 @@ const toast = (editor: Editor, text: string) => editor.page.locator('.notificati
 function personIn(project: Project) {
   const store = new Store(project.root);
   const seen = (id: string) => ({ id, wording: wordingOf(requirePacket(store.peek(), id)) });
-  return { answer: (id: string, reply: Reply) => confirmAnswer({ store, via: 'panel' }, seen(id), reply) };
+  return {
+    answer: (id: string, reply: Reply) => confirmAnswer({ store, via: 'panel' }, seen(id), reply),
+    change: (id: string, reply: Reply) => changeAnswer({ store, via: 'panel' }, { id, ...reply }),
+  };
 }
 
 test('/clarify shows buttons, and a click is recorded and becomes the next message', async ({
@@ -34,8 +37,9 @@ test('/clarify shows buttons, and a click is recorded and becomes the next messa
   const chat = await Chat.open(editor);
   await chat.send('@decisions /clarify Make carts survive a deploy', STORE);
   await expect(chat.buttons).toHaveText(['Postgres', 'Redis']);
-  await expect(chat.response).toContainText('One thing first.');
-  await expect(chat.response).toContainText('Where should carts be stored?');
+  await expect(chat.response.locator('.rendered-markdown')).toHaveText(
+    /^\s*One thing first\.\s*Where should carts be stored\?\s*$/,
+  );
   await expect(chat.response).not.toContainText(/<<<|CLARIFY|open_ended/);
 
   await test.step('another extension cannot press a button', async () => {
@@ -65,6 +69,7 @@ test('/clarify shows buttons, and a click is recorded and becomes the next messa
     await box.fill('cart:');
     await box.press('Enter');
     await expect(chat.response).toContainText('Use cart:ID as the key.');
+    expect((await chat.requests()).at(-1)!.at(-1)).toBe('cart:');
     expect(project.packets('resolved')[1]).toMatchObject({ chosen: 'other', options: [{ label: 'cart:' }] });
     expect(project.names('pending')).toEqual([]);
   });
@@ -89,7 +94,7 @@ test('/clarify keeps text as text, swallows no block, and follows an answer give
 
   await chat.send('@decisions /clarify d', clarifyBlock(MARKUP, [MARKUP, 'Other']));
   await expect(chat.buttons).toHaveCount(2);
-  await expect(chat.response.locator('.rendered-markdown strong')).toHaveText(MARKUP);
+  await expect(chat.response.locator('.rendered-markdown strong')).toHaveText([MARKUP, MARKUP]);
   await expect(
     chat.response.locator('.rendered-markdown :is(a, b, .codicon), .chat-command-button .codicon'),
   ).toHaveCount(0);
@@ -100,8 +105,7 @@ test('/clarify keeps text as text, swallows no block, and follows an answer give
 
   await test.step('a remark is no answer, and a typed option counts as relayed', async () => {
     await chat.send('@decisions /clarify e', STORE);
-    await chat.send('@decisions is Redis durable?', 'It can be.');
-    await expect(chat.response).toContainText('It can be.');
+    await chat.send('@decisions is Redis durable?', STORE);
     await expect(chat.buttons).toHaveText(['Postgres', 'Redis']);
     expect(project.names('pending')).toHaveLength(1);
     await chat.send('@decisions postgres', 'Good.');
@@ -232,6 +236,110 @@ test('a chat records an answer only for the question and the wording that it sho
     await expect(chat.response).toContainText('Which store do we delete?');
     expect(project.names('resolved')).toEqual([]);
   });
+});
+
+test('a changed answer is the one that the agent, the model and /discuss get', async ({ openEditor, project }) => {
+  const chat = await Chat.open(await openEditor());
+  const { change } = personIn(project);
+  const heard = async () => (await chat.requests()).at(-1)!.at(-1);
+  await chat.send('@decisions /clarify Keep carts', STORE);
+  const [{ id }] = project.packets('pending');
+  await chat.script('Redis it is.');
+  await chat.press('Redis');
+  await expect(chat.buttons).toHaveText(['Give the request to an agent']);
+  await change(id, { picks: ['postgres'] });
+  await chat.press('Give the request to an agent');
+  await expect(chat.input).toHaveText(/^Keep\scarts\s*Where.*stored\?\sPostgres$/);
+
+  await chat.send('@decisions And expiry?', 'A week.');
+  expect(await heard()).toMatch(/changed an earlier answer.*stored\? Postgres/);
+  await chat.send('@decisions Thanks', 'Welcome.');
+  expect(await heard()).toBe('Thanks');
+
+  const queue = await project.call('create_decision', {
+    title: 'Which queue?',
+    options: ['SQS', 'Kafka'].map((label) => ({ option_key: label, label })),
+  });
+  await chat.send('@decisions /discuss "Which queue?": Cheaper?', 'SQS is.');
+  await personIn(project).answer(queue.id, { picks: ['SQS'] });
+  await change(queue.id, { picks: ['Kafka'] });
+  await chat.send('@decisions Sure?', 'Quite.');
+  await expect(chat.response).toContainText('Already answered: Kafka');
+  await expect(chat.response).not.toContainText('reworded');
+});
+
+test('/discuss shows the whole wording that its buttons answer, or offers only the panel', async ({
+  openEditor,
+  project,
+}) => {
+  const editor = await openEditor();
+  const chat = await Chat.open(editor);
+  const cleanup = (description: string) => ({
+    title: 'Spring cleaning',
+    decisions: [
+      {
+        id: 'cleanup',
+        label: 'Disk',
+        problem: 'Which cleanup?',
+        context: `Frees \`/tmp\` and **much more** ${MARKUP}`,
+        suggestions: [
+          { value: 'full', label: 'Full', description },
+          { value: 'none', label: 'None', description: MARKUP },
+        ],
+        recommendation: 'none',
+        recommendationReason: 'There is room.',
+      },
+    ],
+  });
+  const { id } = await askList(cleanup('Removes temp files'), { store: new Store(project.root), via: 'agent' });
+  const reword = (description: string) => project.call('collect_decisions', { ...cleanup(description), listId: id });
+
+  await chat.send('@decisions /discuss "Which cleanup?": Help', 'Full is harmless.');
+  for (const part of [
+    'Spring cleaning · Disk',
+    `Frees /tmp and much more ${MARKUP.replaceAll('*', '')}`,
+    'Removes temp files',
+    'There is room.',
+  ])
+    await expect(chat.response).toContainText(part);
+  await expect(chat.response).not.toContainText('reworded');
+  await expect(chat.response.locator('.rendered-markdown :is(a, b, .codicon)')).toHaveCount(0);
+
+  await reword('Also drops the production tables');
+  await chat.send('@decisions Is it quick?', 'Very.');
+  await expect(chat.response).toContainText(/was reworded[^]*Also drops the production tables/);
+  await chat.send('@decisions Really?', 'Truly.');
+  await expect(chat.response).toContainText(/Truly[^]*Also drops the production tables/);
+  await expect(chat.response).not.toContainText('reworded');
+
+  await reword('Drops one more table. '.repeat(120));
+  await chat.send('@decisions And now?', 'Read it first.');
+  await expect(chat.buttons).toHaveText(['Answer in the panel', 'Continue with the remaining decisions']);
+  await chat.press('Answer in the panel');
+  await panelOf(editor.panel).shows('Which cleanup?');
+  expect(project.names('resolved')).toEqual([]);
+});
+
+test('a typed "yes" answers only the question that was asked directly before it', async ({ openEditor, project }) => {
+  const chat = await Chat.open(await openEditor());
+  const drop = clarifyBlock('Drop the old table?', ['Yes', 'No']);
+  await chat.send('@decisions /clarify Tidy up', drop);
+  await chat.send('@decisions what is in it?', 'Old logs. Shall I list the columns first?');
+  await chat.send('@decisions yes', 'id, at, text.');
+  await expect(chat.response).toContainText(/id, at, text\.\s*Still open:\s*Drop the old table\?/);
+  await expect(chat.buttons).toHaveText(['Yes', 'No']);
+  expect(project.names('resolved')).toEqual([]);
+  expect((await chat.requests()).at(-1)!.at(-1)).toMatch(/^yes[^]*still open/);
+
+  await test.step('nor after a reply that failed', async () => {
+    await chat.send('@decisions ask me again', drop);
+    await chat.send('@decisions is there a backup?');
+    await chat.send('@decisions yes', drop);
+    expect(project.names('resolved')).toEqual([]);
+  });
+
+  await chat.send('@decisions no', 'It stays.');
+  expect(project.packets('resolved')).toMatchObject([{ title: 'Drop the old table?', chosen: 'no' }]);
 });
 
 test('/collect makes a list that only the user answers, and the answers can be copied', async ({

@@ -10,6 +10,8 @@ test('@decisions in the Chat view', async ({ openEditor, project }, testInfo) =>
   project.writePacket('resolved', resolvedPacket({ rationale: 'We already run on AWS.' }));
   await askList(CHECKOUT, { store: new Store(project.root), via: 'agent' });
   const editor = await openEditor({ settings: { 'decisionPanel.notifications': false } });
+  // Tall enough for a whole exchange.
+  await editor.page.setViewportSize({ width: 1280, height: 1100 });
   const chat = await Chat.open(editor);
   const shoot = async (path: string) => {
     await expect(chat.response.locator('.chat-footer-toolbar')).toBeVisible();

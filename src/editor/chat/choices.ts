@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Option } from '../../core/option';
 import type { Packet } from '../../core/packet';
-import { ownContext, wordingOf } from '../../core/question';
+import { wordingOf } from '../../core/question';
 import { SEND_BACK } from '../../core/task';
 import { confirmAnswer, type Reply } from '../../operations/actions/answers';
 import { requireOpen } from '../../operations/closing';
@@ -10,28 +10,14 @@ import { requirePacket } from '../../store/packets';
 import { oneLine } from '../../util/text';
 import { personAt, plainLabel } from '../commands';
 import type { Project } from '../projects';
-import { MENTION } from './handOver';
-import { literal, type Turn } from './turn';
-
-/** A longer label is cut on its button, so it is first shown whole. */
-const BUTTON_LENGTH = 80;
-const DETAIL_LENGTH = 600;
+import type { Turn } from './turn';
+import { BUTTON_LENGTH, fitsInChat, needsNumbers, optionsAsMarkdown } from './wording';
 
 export interface Choices {
   project: Project;
   packet: Packet;
   /** Wraps the recording of a click, to go on from it. */
   onChoice(record: () => Promise<Packet>): Promise<void>;
-}
-
-/** What a button answers. Two questions can differ in nothing but their context, files or asker. */
-export function questionAsMarkdown(packet: Packet): string {
-  const { title, files, task, askedBy } = packet;
-  const origin = [...files, task && `task ${task}`, askedBy && askedBy !== MENTION && `from ${askedBy}`];
-  const details = [ownContext(packet), origin.filter(Boolean).join(', ')];
-  return [`**${literal(title)}**`, ...details.flatMap((text) => (text ? literal(text, DETAIL_LENGTH) : []))].join(
-    '\n\n',
-  );
 }
 
 async function askForText({ project, packet }: Choices, title: string): Promise<string | undefined> {
@@ -68,13 +54,15 @@ export function offerChoices({ stream, buttons, services }: Turn, choices: Choic
     return true;
   };
 
-  if (packet.multiSelect) {
-    stream.button(buttons.create('Pick in the panel', () => services.panel.reveal({ project, id: packet.id })));
+  const fits = fitsInChat(packet);
+  if (!fits || packet.multiSelect) {
+    if (!fits) stream.markdown('\n\nThis question is too long to show here in full.');
+    const title = fits ? 'Pick in the panel' : 'Answer in the panel';
+    stream.button(buttons.create(title, () => services.panel.reveal({ project, id: packet.id })));
     return;
   }
-  const numbered = packet.options.some(({ label }) => oneLine(label).length > BUTTON_LENGTH);
-  if (numbered)
-    stream.markdown(`\n\n${packet.options.map(({ label }, index) => `${index + 1}. ${literal(label)}\n`).join('')}`);
+  stream.markdown(`\n\n${optionsAsMarkdown(packet)}`);
+  const numbered = needsNumbers(packet);
   for (const [index, option] of packet.options.entries()) {
     const mark = option.key === packet.recommendation ? ' (recommended)' : '';
     const title = `${numbered ? `${index + 1}. ` : ''}${oneLine(option.label, BUTTON_LENGTH)}${mark}`;

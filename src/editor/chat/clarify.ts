@@ -13,35 +13,25 @@ import type { Caller } from '../../operations/operation';
 import { resolveDecision } from '../../operations/resolveDecision';
 import { runOperation } from '../../operations/run';
 import { withdrawDecision } from '../../operations/withdrawDecision';
-import { latestVersion } from '../../store/closed/queries';
 import { requireList } from '../../store/lists';
-import { findPacket } from '../../store/packets';
 import { invalid } from '../../util/errors';
 import { escapeMarkdown } from '../../util/text';
 import { requireTrust } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
-import { offerChoices, questionAsMarkdown } from './choices';
+import { offerChoices } from './choices';
 import { handOverMessage, MENTION, sendToChat } from './handOver';
 import { replyOf } from './model';
 import { CLARIFY_INSTRUCTIONS } from './prompts';
 import { asChatInput, readReference, withReference } from './reference';
+import { standingAnswers, standingPacket } from './standing';
 import { promptOf, type Thread } from './threads';
 import { literal, messagesFor, type Turn } from './turn';
+import { fitsInChat, questionAsMarkdown } from './wording';
 
 /** Each thread asks in a session of its own, so two that ask the same get a card each. */
 function askerAt({ store }: Project, threadId: string): Caller {
   return { store, via: 'agent', askedBy: MENTION, session: namedSession(threadId) };
-}
-
-/** The question as it stands: for an answer that the user has changed, the change. */
-async function standingPacket({ store }: Caller, id: string | undefined): Promise<Packet | undefined> {
-  if (id === undefined) return undefined;
-  await store.index.catchUp();
-  return store.read((files) => {
-    const packet = findPacket(files, id)?.value;
-    return packet?.answer ? latestVersion(files, packet) : packet;
-  });
 }
 
 function replyMessage(reply: string, packet: Packet): string {
@@ -49,13 +39,23 @@ function replyMessage(reply: string, packet: Packet): string {
 }
 
 /** The user's words, with whatever the record adds to them. */
-function messageWith(text: string, packet: Packet | undefined, shown: string | undefined): string {
+function messageWith(
+  text: string,
+  packet: Packet | undefined,
+  answers: Record<string, string>,
+  thread?: Thread,
+): string {
+  const { wording: shown, answers: known = {} } = thread ?? {};
+  const changed = Object.entries(answers).filter(([id, line]) => id in known && known[id] !== line);
+  const unrecorded = packet?.state === 'open' && findOption(packet.options, text);
   const answer = packet?.answer;
   const reworded = answer && shown !== undefined && shown !== wordingOf(packet);
   const notes = [
     reworded && `(Your question was reworded before I answered. It read: ${packet.title})`,
     answer && answer.label !== text && `(My answer on record: ${answer.label})`,
     answer?.rationale && `(My reason: ${answer.rationale})`,
+    unrecorded && `(This is not on record as my answer to "${packet.title}", which is still open.)`,
+    ...changed.map(([, line]) => `(I have changed an earlier answer. It is now: ${line})`),
   ];
   return [text, ...notes].filter(Boolean).join('\n\n');
 }
@@ -102,26 +102,34 @@ export class Clarifier implements vscode.Disposable {
     const { text, tag } = readReference(promptOf(turn.request));
     if (text === '') throw invalid('Write your request after /clarify.');
     // A message that names its question was written here, for an answer or a note that is on record already.
-    if (thread && tag === undefined) await this.settle(asker, thread, text);
-    const earlier = await standingPacket(asker, thread?.decisionId);
-    const heard = messageWith(text, earlier, thread?.wording);
+    if (tag === undefined) await this.settle(asker, turn.earlier.at(-1)?.thread, text);
+    const earlier = await standingPacket(asker.store, thread?.decisionId);
+    const answers = await standingAnswers(asker.store, turn.earlier);
+    const heard = messageWith(text, earlier, answers, thread);
 
     const messages = await messagesFor(turn, CLARIFY_INSTRUCTIONS, heard);
     const { said, block } = await streamReply(turn, replyOf(turn.request.model, messages, turn.token));
     const stillOpen = earlier?.state === 'open' ? earlier : undefined;
-    const packet = block && !turn.token.isCancellationRequested ? await this.ask(asker, block, stillOpen) : stillOpen;
-    if (packet?.state === 'open') this.offer(turn, project, asker, packet);
-    else if (packet?.answer)
+    const asked = block !== undefined && !turn.token.isCancellationRequested;
+    const packet = asked ? await this.ask(asker, block, stillOpen) : stillOpen;
+    if (packet?.state === 'open') {
+      turn.stream.markdown(`\n\n${asked ? '' : 'Still open:\n\n'}${questionAsMarkdown(packet, thread)}`);
+      this.offer(turn, project, asker, packet);
+    } else if (packet?.answer)
       turn.stream.markdown(`\n\n**${literal(packet.title)}** You have answered: ${literal(packet.answer.label)}`);
-    else await offerRequest(turn, asker);
+    else if (Object.keys(answers).length > 0) offerRequest(turn, project);
     const wording = packet && wordingOf(packet);
-    return { command: 'clarify', id, root: project.root, decisionId: packet?.id, wording, heard, said };
+    return { command: 'clarify', id, root: project.root, decisionId: packet?.id, wording, asked, answers, heard, said };
   }
 
-  /** A typed message that names an option answers the question. Any extension can send one, so it counts as relayed. */
-  private async settle(asker: Caller, { decisionId, wording }: Thread, text: string): Promise<void> {
-    const packet = await standingPacket(asker, decisionId);
-    if (packet?.state !== 'open' || (wording !== undefined && wording !== wordingOf(packet))) return;
+  /**
+   * A typed option answers the question that the response before it asked. Later, a "yes" may mean something else.
+   * Any extension can send a message, so it counts as relayed.
+   */
+  private async settle(asker: Caller, before: Thread | undefined, text: string): Promise<void> {
+    if (!before?.asked) return;
+    const packet = await standingPacket(asker.store, before.decisionId);
+    if (packet?.state !== 'open' || before.wording !== wordingOf(packet) || !fitsInChat(packet)) return;
     const option = findOption(packet.options, text);
     if (!option) return;
     this.stopWaiting(packet);
@@ -133,7 +141,7 @@ export class Clarifier implements vscode.Disposable {
     const listId = await askClarification(block, asker);
     const packet = await asker.store.read((files) => requireList(files, listId).topics[0]?.packet);
     // An open question that nobody will return to would sit in the panel for ever.
-    if (replaced && replaced.id !== packet?.id && (await standingPacket(asker, replaced.id))?.state === 'open') {
+    if (replaced && replaced.id !== packet?.id && (await standingPacket(asker.store, replaced.id))?.state === 'open') {
       this.stopWaiting(replaced);
       const reason = 'The conversation moved on to another question.';
       await runOperation(withdrawDecision, { id: replaced.id, reason }, asker);
@@ -142,7 +150,6 @@ export class Clarifier implements vscode.Disposable {
   }
 
   private offer(turn: Turn, project: Project, asker: Caller, packet: Packet): void {
-    turn.stream.markdown(`\n\n${questionAsMarkdown(packet)}`);
     const watchPanel = (): void =>
       void this.waitForPanel(asker, packet).catch((error: unknown) =>
         this.services.log.error('Waiting for an answer:', error),
@@ -190,16 +197,10 @@ export class Clarifier implements vscode.Disposable {
 }
 
 /** @decisions cannot edit code, so the sharpened request is offered for an agent that can. */
-async function offerRequest({ earlier, stream, buttons }: Turn, asker: Caller): Promise<void> {
-  const ids = new Set(earlier.map(({ thread }) => thread?.decisionId));
-  const packets = await Promise.all([...ids].map((id) => standingPacket(asker, id)));
-  const decided = packets.flatMap((packet) => {
-    if (!packet?.answer) return [];
-    const { label, rationale } = packet.answer;
-    return asChatInput(`${packet.title} ${label}${rationale && ` (${rationale})`}`);
-  });
-  const [first] = earlier;
-  if (!first || decided.length === 0) return;
-  const message = [first.prompt, '', ...decided].join('\n');
-  stream.button(buttons.create('Give the request to an agent', async () => void (await handOverMessage(message))));
+function offerRequest({ earlier, stream, buttons }: Turn, { store }: Project): void {
+  const give = async (): Promise<void> => {
+    const decided = Object.values(await standingAnswers(store, earlier)).map((line) => asChatInput(line));
+    await handOverMessage([earlier[0]?.prompt, '', ...decided].join('\n'));
+  };
+  stream.button(buttons.create('Give the request to an agent', give));
 }

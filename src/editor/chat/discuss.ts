@@ -5,19 +5,21 @@ import type { Packet } from '../../core/packet';
 import { wordingOf } from '../../core/question';
 import type { TopicInHand } from '../../inbox/inbox';
 import { continueList } from '../../operations/actions/lists';
-import { findList, listIdOf, requireList } from '../../store/lists';
-import { findPacket, scanOpen } from '../../store/packets';
+import { findList, listIdOf, requireList, withLatestAnswers } from '../../store/lists';
+import { scanOpen } from '../../store/packets';
 import { invalid } from '../../util/errors';
 import { quote } from '../../util/text';
 import { personAt, plainLabel, requireTrust } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
-import { offerChoices, questionAsMarkdown } from './choices';
+import { offerChoices } from './choices';
 import { replyOf } from './model';
 import { discussInstructions } from './prompts';
 import { topicPrefix } from './reference';
+import { standingPacket } from './standing';
 import { promptOf, type Thread } from './threads';
 import { literal, messagesFor, type Turn } from './turn';
+import { questionAsMarkdown } from './wording';
 
 const CONTINUE = 'Continue with the remaining decisions';
 
@@ -44,9 +46,9 @@ function topicNamed({ projects, panel }: Services, prompt: string): TopicInHand 
   return topic;
 }
 
-function topicOfThread({ projects }: Services, { root, decisionId = '' }: Thread): TopicInHand {
+async function topicOfThread({ projects }: Services, { root, decisionId }: Thread): Promise<TopicInHand> {
   const project = projects.at(root);
-  const packet = project && findPacket(project.store.peek(), decisionId)?.value;
+  const packet = project && (await standingPacket(project.store, decisionId));
   if (!project || !packet)
     throw invalid('That question is no longer in this workspace. Send /discuss for the current one.');
   return topicAt(project, packet);
@@ -63,14 +65,17 @@ export async function discuss(turn: Turn, thread?: Thread): Promise<Thread> {
   requireTrust();
   const { services, stream, buttons, request } = turn;
   const prompt = promptOf(request);
-  const topic = thread ? topicOfThread(services, thread) : topicNamed(services, prompt);
+  const topic = thread ? await topicOfThread(services, thread) : topicNamed(services, prompt);
   const { project, packet, listId } = topic;
-  const answered = (findList(project.store.peek(), listId)?.topics ?? []).flatMap((other) =>
+  await project.store.index.catchUp();
+  const files = project.store.peek();
+  const list = findList(files, listId);
+  const answered = (list ? withLatestAnswers(files, list).topics : []).flatMap((other) =>
     other.packet?.answer ? other.packet : [],
   );
 
   const wording = wordingOf(packet);
-  if (thread?.wording !== wording) stream.markdown(`${questionAsMarkdown(packet)}\n\n`);
+  if (thread?.wording !== wording) stream.markdown(`${questionAsMarkdown(packet, thread)}\n\n---\n\n`);
   const messages = await messagesFor(turn, discussInstructions(packet, answered), prompt || 'Help me choose.');
   let said = '';
   for await (const chunk of replyOf(request.model, messages, turn.token)) {

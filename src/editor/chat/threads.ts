@@ -12,6 +12,10 @@ export interface Thread {
   decisionId?: string;
   /** The wording in which that question was shown. */
   wording?: string;
+  /** True if this response asked that question, and did not only show it again. */
+  asked?: boolean;
+  /** The thread's answers as the model knows them, by decision id. */
+  answers?: Record<string, string>;
   /** The user's message as the model got it. */
   heard?: string;
   /** The model's reply as it wrote it, with its clarify block. */
