@@ -61,7 +61,9 @@ export function offerChoices({ stream, buttons, services }: Turn, choices: Choic
     stream.button(buttons.create(title, () => services.panel.reveal({ project, id: packet.id })));
     return;
   }
-  stream.markdown(`\n\n${optionsAsMarkdown(packet)}`);
+  const options = optionsAsMarkdown(packet);
+  // The rule keeps the asker's words apart from the model's.
+  if (options) stream.markdown(`\n\n---\n\n${options}`);
   const numbered = needsNumbers(packet);
   for (const [index, option] of packet.options.entries()) {
     const mark = option.key === packet.recommendation ? ' (recommended)' : '';

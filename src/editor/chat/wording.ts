@@ -28,11 +28,15 @@ function contextAsMarkdown(context: string): string {
 function headOf(packet: Packet): string {
   const { title, files, task, askedBy, collection } = packet;
   const place = [collection?.title, collection?.label].filter((name) => name && name !== title).join(' · ');
-  const origin = [...files, task && `task ${task}`, askedBy && askedBy !== MENTION && `from ${askedBy}`];
+  const origin = [
+    files.length > 0 && `${files.length > 1 ? 'Files' : 'File'}: ${files.join(', ')}`,
+    task && `task ${task}`,
+    askedBy && askedBy !== MENTION && `from ${askedBy}`,
+  ];
   return [
     `${place && `${literal(place)}  \n`}**${literal(title)}**`,
     contextAsMarkdown(ownContext(packet) ?? ''),
-    literal(origin.filter(Boolean).join(', ')),
+    literal(origin.filter(Boolean).join(' · ')),
   ]
     .filter(Boolean)
     .join('\n\n');
