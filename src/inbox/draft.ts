@@ -3,13 +3,17 @@
 import type { Offering, Reply } from '../protocol/panel';
 import type { Draft } from '../protocol/panelMessages';
 
-export type Form = Required<Omit<Draft, 'labels'>>;
+export type Form = Required<Omit<Draft, 'labels' | 'wording'>>;
 export type Box = 'own' | 'rationale' | 'note';
 
 export const FIELD_OF = { own: 'text', rationale: 'rationale', note: 'note' } as const;
 
 export function hasText(draft: Draft | undefined): boolean {
   return Boolean(draft?.text || draft?.rationale || draft?.note);
+}
+
+export function isForOtherWording(draft: Draft | undefined, wording: string): boolean {
+  return (draft?.wording ?? wording) !== wording;
 }
 
 /** A pick lapses if a rewording has removed or relabelled its option. */
@@ -34,7 +38,7 @@ export function formOf(topic: Offering, draft: Draft = {}): Form {
   return {
     ...selection,
     rationale: draft.rationale ?? (isAsPreset ? preset.rationale : ''),
-    discussing: draft.discussing ?? false,
+    discussing: draft.discussing === true && !topic.closed,
     note: draft.note ?? '',
   };
 }
@@ -82,5 +86,8 @@ export function selectingRow(form: Form, topic: Offering, row: number): Draft {
 
 export function writing(form: Form, topic: Offering, box: Box, text: string): Draft {
   if (box === 'own') return { ...selectingOwn(form, topic), text };
-  return box === 'note' ? { note: text } : { rationale: text, discussing: false };
+  if (box === 'note') return { note: text };
+  // A rationale argues for what is selected, so that stays. On a sign-off it is a note, which moves the default.
+  const pinned = topic.noteOption === undefined ? selecting(topic, form.picks, form.typing) : { discussing: false };
+  return { ...pinned, rationale: text };
 }

@@ -8,12 +8,21 @@ import type { Draft, Edit } from '../protocol/panelMessages';
 import type { Files } from '../store/files';
 import { findPacket } from '../store/packets';
 import { CodedError, messageOf } from '../util/errors';
-import { oneLine } from '../util/text';
+import { oneLine, quote } from '../util/text';
 import { hasText } from './draft';
 import { DraftFiles } from './draftFiles';
 import { isComplete, keyOf, mostUrgentFirst, splitKey, type InboxList, type Project } from './list';
 import { readList, readQueue } from './queue';
-import { initialState, nextState, type Cursor, type InboxEvent, type InboxState, type Reading } from './state';
+import {
+  draftOf,
+  initialState,
+  nextState,
+  topicInHand,
+  type Cursor,
+  type InboxEvent,
+  type InboxState,
+  type Reading,
+} from './state';
 
 export interface TopicInHand {
   project: Project;
@@ -35,6 +44,12 @@ export interface Surroundings {
   draftsFolder: string;
 }
 
+/** An error names its decision by the id, for agents. The user knows it by its question. */
+function withTitle(message: string, list: InboxList | undefined): string {
+  const packet = list?.topics.find(({ decisionId }) => message.startsWith(`${decisionId} `))?.packet;
+  return packet ? quote(packet.title) + message.slice(packet.id.length) : message;
+}
+
 export class Inbox {
   state: InboxState;
   private readonly draftFiles: DraftFiles;
@@ -52,7 +67,21 @@ export class Inbox {
   }
 
   apply(event: InboxEvent): void {
-    this.state = nextState(this.state, event);
+    const before = this.state;
+    this.state = nextState(before, event);
+    if ('reading' in event) this.carryDraft(before);
+  }
+
+  /** Where a later packet has come to stand for the topic on screen, what the user was writing goes with it. */
+  private carryDraft(before: InboxState): void {
+    const { inHand } = this.state;
+    const [was, topic] = [topicInHand(before), topicInHand(this.state)];
+    if (!inHand || inHand.key !== before.inHand?.key || !was || was.id !== topic?.id) return;
+    const draft = draftOf(before, was);
+    if (was.decisionId === topic.decisionId || !hasText(draft)) return;
+    this.setDraft(inHand.project.root, topic.decisionId, draft);
+    this.setDraft(inHand.project.root, was.decisionId, undefined);
+    this.apply({ type: 'told', notice: { tone: 'info', text: 'This was changed elsewhere. What you typed is kept.' } });
   }
 
   /** Catches up with what others have written. */
@@ -72,9 +101,10 @@ export class Inbox {
       } catch (error) {
         const foreseen = error instanceof CodedError;
         this.around.logError('A step in the panel failed:', foreseen ? oneLine(error.message) : error);
+        const cause = oneLine(withTitle(messageOf(error), this.state.inHand), 600);
         await this.readAfter('wrote');
         const unsaved = foreseen && error.code === 'storage' ? 'Not saved; your draft is kept. ' : '';
-        this.apply({ type: 'told', notice: { tone: 'error', text: unsaved + oneLine(messageOf(error), 600) } });
+        this.apply({ type: 'told', notice: { tone: 'error', text: unsaved + cause } });
       }
       whenDone?.();
     });

@@ -15,6 +15,8 @@ import {
 
 /** Digits and the words that follow within this long are one text, as in "2 days". */
 const SAME_TEXT_MS = 2000;
+/** Two digits this close together are a number. Correcting a pick takes longer, since it is seen first. */
+const SAME_NUMBER_MS = 500;
 
 /** A row, a text box, a button or link that has its own use for Enter, or none of these. */
 export type Focus = number | Box | 'control' | 'page';
@@ -49,6 +51,8 @@ export interface Effect {
   edit?: Draft;
   focus?: Focus;
   digits?: Digits;
+  /** The digits that had selected something, and have now become text. */
+  retyped?: string;
   action?: 'confirm' | 'sendNote' | 'cancel';
 }
 
@@ -112,8 +116,10 @@ function escaped(form: Form, { topic, focus }: Situation): Effect {
 
 function typed({ digit, at }: Key, text: string, form: Form, situation: Situation): Effect | undefined {
   const { topic, draft, focus, digits } = situation;
-  // No answer starts with a space, so the digit that led into the box was its first word.
-  if (isBox(focus)) return focus === 'own' && digits && text === ' ' ? startText(text, situation) : undefined;
+  // Unless a word or a paste follows it, the digit that led into the box began the answer, as in "30" or "3.5".
+  if (isBox(focus)) return focus === 'own' && digits && /^\P{L}$/u.test(text) ? startText(text, situation) : undefined;
+  const isNumber = digit !== undefined && digits && at - digits.at < SAME_NUMBER_MS;
+  if (isNumber && topic.allowCustom && !topic.multiSelect) return startText(text, situation);
   const longer = { text: (digits?.text ?? '') + text, at, before: digits?.before ?? draft };
   if (digit !== undefined && digit >= 1 && digit <= topic.options.length)
     return { edit: selectingRow(form, topic, digit - 1), focus: digit - 1, digits: longer };
@@ -121,7 +127,11 @@ function typed({ digit, at }: Key, text: string, form: Form, situation: Situatio
     return { edit: selectingOwn(form, topic), focus: 'own', digits: longer };
   if (text.trim() !== '') return startText(text, situation);
   if (text !== ' ' || typeof focus !== 'number') return undefined;
-  return { edit: selectingRow(form, topic, focus), digits: digits && longer };
+  if (digits) return { digits: longer };
+  // Space on the selected radio must not turn a default into a pick.
+  const key = topic.options[focus]?.key;
+  if (!topic.multiSelect && key !== undefined && isPicked(form, topic, key)) return { edit: { discussing: false } };
+  return { edit: selectingRow(form, topic, focus) };
 }
 
 /** Words that are typed outside a box are the user's answer, so they never leave a default to be confirmed. */
@@ -133,7 +143,11 @@ function startText(text: string, { topic, draft, digits }: Situation): Effect {
   const words = choseNoteOption && /\p{L}/u.test(text) ? text : (digits?.text ?? '') + text;
   const after = (kept: string): string => (/\S$/.test(kept) ? `${kept} ${words}` : kept + words);
   if (form.discussing && !digits) return { edit: { note: after(form.note) }, focus: 'note' };
-  if (allowCustom) return { edit: writing(form, topic, 'own', after(form.text)), focus: 'own' };
-  const picks = noteOption !== undefined ? [noteOption] : before.picks ? form.picks : [];
+  const chosen = before.picks || (topic.closed && topic.multiSelect) ? form.picks : [];
+  if (allowCustom) {
+    const edit = writing({ ...form, picks: chosen }, topic, 'own', after(form.text));
+    return { edit, focus: 'own', retyped: digits?.text.trim() };
+  }
+  const picks = noteOption !== undefined ? [noteOption] : chosen;
   return { edit: { ...selecting(topic, picks, false), rationale: after(before.rationale ?? '') }, focus: 'rationale' };
 }

@@ -8,7 +8,7 @@ import { mayAcceptInBulk } from '../operations/actions/answers';
 import type { Offering, Remaining } from '../protocol/panel';
 import { digestOfJson } from '../util/digest';
 import { oneLine, stripControls } from '../util/text';
-import { answerOf, formOf } from './draft';
+import { answerOf, formOf, isForOtherWording } from './draft';
 import type { InboxList } from './list';
 import { draftOf, type InboxState } from './state';
 
@@ -27,6 +27,7 @@ export function offeringOf(packet: Packet): Offering {
       rationale: answer?.rationale ?? '',
     },
     noteOption: kind === 'approval' ? options.find(({ key }) => key === SEND_BACK)?.key : undefined,
+    closed: packet.state !== 'open',
   };
 }
 
@@ -36,12 +37,15 @@ export function remainingOf(state: InboxState, list: InboxList): Remaining {
     const { packet } = topic;
     if (!packet || !mayAcceptInBulk(packet)) return [];
     const offering = offeringOf(packet);
-    const reply = answerOf(formOf(offering, draftOf({ ...state, inHand: list }, topic)), offering);
+    const [draft, wording] = [draftOf({ ...state, inHand: list }, topic), wordingOf(packet)];
+    // The preview shows neither what was reworded nor a note that has yet to be sent.
+    if (isForOtherWording(draft, wording) || draft?.note?.trim()) return [];
+    const reply = answerOf(formOf(offering, draft), offering);
     if (typeof reply === 'string') return [];
     const parts = [...labelsOf(packet.options, reply.picks), ...(reply.text === undefined ? [] : [reply.text])];
     const recommended = parts.length === 1 && reply.picks.length === 1 && reply.picks[0] === packet.recommendation;
     const [question, answer] = [oneLine(packet.title, 300), oneLine(parts.join(PICK_SEPARATOR), 600)];
-    return [{ id: packet.id, wording: wordingOf(packet), question, answer, recommended, reply }];
+    return [{ id: packet.id, wording, question, answer, recommended, reply }];
   });
   return { answers, digest: digestOfJson(answers) };
 }

@@ -4,10 +4,13 @@ import type { InboxView, Shown } from '../protocol/panel';
 import type { Draft, Edit, PanelRequest } from '../protocol/panelMessages';
 import { answerOf, formOf } from './draft';
 import { isAsForeseen, isSurprise, meaningOfEnter, wasKnown } from './expectation';
+import { UnreadFailure } from './failure';
 import { effectInBox, effectOf, isBox, leadOf, type Digits, type Effect, type Focus, type Key } from './keys';
 
 /** After a question appears unasked, keys count again once the keyboard has been quiet this long. */
 export const QUIET_MS = 600;
+/** An Enter this soon after the one that led to another list is a bounce of the finger. */
+const DOUBLED_MS = 300;
 export const JUST_CHANGED = 'The question has just changed. Read it, then confirm.';
 const KEYS_REFUSED = 'The keys that you typed ahead were not used. Check what is selected, then go on.';
 const STILL_SAVING = 'Your last step is still being saved.';
@@ -36,7 +39,13 @@ export class Screen<View extends InboxView<Shown>> {
   private awaited: { serial: number; request: PanelRequest; from: View; recording: boolean } | undefined;
   private typedAhead: { key: Key; from: View }[] = [];
   private digits: Digits | undefined;
+  private retyped: { id?: string; digits: string } | undefined;
+  /** The serials of the requests whose outcome has yet to come. */
+  private readonly unanswered: Set<number> = new Set();
+  private readonly failure: UnreadFailure = new UnreadFailure();
   private lastKeyAt: number = -Infinity;
+  private lastEnterAt: number = -Infinity;
+  private doubledUntil: number = -Infinity;
   /** While it lasts, each key prolongs it, so that a burst of keys is refused whole. */
   private refusal: { until: number; reason: string; mayWriteOn?: boolean } | undefined;
 
@@ -49,8 +58,18 @@ export class Screen<View extends InboxView<Shown>> {
     return own.reduce((draft, edit) => ({ ...draft, ...edit.draft }), topic?.draft ?? {});
   }
 
+  /** Says that a digit which seemed to select has become text, for as long as it is there. */
+  get remark(): string {
+    const { retyped, draft } = this;
+    const stands = retyped?.id === this.view?.list?.topic?.decisionId && draft.typing;
+    if (!retyped || !stands || !draft.text?.includes(retyped.digits)) return '';
+    return `The ${retyped.digits} that you typed first is part of your own answer.`;
+  }
+
   /** Takes a view that reflects this screen's messages up to `handled`. Returns whether a question appeared unasked. */
-  receive(view: View, handled: number): boolean {
+  receive(pushed: View, handled: number): boolean {
+    const now = this.device.now();
+    const view = { ...pushed, notice: this.failure.over(pushed.notice, this.unanswered.delete(handled), now) };
     const { view: before, awaited } = this;
     const [meantBefore, draftBefore] = [before && meaningOfEnter(before, this.accepting), JSON.stringify(this.draft)];
     const done = awaited && awaited.serial <= handled ? awaited : undefined;
@@ -62,7 +81,8 @@ export class Screen<View extends InboxView<Shown>> {
     const meaning = meaningOfEnter(view, this.accepting);
     const changed = meaning !== meantBefore;
     const unasked = meaning !== undefined && (done ? isSurprise(view, done.request, done.from) : changed);
-    const now = this.device.now();
+    if (done && meaning !== undefined && view.list?.key !== done.from.list?.key)
+      this.doubledUntil = this.lastEnterAt + DOUBLED_MS;
     if (done || changed || JSON.stringify(this.draft) !== draftBefore) {
       this.digits = undefined;
       if (done || !this.isRefusing(now)) this.hint = '';
@@ -93,6 +113,11 @@ export class Screen<View extends InboxView<Shown>> {
         return true;
       }
     }
+    if (isEnter && key.at < this.doubledUntil) {
+      this.explain(JUST_CHANGED);
+      return true;
+    }
+    if (isEnter) this.lastEnterAt = key.at;
     if (!this.awaited) return this.apply(key, focus, false) !== undefined;
     this.typedAhead.push({ key, from: this.view });
     return true;
@@ -108,20 +133,25 @@ export class Screen<View extends InboxView<Shown>> {
     this.device.draw();
   }
 
-  edit(draft: Draft): void {
+  edit(fields: Draft): void {
     const list = this.view?.list;
     if (this.awaited?.recording) return this.explain(STILL_SAVING);
     if (!list?.topic?.editing) return;
+    const draft = fields.picks ? { ...fields, wording: list.topic.wording } : fields;
     const edit = { type: 'edit', serial: ++this.serial, list: list.key, id: list.topic.decisionId, draft } as const;
     this.edits.push(edit);
     this.digits = undefined;
+    this.failure.dropIfShownBy(this.device.now() - QUIET_MS);
     this.device.send(edit);
     this.explain('');
   }
 
   /** For a request that leaves the screen as it is, such as opening a file. */
   tell(request: PanelRequest): void {
-    this.device.send({ ...request, serial: ++this.serial });
+    // Another try has an outcome of its own, however soon it comes.
+    this.failure.dropIfShownBy(this.device.now() - (RECORDING.has(request.type) ? 0 : QUIET_MS));
+    this.unanswered.add(++this.serial);
+    this.device.send({ ...request, serial: this.serial });
   }
 
   /** For a request that leads elsewhere. Keys wait for its outcome. */
@@ -207,7 +237,8 @@ export class Screen<View extends InboxView<Shown>> {
     return effect && (effect.focus ?? focus);
   }
 
-  private carryOut({ edit, focus, digits, action }: Effect): void {
+  private carryOut({ edit, focus, digits, retyped, action }: Effect): void {
+    if (retyped) this.retyped = { id: this.view?.list?.topic?.decisionId, digits: retyped };
     if (edit) this.edit(edit);
     this.digits = digits;
     if (focus !== undefined) this.device.moveFocus(focus);
@@ -222,7 +253,7 @@ export class Screen<View extends InboxView<Shown>> {
     let focus: Focus | undefined = topic?.editing ? leadOf(formOf(topic, this.draft), topic) : 'page';
     while (view && this.typedAhead[0] && !this.awaited) {
       const { key, from } = this.typedAhead[0];
-      const onlyLooks = key.name === 'ArrowLeft' || key.name === 'ArrowRight';
+      const onlyLooks = /^Arrow(Left|Right)$/.test(key.name) && view.notice?.tone !== 'error';
       const fits = asForeseen && !view.list?.paused && wasKnown(view, from);
       focus = fits || onlyLooks ? this.apply(key, focus, true) : undefined;
       if (focus === undefined) return this.refuseTypedAhead();

@@ -21,7 +21,7 @@ export interface ViewOptions {
 
 function topicSummary(topic: TopicState, index: number): TopicSummary {
   const { id, state, packet } = topic;
-  const fromId = /^[DQ]?-?\d*$|^D-/i.test(id)
+  const fromId = /^([DQ]?-?\d+|-?)$|^D-/i.test(id)
     ? `Question ${index + 1}`
     : id.replace(/[-_]+/g, ' ').replace(/^./, (first) => first.toUpperCase());
   const label = oneLine(packet?.collection?.label ?? fromId, 60);

@@ -31,6 +31,8 @@ export interface Offering {
   preset: { picks: string[]; typing: boolean; text: string; rationale: string };
   /** The option that a note amounts to: Send back, on a sign-off. */
   noteOption?: string;
+  /** The form changes an outcome that is on record. */
+  closed?: boolean;
 }
 
 export interface Reply {

@@ -25,6 +25,8 @@ const DRAFT = record({
   picks,
   /** The labels that the picks had when they were made. */
   labels: picks,
+  /** The question's wording when the user last selected. */
+  wording: text(),
   /** Whether "Your own answer" is selected. Its text is kept either way. */
   typing: flag(),
   text: text(),
@@ -59,18 +61,22 @@ const EDITOR_REQUESTS = {
   openFile: allOf({ ...inList, link: text() }),
   openDecision: allOf({ ...inList, id }),
   openProblem: allOf({ key: text() }),
-  command: allOf({
-    command: keyword([
-      'sample',
-      'connectAgent',
-      'trust',
-      'stage',
-      'showRecord',
-      'copyHandOver',
-      'chatHandOver',
-      'copyAnswers',
-    ]),
-  }),
+  command: record(
+    {
+      ...inList,
+      command: keyword([
+        'sample',
+        'connectAgent',
+        'trust',
+        'stage',
+        'showRecord',
+        'copyHandOver',
+        'chatHandOver',
+        'copyAnswers',
+      ]),
+    },
+    ['command'],
+  ),
 };
 
 /** `draft` holds the fields that a gesture has changed. */

@@ -79,6 +79,26 @@ test('tab and sidebar agree after a cancelled preview, and accepting keeps the c
   await editor.command('workbench.action.closeAllEditors');
 });
 
+test('a number keeps its first digit, and a rewording shows what it has outdated', async () => {
+  const { editor, project, panel } = at;
+  const decision = { id: 'keep', problem: 'How long?', suggestions: ['7 days', '90 days'], recommendation: '7 days' };
+  const { id } = await project.call('collect_decisions', { decisions: [decision] });
+  await panel.shows('How long?');
+  await editor.command('decisionPanel.open');
+  await expect(panel.option('7 days')).toBeFocused();
+  await readTheQuestion(editor);
+  await editor.page.keyboard.type('30 days', { delay: 50 });
+  await expect(panel.own).toHaveValue('30 days');
+  await expect(panel.notice).toContainText('The 3 that you typed first');
+  await project.call('collect_decisions', { listId: id, decisions: [{ ...decision, allowCustom: false }] });
+  await expect(panel.frame.getByText('You had typed: 30 days')).toBeVisible();
+  await expect(panel.frame.getByText('reworded after you made your choice')).toBeVisible();
+  await readTheQuestion(editor);
+  await editor.page.keyboard.type('2\n');
+  await panel.shows('Decided');
+  expect((await project.call('wait_for_decisions', { id })).answers).toMatchObject([{ value: '90 days' }]);
+});
+
 test('with the Discuss box open, a pick and Enter answer', async () => {
   const { editor, panel } = at;
   const answers = await ask();

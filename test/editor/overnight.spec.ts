@@ -89,6 +89,7 @@ test('an agent works through the night over MCP, and the user clears its questio
       await panel.frame.getByRole('textbox').fill('It needs a test.');
       await panel.button('Confirm').click();
     } else {
+      await readTheQuestion(editor);
       await editor.page.keyboard.press('Enter', { delay: 50 });
     }
     answered.add(title);

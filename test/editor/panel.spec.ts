@@ -79,6 +79,7 @@ test('N parked questions and sign-offs come one after another, each with its tas
   await panel.option('eu-logs').click();
   await editor.page.keyboard.press('Enter');
   await expect(panel.frame.locator('.context')).toHaveText('Wrote three pages.');
+  await readTheQuestion(editor);
   await editor.page.keyboard.press('Enter');
   await panel.shows('Decided');
   expect((await project.cli(['task', 'list', '--json'])).json.map(({ status }: any) => status)).toEqual([

@@ -94,6 +94,23 @@ describe('keys typed during a save', () => {
     expect([recorded(), page.topic?.question]).toEqual([{ a: 'one' }, 'May I?']);
   });
 
+  test('nor does a doubled Enter after a quick save, and it does not hold up the next', async () => {
+    const { page, call, settle, read, recorded, window } = await showing({ decisions: [topic('a')] });
+    await call('add_task', { id: 'docs', title: 'Docs' });
+    await call('complete_task', { id: 'docs', summary: 'Done.' });
+    await read();
+    page.press('Enter');
+    await settle();
+    window.now += 150;
+    page.press('Enter');
+    await settle();
+    expect([recorded(), page.screen.hint]).toEqual([{ a: 'one' }, expect.stringContaining('just changed')]);
+    window.now += 100;
+    page.press('Enter');
+    await read();
+    expect(Object.values(recorded())).toContain('Approve');
+  });
+
   test('do not count while Enter is held', async () => {
     const { page, read, recorded, window } = await showing();
     page.press('Enter');
@@ -152,6 +169,23 @@ describe('Accept the Remaining', () => {
     expect(recorded()).toEqual({ a: 'two', b: 'mine', c: 'one / cheap', e: 'one' });
   });
 
+  test('leaves out a choice for an older wording until it is made again, and a topic with an unsent note', async () => {
+    const { page, read, recorded, reword } = await showing();
+    page.press('2', 'ArrowRight');
+    await read();
+    page.discuss().press(...'Safe?', 'Escape');
+    await reword('a', { context: 'On production.' });
+    await read();
+    page.screen.acceptRemaining();
+    await read();
+    expect([recorded(), page.topic?.id]).toEqual([{ c: 'one' }, 'a']);
+    page.click(1);
+    await read();
+    page.screen.acceptRemaining();
+    await read();
+    expect([recorded(), page.form.note]).toEqual([{ a: 'two', c: 'one' }, 'Safe?']);
+  });
+
   test('accepts nothing if the other page has changed a choice since the preview', async () => {
     const { page, tab, read, recorded } = await showing();
     page.screen.previewRemaining(true);
@@ -189,6 +223,64 @@ describe('a default and a choice', () => {
     return at;
   }
 
+  test('a rationale stays with the default that it was written for', async () => {
+    const { page, read, recorded, reword } = await showing();
+    page.clickOn('rationale').type('cheaper');
+    await reword('a', { recommendation: 'two' });
+    await read();
+    page.press('Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'one / cheaper' });
+  });
+
+  test.each<[string, (at: any) => unknown]>([
+    ['Right, typed ahead', ({ page }) => page.press('ArrowRight')],
+    ['a click on a topic', ({ page }) => page.show('c')],
+    ['Right, just after it', ({ page, settle }) => settle().then(() => page.press('ArrowRight'))],
+  ])("a failed change's error outlasts %s, and goes at the next step", async (_, step) => {
+    const at = await changing();
+    at.store.write = () => Promise.reject(new Error('disk full'));
+    at.page.press('2', 'Enter');
+    await step(at);
+    await at.read();
+    await at.read();
+    expect(at.page.screen.view?.notice?.text).toContain('disk full');
+    at.page.show('b');
+    await at.read();
+    expect(at.page.screen.view?.notice).toBeUndefined();
+  });
+
+  test('a change that is being typed outlasts one from another window', async () => {
+    const { page, read, recorded, store, call, asked, view } = await showing();
+    page.press('Enter', 'Enter', 'Enter');
+    await read();
+    await call('wait_for_decisions', { id: asked.id });
+    page.show('a', true);
+    await read();
+    page.type('mine');
+    await read();
+    const other = inboxOn(store);
+    await other.inbox.show(other.inbox.around.projects()[0], asked.pending[0].decisionId);
+    await other.send('confirm', { changing: true, picks: ['two'], rationale: '' });
+    await read();
+    expect([page.topic?.outcome, page.selected]).toEqual(['two', ['mine']]);
+    expect(view().notice?.text).toContain('changed elsewhere');
+    page.press('Enter');
+    await read();
+    expect(recorded().a).toBe('mine');
+  });
+
+  test('an open Discuss box does not take over the change of an answer from elsewhere', async () => {
+    const { page, read, call, asked } = await showing();
+    page.discuss().type('Hm');
+    await call('resolve_decision', { id: asked.pending[0].decisionId, chosen: 'one' });
+    await read();
+    page.show('a', true);
+    await read();
+    page.press('Enter');
+    expect(page.outgoing).toMatchObject([{ type: 'confirm', changing: true }]);
+  });
+
   test('a cancelled change does not come back', async () => {
     const { page, tab, read } = await changing();
     page.press(...'other', 'Escape', 'Escape');
@@ -200,7 +292,7 @@ describe('a default and a choice', () => {
 
   test('a changed answer leaves the old rationale behind', async () => {
     const { page, read, recorded } = await changing();
-    page.press('2', '1');
+    page.press('2', 'ArrowUp');
     expect(page.form.rationale).toBe('simple');
     page.press('2', 'Enter');
     await read();
@@ -244,15 +336,54 @@ describe('a default and a choice', () => {
 });
 
 describe('words typed outside a box', () => {
-  test.each(['keep them for 2 days', '2 days', '3 days', '90', '14 days', '2fa'])(
-    '"%s" is the answer',
-    async (text) => {
-      const { page, read, recorded } = await showing();
-      page.press(...text, 'Enter');
-      await read();
-      expect(recorded()).toEqual({ a: text });
-    },
-  );
+  test.each([
+    'keep them for 2 days',
+    '2 days',
+    '3 days',
+    '90',
+    '14 days',
+    '2fa',
+    '30 days',
+    '300',
+    '3.5',
+    '12',
+    '2300',
+  ])('"%s" is the answer', async (text) => {
+    const { page, read, recorded } = await showing();
+    page.press(...text, 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: text });
+  });
+
+  test('say that their first digit is part of them, while it is', async () => {
+    const { page, read } = await showing();
+    page.type('314 days');
+    await read();
+    expect([page.selected, page.screen.remark]).toEqual([['314 days'], expect.stringContaining('The 3 that')]);
+    page.press('Escape', '1');
+    expect([page.selected, page.screen.remark]).toEqual([['one'], '']);
+  });
+
+  test('are not a digit that corrects another', async () => {
+    const { page, read, recorded, window } = await showing();
+    page.press('1');
+    window.now += 500;
+    page.press('2', 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'two' });
+  });
+
+  test.each([
+    ['none of these', 'one', ['none of these']],
+    ['1 3', undefined, ['one', 'three']],
+    ['23', 'one', ['one', 'two', 'three']],
+  ])('"%s" on a multi-select', async (keys, recommendation, result) => {
+    const more = { suggestions: ['one', 'two', 'three'], multiSelect: true, recommendation };
+    const { page, read, recorded } = await showing({ decisions: [topic('a', more)] });
+    page.press(...keys, 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: result.join('; ') });
+  });
 
   test('leave out a digit that led to the box, or that was pressed long before', async () => {
     const { page, read, recorded } = await showing();
@@ -304,6 +435,11 @@ describe('a sign-off', () => {
     ['so do words that start with 1', (page) => page.type('1 test fails'), 'Send back / 1 test fails'],
     ['so does a note in its box', (page) => page.clickOn('rationale').type(NOTE), `Send back / ${NOTE}`],
     ['and words that start with 2', (page) => page.type('2 tests fail'), 'Send back / 2 tests fail'],
+    [
+      'and a note after Space',
+      (page) => [page.press(' '), page.clickOn('rationale').type(NOTE)],
+      `Send back / ${NOTE}`,
+    ],
     ['2 and then words', (page) => page.type(`2${NOTE}`), `Send back / ${NOTE}`],
     [
       'a note after a click on Approve approves',
@@ -355,7 +491,20 @@ test("an input starts in its empty box, also where the first release made the ag
   expect(recorded()).toEqual({ port: '1080' });
 });
 
+test('a topic whose id is one letter is labelled by it', async () => {
+  const { view } = await showing({ decisions: ['c', 'd', 'q3'].map((id) => topic(id)) });
+  expect(view().list?.topics.map(({ label }) => label)).toEqual(['C', 'D', 'Question 3']);
+});
+
 describe('a notice', () => {
+  test('of a lost race names the question', async () => {
+    const { page, tab, read, view } = await showing();
+    page.press('2', 'Enter');
+    tab.press('Enter');
+    await read();
+    expect(view().notice?.text).toMatch(/^"Which a\?" was already answered: "two"/);
+  });
+
   test('about a note goes when the agent resumes', async () => {
     const { page, read, view, call, asked, reword } = await showing();
     page.discuss().press(...'Why?', 'Enter');

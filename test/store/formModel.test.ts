@@ -36,6 +36,8 @@ class Session {
   private readonly confirmed = new Map<string, string[]>();
   /** By decision: what the user last selected, as the page then showed it. */
   private readonly chosen = new Map<string, string[]>();
+  /** By decision: the question as it read then. */
+  private readonly chosenFor = new Map<string, string>();
   private sent: { id: string; question: string; selected: string }[] = [];
   private rolls: number[] = [];
   private count = 0;
@@ -47,10 +49,14 @@ class Session {
   private noteScreen(page: Page, { type, id, draft }: any) {
     const note = (id: string, ...shown: string[]) =>
       this.confirmed.set(id, [...(this.confirmed.get(id) ?? []), shown.join('|')]);
-    if (type === 'edit' && draft.picks && page.focus !== 'rationale') this.chosen.set(id, page.selected);
+    if (type === 'edit' && (draft.picks || draft.rationale)) {
+      this.chosen.set(id, page.selected);
+      this.chosenFor.set(id, page.topic!.question);
+    }
     if (type === 'acceptAll')
       for (const { id, question, answer, reply } of page.screen.view!.list!.remaining.answers) {
         expect([answer]).toEqual(this.chosen.get(id) ?? [expect.toBeOneOf(RECOMMENDED)]);
+        expect(this.chosenFor.get(id) ?? question).toBe(question);
         note(id, question, answer, reply.rationale);
         if (this.chosen.has(id)) this.reached.add('a choice accepted in bulk');
       }
@@ -109,7 +115,7 @@ class Session {
 
   /** Answers several topics without looking, each by a digit or a word and then Enter. */
   private async burst(page: Page) {
-    const meant = Array.from({ length: 1 + this.roll(3) }, () => this.oneOf(['2', '3', 'no', '2 d']));
+    const meant = Array.from({ length: 1 + this.roll(3) }, () => this.oneOf(['2', '3', 'no', '2 d', '23', '50']));
     this.sent = [];
     let warned = false;
     /** For each answer, the questions that the user could have had in mind as they began it. */

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { formOf, isPicked, writing } from '../../src/inbox/draft';
+import { formOf, isForOtherWording, isPicked, writing } from '../../src/inbox/draft';
 import type { ListView, TopicView } from '../../src/protocol/panel';
 import { Icon } from '../components/Icon';
 import { Button, TextBox } from '../components/toolkit';
@@ -46,7 +46,18 @@ export function AnswerForm({ list, topic, trusted }: Props): VNode {
           </span>
         </p>
       )}
+      {isForOtherWording(screen.draft, topic.wording) && (
+        <p class="muted small with-icon">
+          <Icon name="info" />
+          <span>This question was reworded after you made your choice.</span>
+        </p>
+      )}
       <Choices list={list.key} topic={topic} form={form} disabled={!trusted} />
+      {!topic.allowCustom && form.text.trim() && (
+        <p class="muted note">
+          A typed answer is no longer allowed. You had typed: <bdi>{form.text}</bdi>
+        </p>
+      )}
       <TextBox
         id="rationale"
         name="Rationale"

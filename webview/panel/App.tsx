@@ -22,7 +22,7 @@ function announcement({ list, queue: [next] }: PanelState): string {
 
 export function App({ state }: { state: PanelState }): VNode {
   const { list, queue, problems, notice } = state;
-  const { accepting, hint } = screen;
+  const { accepting, hint, remark } = screen;
   const trusted = !state.readOnly;
   const topic = list?.topic;
   const form = [list?.key, topic?.decisionId, topic?.editing].join();
@@ -59,7 +59,7 @@ export function App({ state }: { state: PanelState }): VNode {
       {list && <Header list={list} queue={queue} />}
       {list && trusted && <ListBanners list={list} />}
       {list ? body(list) : <Empty trusted={trusted} />}
-      <Notices notice={notice} hint={hint} />
+      <Notices notice={notice} hint={hint} remark={accepting ? '' : remark} />
       <p class="unseen" aria-live="polite">
         {announcement(state)}
       </p>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ListView, Notice, ProblemView } from '../../src/protocol/panel';
+import type { PanelCommand } from '../../src/protocol/panelMessages';
 import { Callout } from '../components/blocks';
 import { Icon } from '../components/Icon';
 import { LinkButton } from '../components/links';
@@ -38,6 +39,7 @@ export function Untrusted(): VNode {
 
 /** Where the list stands with its asker. */
 export function ListBanners({ list }: { list: ListView }): VNode {
+  const run = (command: PanelCommand) => (): void => screen.tell({ type: 'command', command, list: list.key });
   return (
     <>
       {list.paused && (
@@ -57,16 +59,14 @@ export function ListBanners({ list }: { list: ListView }): VNode {
             {list.handOver}
           </p>
           <p class="links">
-            <LinkButton onClick={() => screen.tell({ type: 'command', command: 'copyHandOver' })}>Copy</LinkButton>
-            <LinkButton onClick={() => screen.tell({ type: 'command', command: 'chatHandOver' })}>
-              Put in chat
-            </LinkButton>
+            <LinkButton onClick={run('copyHandOver')}>Copy</LinkButton>
+            <LinkButton onClick={run('chatHandOver')}>Put in chat</LinkButton>
           </p>
         </Callout>
       )}
       {list.canCopyAnswers && list.topic && (
         <p class="small">
-          <LinkButton onClick={() => screen.tell({ type: 'command', command: 'copyAnswers' })}>
+          <LinkButton onClick={run('copyAnswers')}>
             <Icon name="copy" />
             Copy Answers
           </LinkButton>
@@ -96,7 +96,7 @@ function NoticeLine({ notice: { tone, text, list } }: { notice: Notice }): VNode
 }
 
 /** Pinned below the footer, which makes room for it. */
-export function Notices({ notice, hint }: { notice: Notice | undefined; hint: string }): VNode {
+export function Notices({ notice, hint, remark }: { notice?: Notice; hint: string; remark: string }): VNode {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() =>
@@ -108,7 +108,7 @@ export function Notices({ notice, hint }: { notice: Notice | undefined; hint: st
   return (
     <div class="status" role="status" ref={box}>
       {notice && (!hint || notice.tone === 'error') && <NoticeLine notice={notice} />}
-      {hint && <NoticeLine notice={{ tone: 'info', text: hint }} />}
+      {(hint || remark) && <NoticeLine notice={{ tone: 'info', text: hint || remark }} />}
     </div>
   );
 }

@@ -14,7 +14,7 @@ function summaryTitle({ topics }: ListView): string {
 }
 
 export function Summary({ list, queue, trusted }: { list: ListView; queue: QueueItem[]; trusted: boolean }): VNode {
-  const run = (command: PanelCommand) => (): void => screen.tell({ type: 'command', command });
+  const run = (command: PanelCommand) => (): void => screen.tell({ type: 'command', command, list: list.key });
   const copies = list.canCopyAnswers && trusted;
   const hasRecord = list.topics.some(({ status }) => status === 'answered');
   const row = ({ id, question, status, outcome }: TopicSummary): VNode => (

@@ -34,14 +34,14 @@ export async function handleRequest(parts: Parts, request: PanelRequest): Promis
       return startCommand('decisionPanel.openDecision', { root, id: request.id });
     }
     case 'command':
-      return runCommand(parts, request.command);
+      return runCommand(parts, request.command, request.list);
     default:
       return carryOut(inbox, request);
   }
 }
 
-async function runCommand({ inbox, sample }: Parts, command: PanelCommand): Promise<Notice | void> {
-  const list = inbox.state.inHand;
+async function runCommand({ inbox, sample }: Parts, command: PanelCommand, listKey?: string): Promise<Notice | void> {
+  const list = listKey === undefined ? undefined : await listNamed(inbox, listKey);
   switch (command) {
     case 'sample': {
       const key = await sample.start();

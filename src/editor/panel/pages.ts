@@ -8,9 +8,11 @@ import { checkedMessage } from './messages';
 const VIEW = 'decisionPanel.decide';
 const TAB = 'decisionPanel.decideTab';
 
-export interface Page {
+interface Page {
   host: vscode.WebviewView | vscode.WebviewPanel;
   ready: boolean;
+  /** How often it has loaded. Its serials start again each time. */
+  loads: number;
   handled: number;
   lastSent?: string;
 }
@@ -18,9 +20,9 @@ export interface Page {
 interface Listener {
   /** Must finish before the first state is built. */
   prepare(): Promise<void>;
-  onMessage(message: PageMessage, page: Page): void;
+  onMessage(message: PageMessage, whenDone: () => void): void;
   /** The page waits for the outcome of a numbered message, so it must hear of one that was refused. */
-  onRefused(error: unknown, serial: number, page: Page): void;
+  onRefused(error: unknown, whenDone: () => void): void;
   onVisibility(): void;
 }
 
@@ -91,7 +93,7 @@ export class Pages implements vscode.Disposable {
   }
 
   private attach(host: Page['host'], onVisibility: vscode.Event<unknown>): void {
-    const page: Page = { host, ready: false, handled: 0 };
+    const page: Page = { host, ready: false, loads: 0, handled: 0 };
     const { webview } = host;
     const prepared = this.listener.prepare();
     this.pages.add(page);
@@ -114,16 +116,22 @@ export class Pages implements vscode.Disposable {
   }
 
   private receive(raw: unknown, page: Page): void {
+    const { loads } = page;
+    const serial = isObject(raw) && typeof raw.serial === 'number' ? raw.serial : undefined;
+    const whenDone = (): void => {
+      if (serial !== undefined && page.loads === loads) page.handled = serial;
+    };
     let message: PageMessage;
     try {
       message = checkedMessage(raw);
     } catch (error) {
-      if (isObject(raw) && typeof raw.serial === 'number') return this.listener.onRefused(error, raw.serial, page);
+      if (serial !== undefined) return this.listener.onRefused(error, whenDone);
       return this.log.warn('A message from the panel was refused:', error);
     }
     // A page says this each time it loads, as after being moved to another place in the window.
-    if (message.type === 'ready') Object.assign(page, { ready: true, handled: 0, lastSent: undefined });
-    this.listener.onMessage(message, page);
+    if (message.type === 'ready')
+      Object.assign(page, { ready: true, loads: loads + 1, handled: 0, lastSent: undefined });
+    this.listener.onMessage(message, whenDone);
   }
 
   dispose(): void {

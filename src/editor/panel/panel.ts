@@ -17,7 +17,7 @@ import type { Project } from '../projects';
 import type { PanelControl, Services } from '../services';
 import { Attention } from './attention';
 import { handleRequest } from './editorRequests';
-import { Pages, type Page } from './pages';
+import { Pages } from './pages';
 import { PrecedentLookup } from './precedents';
 
 const CURSOR = 'cursor';
@@ -50,14 +50,11 @@ export class Panel implements PanelControl, vscode.Disposable {
     this.sample = new Sample(refresh, logError);
     this.precedents = new PrecedentLookup(services, refresh);
     this.pages = new Pages(context.extensionUri, log, {
-      onMessage: (message, page) => this.receive(message, page),
-      onRefused: (error, serial, page) =>
-        void this.inbox.perform(
-          () => {
-            throw error;
-          },
-          () => (page.handled = serial),
-        ),
+      onMessage: (message, whenDone) => this.receive(message, whenDone),
+      onRefused: (error, whenDone) =>
+        void this.inbox.perform(() => {
+          throw error;
+        }, whenDone),
       onVisibility: refresh,
       prepare: async () => {
         this.render ??= (await import('../markdown.entry')).renderMarkdown;
@@ -122,9 +119,8 @@ export class Panel implements PanelControl, vscode.Disposable {
     return inbox.perform(() => handleRequest({ inbox, sample, problems }, request), whenDone);
   }
 
-  private receive(message: PageMessage, page: Page): void {
+  private receive(message: PageMessage, whenDone: () => void): void {
     if (message.type === 'ready') return void this.inbox.refresh();
-    const whenDone = (): void => void (page.handled = message.serial);
     void (message.type === 'edit' ? this.inbox.edit(message, whenDone) : this.perform(message, whenDone));
   }
 
