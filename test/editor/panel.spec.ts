@@ -104,18 +104,19 @@ test('a topic can be set aside, an answer changed, and a reported answer accepte
 
   const result = await project.call('collect_decisions', {
     ...CHECKOUT,
-    initialAnswers: [{ id: 'scope', value: 'cart' }],
+    initialAnswers: [{ id: 'scope', value: 'Payment only' }],
   });
   expect(result).toMatchObject({
     closed: [{ id: 'storage', reason: 'skipped' }],
-    conflicts: [{ sent: 'cart', recorded: 'all' }],
+    conflicts: [{ sent: 'Payment only', recorded: 'all' }],
   });
-  await expect(panel.frame.getByText('The agent reports a different answer: Cart only')).toBeVisible();
+  await expect(panel.frame.getByText('The agent reports a different answer: Payment only')).toBeVisible();
   await readTheQuestion(at.editor);
   await panel.button('Change to it').click();
   await panel.shows(AUTH);
   const [old, changed] = project.packets('resolved');
-  expect([old.chosen, changed.chosen, changed.supersedes]).toEqual(['all', 'cart', old.id]);
+  const { label } = changed.options.find(({ option_key }: any) => option_key === changed.chosen);
+  expect([old.chosen, label, changed.supersedes]).toEqual(['all', 'Payment only', old.id]);
 });
 
 test('a failed write keeps the draft and says why', async () => {
