@@ -81,6 +81,8 @@ export interface ListAnswer extends Verdict {
   decisionId: string;
   /** The question as the user saw it, where the topic has since been sent in other words. */
   answeredQuestion?: string;
+  /** For a sign-off: the summary that the user judged. */
+  summary?: string;
 }
 
 export interface Feedback {

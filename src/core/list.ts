@@ -55,12 +55,12 @@ export const LIST_RECORD_SCHEMA = record(
     askers: list(LIST_ASKER),
     /** A call has been matched to the list by its content. It may have been a subagent's, which now knows the id too. */
     recognised: flag(),
-    /** Topics that one session has sent in two wordings, either of which its next wait may mean. */
+    /** Topics that have been sent in two wordings, either of which a call that carries no words may mean. */
     ambiguous: list(text()),
     /** The decisions whose outcome an asker may have acted on. */
     delivered: list(text()),
-    /** Who took the last result. Unlike `delivered`, it is never assumed. */
-    receiver: record({ name: text() }),
+    /** Who took the last result, and in which call. Unlike `delivered`, it is never assumed. */
+    receiver: record({ name: text(), call: text() }),
     /** Asking the same again is a new question. */
     finished: flag(),
     pause: record({ delivered: flag() }, ['delivered']),
@@ -165,6 +165,7 @@ function listAnswer({ id, wording, inDoubt }: TopicState, packet: Packet, answer
     via: answer.via ?? 'agent',
     decisionId: packet.id,
     answeredQuestion: wording === wordingOf(packet) && !inDoubt ? undefined : packet.title,
+    summary: packet.kind === 'approval' ? packet.context : undefined,
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Advice, Task } from '../core/api';
 import { mintId, requireTaskId } from '../core/ids';
 import type { Packet } from '../core/packet';
+import { refusalAdvice } from '../core/permission';
 import type { NewQuestion } from '../core/question';
 import { APPROVE, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
 import { opened, reworded } from '../core/transitions';
@@ -78,6 +79,14 @@ function reword(transaction: Transaction, request: Packet, summary: string, call
   transaction.putPacket(reworded(request, { ...request, context }, caller.store.now()), request.folder, request);
 }
 
+/** A retry can cross Send back, and its asker then knows nothing of it. */
+function sendBackAdvice({ packets }: TaskState, summary: string): string | undefined {
+  const last = packets.findLast(({ kind, answer }) => kind === 'approval' && answer);
+  return last?.answer?.key === SEND_BACK && last.context === summary
+    ? "The user has sent this very summary back. Unless you have acted on that, first read the task's comments, do so, and send a new summary."
+    : undefined;
+}
+
 function completionResult(task: TaskState, summary: string): Advice & { task: Task; approvalId?: string } {
   const result = { task: publicTask(task), approvalId: task.approval?.id };
   if (task.status !== 'done')
@@ -111,7 +120,10 @@ export const completeTask = defineOperation({
       const before = requireTask(transaction, id);
       if (!isClosedTask(before)) finish(transaction, before, input.summary, caller);
       else if (before.status !== 'done' && before.approval) reword(transaction, before.approval, input.summary, caller);
-      return completionResult(requireTask(transaction, id), input.summary);
+      const task = requireTask(transaction, id);
+      const result = completionResult(task, input.summary);
+      const advice = [sendBackAdvice(task, input.summary), result.next, refusalAdvice(result.task.comments)];
+      return { ...result, next: advice.filter(Boolean).join(' ') };
     });
   },
 });

@@ -6,13 +6,13 @@ import type { Packet } from '../core/packet';
 import { APPENDED_KEY } from '../core/readAnswer';
 import type { Choice } from '../core/transitions';
 import { isLinked } from '../store/closed/queries';
-import { findPacket, requirePacket } from '../store/packets';
+import { requirePacket } from '../store/packets';
 import { invalid } from '../util/errors';
 import { compact } from '../util/json';
 import { list, record, text, type Accepted } from '../util/schema';
 import { askerOfCall } from './asker';
 import { answerOpen } from './closing';
-import { noteRelay, requireKnownWording } from './lists/relay';
+import { adviceToFetch, noteRelay, requireKnownWording } from './lists/relay';
 import { defineOperation, isPerson, signatureOf } from './operation';
 
 const INPUT = record(
@@ -49,22 +49,19 @@ export const resolveDecision = defineOperation({
       throw invalid('chosen is missing. Send the option_key that the user chose, or their own words as other.');
     const by = await signatureOf(caller);
     const relayer = isPerson(by.via) ? undefined : askerOfCall(caller);
-    await caller.store.index.catchUp(
-      (files) => isLinked(id)(files) || findPacket(files, id)?.value?.collection !== undefined,
-    );
-    const { packet, warning, toFetch } = await caller.store.write((transaction) => {
+    await caller.store.index.catchUp((files) => relayer !== undefined || isLinked(id)(files));
+    const { packet, warning, first } = await caller.store.write((transaction) => {
       const open = requirePacket(transaction, id);
       if (relayer) requireKnownWording(transaction, open, relayer);
       const answered = answerOpen(transaction, open, choiceIn(open, input), input.rationale ?? '', by);
-      return { ...answered, toFetch: relayer && noteRelay(transaction, answered.packet, relayer) };
+      if (relayer) noteRelay(transaction, answered.packet, relayer);
+      return { ...answered, first: relayer ? adviceToFetch(transaction, id) : '' };
     });
-    const first =
-      toFetch && `The user has said more in the panel: first call wait_for_decisions with id "${toFetch}". `;
     return compact({
       path: caller.store.path(packet.file),
       chosen: packet.answer?.key ?? '',
       warning,
-      next: `${first ?? ''}Act on the answer, and stage this file with the change that it justifies.`,
+      next: `${first}Act on the answer, and stage this file with the change that it justifies.`,
     });
   },
 });

@@ -3,7 +3,6 @@ import { DecisionError } from '../core/errors';
 import { asListId, requireListOrPacketId } from '../core/ids';
 import { SKIPPED } from '../core/packet';
 import type { Signature } from '../core/transitions';
-import { isLinked } from '../store/closed/queries';
 import { requireList } from '../store/lists';
 import { requirePacket } from '../store/packets';
 import { findTask, renewClaim } from '../store/tasks';
@@ -12,6 +11,7 @@ import { compact } from '../util/json';
 import { record, text } from '../util/schema';
 import { withdrawOpen } from './closing';
 import { markEndedByAsker } from './lists/ending';
+import { adviceToFetch } from './lists/relay';
 import { defineOperation, signatureOf } from './operation';
 
 function withdrawList(transaction: Transaction, id: string, reason: string | undefined, by: Signature): undefined {
@@ -59,12 +59,14 @@ export const withdrawDecision = defineOperation({
     const reason = input.reason === SKIPPED ? `${SKIPPED} by the asker` : input.reason;
     const by = await signatureOf(caller);
     const withdraw = asListId(id) ? withdrawList : withdrawPacket;
-    await caller.store.index.catchUp(isLinked(id));
-    const task = await caller.store.write((transaction) => withdraw(transaction, id, reason, by));
+    await caller.store.index.catchUp();
+    const [task, first] = await caller.store.write(
+      (transaction) => [withdraw(transaction, id, reason, by), adviceToFetch(transaction, id)] as const,
+    );
     return compact({
       id,
       task,
-      next: 'It is withdrawn, which is not consent. If you settled it yourself, say so in your summary.',
+      next: `${first}It is withdrawn, which is not consent. If you settled it yourself, say so in your summary.`,
     });
   },
 });

@@ -391,3 +391,67 @@ describe('the panel says that an asker has the result', () => {
     expect(presenceIn(store, first.id)).toBe(NOBODY);
   });
 });
+
+describe('a topic that has had two wordings', () => {
+  test('is in doubt for a resume that leaves it out, which cannot answer it either', async () => {
+    const { ask, wait, say, person } = office();
+    const { id: listId } = await ask(pair('Delete the temp files?', 'Tag it?'), ONE);
+    await pauseList(person, listId);
+    await wait(listId, ONE);
+    const sibling = await ask(pair('Force-push to main?', 'Tag it?'), ONE);
+    const rest = { title: 'Confirm', decisions: [topic('b', 'Tag it?')], listId };
+    await expect(ask(rest, ONE, { initialAnswers: [{ id: 'a', value: 'yes' }] })).rejects.toThrow(/reworded "a"/);
+    await say(sibling, 'yes');
+    expect((await ask(rest, ONE)).answers).toMatchObject([{ answeredQuestion: 'Force-push to main?' }]);
+  });
+
+  test('stays in doubt for its first asker, however many others send it', async () => {
+    const { ask, wait, say } = office();
+    const first = await ask(TIDY, ONE);
+    for (let other = 0; other < 20; other++) await ask(PUSH, as(`other ${other}`), { listId: first.id });
+    await wait(first.id, ONE);
+    await say(first, 'yes');
+    expect((await wait(first.id, ONE)).answers).toMatchObject([{ answeredQuestion: 'Force-push to main?' }]);
+  });
+
+  test('is in no doubt for the only one who has sent it', async () => {
+    const { ask, wait, say } = office();
+    const { id: listId } = await ask(TIDY, ONE);
+    await say(await ask(PUSH, ONE, { listId }), 'yes');
+    expect((await wait(listId, ONE)).answers[0]).not.toHaveProperty('answeredQuestion');
+  });
+});
+
+test.each([
+  ['in slightly other words', confirm('Force-push to the main branch?'), ONE],
+  ['from a restarted session that cannot inherit the list', PUSH, TWO],
+])('a changed answer does not come back %s', async (_name, list, who) => {
+  const { ask, say, person } = office();
+  const first = await ask(PUSH, ONE);
+  await say(first, 'yes');
+  const { answers } = await ask(PUSH, ONE);
+  await changeAnswer(person, { id: first.pending[0].decisionId, picks: ['no'] });
+  expect(await ask(list, who, { initialAnswers: answers })).toMatchObject({ status: 'waiting', answers: [] });
+});
+
+test.each(['withdraw_decision', 'resolve_decision'])(
+  '%s sends the asker to fetch a note on a lone decision',
+  async (name) => {
+    const { call, wait, person } = office();
+    const { id } = await call('create_decision', { title: 'Tabs?', options: ['yes', 'no'] }, ONE);
+    await discussTopic(person, id, id, 'Ask the team');
+    expect((await call(name, { id, chosen: 'yes' }, ONE)).next).toContain('wait_for_decisions');
+    expect((await wait(id, ONE)).feedback.text).toBe('Ask the team');
+  },
+);
+
+test('a late cancel does not undo the delivery to another call', async () => {
+  const { ask, wait, say } = office();
+  const first = await ask(PUSH, ONE);
+  await say(first, 'yes');
+  let takeBack = async () => undefined as void;
+  await wait(first.id, { ...ONE, offerTakeBack: (offered: typeof takeBack) => (takeBack = offered) });
+  await wait(first.id, ONE);
+  await takeBack();
+  expect((await ask(PUSH, ONE)).answers).toEqual([]);
+});

@@ -199,6 +199,11 @@ describe('a permission', () => {
       [YES, NO, 'run-late: Run late', 'run-early: Run early'],
       'run-early',
     ],
+    [
+      { question: 'Any objection?', options: ['Yes', 'No, go ahead'] },
+      [YES, NO, 'yes: Yes', 'no-go-ahead: No, go ahead'],
+      undefined,
+    ],
     [{ options: ['Allow', 'Deny'], recommendedOption: 'Deny' }, [YES, NO], 'refuse'],
     [
       { options: ['Yes, on staging', 'No, copy it instead'], recommendedOption: 'Yes, on staging' },
@@ -417,4 +422,26 @@ test('a summary is not replaced by a caller of another name, even one that inher
   const { approvalId } = await complete('Dropped the table.', { askedBy: 'Codex' });
   await complete('Fixed a typo.', { session: BOB.session });
   expect(packet(approvalId).context).toMatch(/Dropped the table[^]*Fixed a typo/);
+});
+
+test('an approval comes with the summary that the user judged', async () => {
+  const { addTask, complete, answer, call } = night();
+  await addTask();
+  const { approvalId } = await complete('Dropped the old table.');
+  await complete('Fixed a typo.');
+  await answer(approvalId, 'approve');
+  expect((await call('wait_for_decisions', { id: approvalId }, ANN)).answers).toMatchObject([
+    { summary: 'Fixed a typo.' },
+  ]);
+});
+
+test('a retry that crosses Send back is told of it', async () => {
+  const { addTask, complete, answer } = night();
+  await addTask();
+  await answer((await complete('Dropped it.')).approvalId, { picks: ['send-back'], rationale: 'Restore it.' });
+  const { next, task } = await complete('Dropped it.');
+  expect([next, task.comments[0].rationale]).toEqual([
+    expect.stringContaining('sent this very summary back'),
+    'Restore it.',
+  ]);
 });

@@ -57,11 +57,16 @@ test('a host is offered options as plain strings, and may send objects', async (
 
 test("a session's news says which permission was granted", async () => {
   const { project, call, answer } = desk();
-  await answer((await call('ask_decision', { ...MIGRATION, context: 'On staging.' })).id, 'allow');
+  await answer((await call('ask_decision', { ...MIGRATION, context: 'On staging.' })).id, {
+    picks: ['allow'],
+    rationale: 'After six.',
+  });
   await answer((await call('ask_decision', { ...MIGRATION, context: 'On production.' })).id, 'refuse');
   const event = { hook_event_name: 'SessionStart', session_id: 'one', cwd: project.root };
   const { json } = await project.cli(['hook', 'claude'], JSON.stringify(event));
-  expect(json.hookSpecificOutput.additionalContext).toMatch(/granted: false.*production.*\n.*granted: true.*staging/);
+  expect(json.hookSpecificOutput.additionalContext).toMatch(
+    /granted: false.*production.*\n.*granted: true.*After six.*staging/,
+  );
 });
 
 test("a session's news tells one sentence apart by its list and its files", async () => {

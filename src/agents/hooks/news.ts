@@ -27,8 +27,9 @@ function answeredLine(entry: AnsweredDecision): string {
   const changed = previous === undefined ? '' : `, changed from ${quoted(previous)}`;
   const verdict = granted === undefined ? '' : ` (granted: ${granted})`;
   const particulars = [listTitle, label, files?.join(', '), context].filter(Boolean).join('; ');
+  const reason = entry.rationale ? `, noting ${quoted(entry.rationale)}` : '';
   const when = at === undefined ? '' : ` on ${at.slice(0, 10)}`;
-  return `${openLine(entry)}: ${quoted(answer)}${verdict}${changed}${when}${particulars && `, about ${quoted(particulars)}`}`;
+  return `${openLine(entry)}: ${quoted(answer)}${verdict}${changed}${when}${reason}${particulars && `, about ${quoted(particulars)}`}`;
 }
 
 function newsSection(heading: string, lines: string[]): string[] {

@@ -93,7 +93,7 @@ function conclude(
   if (status !== 'complete' && latest.record.handedBack) return undefined;
   if (status !== 'complete' && taken?.paused) return taken;
   if (status === 'waiting') return undefined;
-  saveList(transaction, afterDelivery(latest, seen, asker, status));
+  saveList(transaction, afterDelivery(latest, { asker, seen, told: status }));
   return resultOf(seen);
 }
 

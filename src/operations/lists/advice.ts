@@ -54,6 +54,8 @@ export function listAdvice(result: Result, { unreadable, unseen, refused, simila
     result.closed.length > 0 && 'The topics in closed got no answer: that is not consent, so do not act on them.',
     result.answers.some(({ answeredQuestion }) => answeredQuestion !== undefined) &&
       'An answer with answeredQuestion was given to that question, with the context, options and files that it had then. If you mean anything else, do not act on it: ask under a new topic id.',
+    result.answers.some(({ summary }) => summary !== undefined) &&
+      'A sign-off covers the summary that comes with it, and no other.',
     result.conflicts && 'The recorded answers in conflicts stand. The user can change them in the panel.',
     refused.length > 0 &&
       `Your answer for ${refused.map((id) => quote(id)).join(', ')} was not recorded: the user has changed that answer to a question like it. Do not act on it, and send it again only if they give it again.`,

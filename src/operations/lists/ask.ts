@@ -20,8 +20,8 @@ import { signatureOf, type Caller } from '../operation';
 import { entryOf, withAmbiguous } from './askers';
 import { unheardChanges } from './changes';
 import { ListMerge, type Merged } from './merge';
-import { Recogniser, type SentList } from './recognise';
-import { sentTopics } from './topics';
+import { Recogniser } from './recognise';
+import { sentTopics, type SentList } from './topics';
 
 export interface Asked extends Omit<Merged, 'record'> {
   id: string;
@@ -43,7 +43,7 @@ export async function askList(input: CollectInput, caller: Caller, origin?: List
     const by = initialAnswers.length > 0 ? await signatureOf(caller) : { at: store.now(), via };
     await store.index.catchUp((files) => resumes || activeLists(files).some(hasClosedTopic));
     return store.write((transaction) => {
-      const changes = unheardChanges(transaction, sent.asker, sent.topics, Date.parse(by.at));
+      const changes = unheardChanges(transaction, sent, Date.parse(by.at));
       const { list, similar } =
         listId === undefined ? findOrStart(transaction, sent, by.at) : named(transaction, listId);
       const { record, ...merged } = new ListMerge(transaction, list, sent, by, changes).apply(initialAnswers);
@@ -73,7 +73,7 @@ function findOrStart(transaction: Transaction, sent: SentList, at: string): Foun
   const repeated = same ? undefined : recogniser.repeatedPart();
   // A dialog or a block is only ever waited for by the call that worded it.
   const others = sent.origin ? [] : recogniser.earlierRecords().filter(({ id }) => id !== same?.record.id);
-  for (const record of others) saveList(transaction, withAmbiguous(record, sent.asker, recogniser.wordings));
+  for (const record of others) saveList(transaction, withAmbiguous(record, recogniser.wordings));
   finishExpired(transaction, Date.parse(at));
   if (!same) return { list: newList(sent, at, repeated), similar: recogniser.similarList()?.record.id };
   const found = withLatestAnswers(transaction, requireList(transaction, same.record.id));

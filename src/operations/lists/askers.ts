@@ -7,7 +7,7 @@ import { isSameAsker, type Asker } from '../asker';
 const MOST_ASKERS = 16;
 
 /** A record that names no asker was sent with no session. */
-function askersOf({ askers, askedBy, topics, pause }: ListRecord): ListAsker[] {
+export function askersOf({ askers, askedBy, topics, pause }: ListRecord): ListAsker[] {
   const wordings = topics.map(({ id, wording }) => ({ id, wording }));
   return askers ?? [compact({ name: askedBy, wordings, told: pause?.delivered ? 'paused' : undefined })];
 }
@@ -50,34 +50,30 @@ export function isSessionOf(record: ListRecord, asker: Asker): boolean {
   return asker.session !== undefined && askersOf(record).some((entry) => isItself(entry, asker));
 }
 
-/** Whether the caller has sent the topic in the words that it has now, and can mean no others. */
+/** Whether the caller has sent the list, and by the topic's id can mean only the words that it has now. */
 export function knowsWording(record: ListRecord, asker: Asker, topicId: string): boolean {
   const hasSent = askersOf(record).some((entry) => isItself(entry, asker));
-  return hasSent && !wasRewordedFor(record, asker, topicId) && !record.ambiguous?.includes(topicId);
+  return hasSent && !record.ambiguous?.includes(topicId);
 }
 
-/** The record once the asker has sent these wordings, to this list or to one like it. */
-export function withAmbiguous(record: ListRecord, asker: Asker, sent: readonly OwnWording[]): ListRecord {
-  const differing = (wordingsOf(record, asker) ?? []).filter(({ id, wording }) =>
+/** Whether nobody else can hold the list's id: no other asker has sent it, and no subagent has been matched to it. */
+export function isSoleHolder(record: ListRecord, asker: Asker): boolean {
+  return !record.recognised && askersOf(record).every((entry) => isItself(entry, asker));
+}
+
+/** The record once these wordings have been sent, to this list or to one like it. */
+export function withAmbiguous(record: ListRecord, sent: readonly OwnWording[]): ListRecord {
+  const differing = record.topics.filter(({ id, wording }) =>
     sent.some((own) => own.id === id && own.wording !== wording),
   );
   const ambiguous = [...new Set([...(record.ambiguous ?? []), ...differing.map(({ id }) => id)])];
   return ambiguous.length > 0 ? { ...record, ambiguous } : record;
 }
 
-/** The list for one call. A call that sent no wording is told what was answered wherever it may mean another. */
-export function listFor(list: ListState, asker: Asker, sent?: readonly OwnWording[]): ListState {
-  if (sent) return asAsked(list, sent);
-  const { record, topics } = asAsked(list, wordingsOf(list.record, asker) ?? []);
-  const askers = askersOf(record);
-  const possible = askers.some((entry) => isItself(entry, asker)) ? [] : askers.flatMap(({ wordings }) => wordings);
-  return {
-    record,
-    topics: topics.map((topic) => ({
-      ...topic,
-      inDoubt:
-        record.ambiguous?.includes(topic.id) ||
-        possible.some(({ id, wording }) => id === topic.id && wording !== topic.wording),
-    })),
-  };
+/** The list for one call: in the words that it sent, else in its asker's, and then in doubt where others were sent too. */
+export function listFor(list: ListState, asker: Asker, sent: readonly OwnWording[] = []): ListState {
+  const { record, topics } = asAsked(list, [...sent, ...(wordingsOf(list.record, asker) ?? [])]);
+  const inDoubt = new Set(record.ambiguous);
+  for (const { id } of sent) inDoubt.delete(id);
+  return { record, topics: topics.map((topic) => ({ ...topic, inDoubt: inDoubt.has(topic.id) })) };
 }

@@ -1,7 +1,7 @@
 // An asker that has not heard of a change must not undo it by repeating what it was told.
 import type { InitialAnswer } from '../../core/api';
 import { choiceOf, isSameChoice, repeatsRecord } from '../../core/initialAnswers';
-import type { ListAsker, ListRecord } from '../../core/list';
+import type { ListRecord } from '../../core/list';
 import type { Packet } from '../../core/packet';
 import { olderIds } from '../../core/supersession';
 import { latestAnswers, latestVersion } from '../../store/closed/queries';
@@ -9,9 +9,9 @@ import type { Files } from '../../store/files';
 import { findList } from '../../store/lists';
 import { findPacket } from '../../store/packets';
 import { sameText } from '../../util/text';
-import type { Asker } from '../asker';
-import { entryOf } from './askers';
-import type { SentTopic } from './topics';
+import { isSameAsker, type Asker } from '../asker';
+import { askersOf, entryOf } from './askers';
+import type { SentList } from './topics';
 
 /** After this long, the old answer to a question like the changed one is taken as a new answer. */
 const CHANGE_LIFE_MS = 24 * 60 * 60 * 1000;
@@ -28,12 +28,7 @@ export function repeatsReplaced(files: Files, record: ListRecord, packet: Packet
   );
 }
 
-/** An agent that was stopped in its dialog may go on through its server, which is another session. */
-function holderOf(record: ListRecord, asker: Asker): ListAsker | undefined {
-  const inDialog = record.origin === 'dialog' && record.askedBy === asker.name;
-  return entryOf(record, asker) ?? (inDialog ? record.askers?.at(-1) : undefined);
-}
-
+/** An agent may come back as another session: after a restart, or from its dialog through its server. */
 export function undoesUnheard(
   files: Files,
   record: ListRecord,
@@ -41,8 +36,8 @@ export function undoesUnheard(
   change: Packet,
   answer: InitialAnswer,
 ): boolean {
-  const holder = holderOf(record, asker);
-  if (!holder || holder.heard?.includes(change.id)) return false;
+  const mayBeAsker = askersOf(record).some(({ name }) => isSameAsker({ name }, asker));
+  if (!mayBeAsker || entryOf(record, asker)?.heard?.includes(change.id)) return false;
   return !repeatsRecord(change, answer) && repeatsReplaced(files, record, change, answer);
 }
 
@@ -50,7 +45,11 @@ export function undoesUnheard(
  * By topic: the id of the decision that has replaced an answer which the asker still brings, in any of its lists.
  * The match is loose, since all that follows from it is that the topic is asked again.
  */
-export function unheardChanges(files: Files, asker: Asker, topics: SentTopic[], now: number): Map<string, string> {
+export function unheardChanges(
+  files: Files,
+  { asker, title: listTitle, topics }: SentList,
+  now: number,
+): Map<string, string> {
   const found = new Map<string, string>();
   if (topics.every(({ answer }) => !answer)) return found;
   for (const change of latestAnswers(files).packets) {
@@ -61,7 +60,11 @@ export function unheardChanges(files: Files, asker: Asker, topics: SentTopic[], 
       if (!answer || !(sameSentence || id === collection.topic) || latestVersion(files, change).id !== change.id)
         continue;
       const record = findList(files, collection.id)?.record;
-      if (!record || !(sameSentence || holderOf(record, asker)?.told === 'paused')) continue;
+      if (
+        !record ||
+        !(sameSentence || collection.title === listTitle || askersOf(record).some(({ told }) => told === 'paused'))
+      )
+        continue;
       if (undoesUnheard(files, record, asker, change, answer)) found.set(id, change.id);
     }
   }

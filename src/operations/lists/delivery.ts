@@ -1,4 +1,5 @@
 // What a list's record notes when an asker takes a result, and when that result turns out not to have been read.
+import type { ListStatus } from '../../core/api';
 import { asPacketId } from '../../core/ids';
 import { isUnsettled, listStatusOf, type ListAsker, type ListRecord, type ListState } from '../../core/list';
 import { compact } from '../../util/json';
@@ -14,14 +15,18 @@ export function withDelivered(record: ListRecord, decisionIds: string[]): ListRe
   return { ...record, delivered: [...new Set([...record.delivered, ...decisionIds])] };
 }
 
-/** `seen` is the list as this asker gets it, which leaves out what others have reworded. It also hears of `changes` in other lists. */
-export function afterDelivery(
-  list: ListState,
-  seen: ListState,
-  asker: Asker,
-  told: string,
-  changes: string[] = [],
-): ListRecord {
+interface Delivery {
+  asker: Asker;
+  /** The list as this asker gets it, which leaves out what others have reworded. */
+  seen: ListState;
+  told: ListStatus;
+  /** Names the call, for taking its result back. */
+  call?: string;
+  /** Changes in other lists of which the result tells. */
+  changes?: string[];
+}
+
+export function afterDelivery(list: ListState, { asker, seen, told, call, changes = [] }: Delivery): ListRecord {
   const { topics } = list;
   const isOwn = (index: number): boolean => seen.topics[index]?.packet === topics[index]?.packet;
   const outcomes = topics.flatMap((topic, index) => (!isUnsettled(topic) && isOwn(index) ? topic.decisionId : []));
@@ -31,7 +36,7 @@ export function afterDelivery(
   const status = listStatusOf(list);
   const taken = compact({
     ...withNews(record, asker, { told, heard }),
-    receiver: compact({ name: asker.name }),
+    receiver: compact({ name: asker.name, call }),
     finished: status === 'complete' || undefined,
   });
   // Anybody may wait by id, but a pause and its notes are kept for one who asked.

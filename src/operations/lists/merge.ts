@@ -12,7 +12,7 @@ import {
   type TopicRecord,
   type TopicState,
 } from '../../core/list';
-import type { Packet } from '../../core/packet';
+import { wasReworded, type Packet } from '../../core/packet';
 import { wordingOf, type NewQuestion } from '../../core/question';
 import { opened, reworded, type Signature } from '../../core/transitions';
 import { requirePacket } from '../../store/packets';
@@ -21,14 +21,13 @@ import { invalid, tooLarge } from '../../util/errors';
 import { compact } from '../../util/json';
 import { quote } from '../../util/text';
 import { answerOpen } from '../closing';
-import { entryOf, wasRewordedFor, withAmbiguous, withEntry, wordingsOf } from './askers';
+import { entryOf, isSoleHolder, knowsWording, withAmbiguous, withEntry, wordingsOf } from './askers';
 import { repeatsReplaced } from './changes';
-import type { SentList } from './recognise';
-import { sentWording } from './topics';
+import { sentWording, type SentList } from './topics';
 
 export interface Merged {
   record: ListRecord;
-  /** The topics as this call worded them. */
+  /** The topics that this call sent, as it worded them. */
   wordings: OwnWording[];
   conflicts: Conflict[];
   /** Answers that were not recorded because they would undo a change. Once told so, the asker may send them again. */
@@ -79,14 +78,19 @@ export class ListMerge {
     // A topic that this call leaves out still means what its asker last said of it.
     const earlier = wordingsOf(record, asker)?.filter(({ id }) => !this.isSent(id));
     const wordings = topics.map(({ id, wording }) => earlier?.find((own) => own.id === id) ?? { id, wording });
-    const marked = record.recognised ? withAmbiguous(record, asker, wordings) : record;
+    const marked = isSoleHolder(record, asker) ? record : withAmbiguous(record, topics);
     const merged = compact({
       ...withEntry(marked, { ...asker, wordings, heard: entryOf(record, asker)?.heard }),
       title: this.coversAllOpen() ? title : record.title,
       topics,
       offers: this.offers,
     });
-    return { record: merged, wordings, conflicts: this.conflicts, refused: this.refused };
+    return {
+      record: merged,
+      wordings: wordings.filter(({ id }) => this.isSent(id)),
+      conflicts: this.conflicts,
+      refused: this.refused,
+    };
   }
 
   private isSent(id: string): boolean {
@@ -114,8 +118,9 @@ export class ListMerge {
       throw invalid(
         `initialAnswers: ${quote(id)} is not a topic of this list. Send the whole list, and each answer under its topic's id.`,
       );
-    if (wasRewordedFor(this.list.record, this.sent.asker, id))
-      throw invalid(`initialAnswers: another asker has reworded ${quote(id)}. Send the topic with its answer.`);
+    const packet = this.known.get(id)?.packet;
+    if (packet?.state === 'open' && wasReworded(packet) && !knowsWording(this.list.record, this.sent.asker, id))
+      throw invalid(`initialAnswers: a call has reworded ${quote(id)}. Send the topic with its answer.`);
   }
 
   /** Returns the id of the packet that now stands for the topic. */

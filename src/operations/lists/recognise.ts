@@ -5,7 +5,6 @@ import {
   listStatusOf,
   shapeOf,
   UNDELIVERED_LIFE_MS,
-  type ListOrigin,
   type ListRecord,
   type ListState,
   type OwnWording,
@@ -14,17 +13,9 @@ import {
 import { wordingOf } from '../../core/question';
 import type { Files } from '../../store/files';
 import { activeLists, lastFinished, listStateOf, withLatestAnswers } from '../../store/lists';
-import type { Asker } from '../asker';
 import { entryOf, wasRewordedFor } from './askers';
 import { repeatsReplaced, undoesUnheard } from './changes';
-import { sentWording, type SentTopic } from './topics';
-
-export interface SentList {
-  title?: string;
-  origin?: ListOrigin;
-  asker: Asker;
-  topics: SentTopic[];
-}
+import { sentWording, type SentList, type SentTopic } from './topics';
 
 function topicIn(list: ListState, { id }: SentTopic): TopicState | undefined {
   return list.topics.find((topic) => topic.id === id);

@@ -1,6 +1,7 @@
 // An answer that an agent passes on by a topic's id, and what that means for the topic's list.
-import { isUnsettled, listStatusOf } from '../../core/list';
+import { listStatusOf, type ListState, type TopicState } from '../../core/list';
 import { wasReworded, type Packet } from '../../core/packet';
+import type { Files } from '../../store/files';
 import { findList, saveList, withLatestAnswers } from '../../store/lists';
 import type { Transaction } from '../../store/write/transaction';
 import { invalid } from '../../util/errors';
@@ -22,18 +23,28 @@ export function requireKnownWording(transaction: Transaction, packet: Packet, as
   );
 }
 
-/** Returns the list's id if it holds outcomes or notes that the agent has yet to fetch. */
-export function noteRelay(transaction: Transaction, { id, collection }: Packet, asker: Asker): string | undefined {
-  const found = collection && findList(transaction, collection.id);
-  if (!found) return undefined;
+/** Whether the list holds answers or notes that no asker has fetched. */
+function hasNews({ record, topics }: ListState): boolean {
+  const isUnread = ({ state, decisionId }: TopicState): boolean =>
+    (state === 'answered' || state === 'skipped') && !record.delivered.includes(decisionId);
+  return topics.some(isUnread) || (record.notes.length > 0 && !record.pause?.delivered);
+}
+
+/** The start of a `next`, for an agent that closes a question without waiting for its list. */
+export function adviceToFetch(files: Files, id: string): string {
+  const list = findList(files, id);
+  return list && hasNews(withLatestAnswers(files, list))
+    ? `The user has said more in the panel: first call wait_for_decisions with id "${list.record.id}". `
+    : '';
+}
+
+export function noteRelay(transaction: Transaction, { id }: Packet, asker: Asker): void {
+  const found = findList(transaction, id);
+  if (!found) return;
   const list = withLatestAnswers(transaction, found);
   const record = withDelivered(list.record, [id]);
-  const hasNotes = record.notes.length > 0 && !record.pause?.delivered;
-  const hasNews =
-    hasNotes || list.topics.some((topic) => !isUnsettled(topic) && !record.delivered.includes(topic.decisionId));
   // An asker that holds every answer has no reason to fetch them. A dialog's relays them through another session.
   const isAsker = record.origin === 'dialog' || isSessionOf(record, asker);
-  const finished = isAsker && !hasNews && listStatusOf(list) === 'complete';
+  const finished = isAsker && !hasNews({ ...list, record }) && listStatusOf(list) === 'complete';
   saveList(transaction, compact({ ...record, finished: finished || undefined }));
-  return hasNews ? record.id : undefined;
 }

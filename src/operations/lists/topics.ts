@@ -1,12 +1,14 @@
 import type { CollectInput, InitialAnswer, Topic } from '../../core/api';
 import { inputValues } from '../../core/field';
 import { sentText } from '../../core/initialAnswers';
+import type { ListOrigin } from '../../core/list';
 import { optionOfSuggestion } from '../../core/option';
 import { QUESTION_FIELDS, wordingOf, type NewQuestion } from '../../core/question';
 import { readPacket } from '../../core/readPacket';
 import { opened } from '../../core/transitions';
 import { invalid } from '../../util/errors';
 import { quote } from '../../util/text';
+import type { Asker } from '../asker';
 import { checkedQuestion, refuseRepeats } from '../inputs';
 
 /** A topic as sent, checked and joined with its entry of `initialAnswers`. */
@@ -15,6 +17,13 @@ export interface SentTopic {
   label?: string;
   question: NewQuestion;
   answer?: InitialAnswer;
+}
+
+export interface SentList {
+  title?: string;
+  origin?: ListOrigin;
+  asker: Asker;
+  topics: SentTopic[];
 }
 
 function questionOfTopic(root: string, topic: Topic, field: string): NewQuestion {

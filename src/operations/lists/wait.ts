@@ -1,4 +1,5 @@
 // Waits for the user, and hands the asker the list's result.
+import { randomUUID } from 'node:crypto';
 import type { ListResult, ListStatus } from '../../core/api';
 import { DecisionError } from '../../core/errors';
 import { hasClosedTopic, isUnsettled, listStatusOf, resultOf, type ListRecord, type ListState } from '../../core/list';
@@ -37,6 +38,7 @@ export async function waitForList(id: string, caller: Caller, options: WaitOptio
 class ListWait {
   private readonly asker: Asker;
   private readonly waiter: Waiter;
+  private readonly call: string = randomUUID();
   /** The record as it was until this call took its result. */
   private undelivered: ListRecord | undefined;
 
@@ -111,9 +113,10 @@ class ListWait {
       await store.write((transaction) => {
         if (!read(transaction) || signal?.aborted || !findList(transaction, this.list.record.id)) return;
         this.undelivered = this.list.record;
+        const { list, asker, call } = this;
         saveList(
           transaction,
-          afterDelivery(this.list, this.seen(this.list), this.asker, this.statusOf(this.list), changes),
+          afterDelivery(list, { asker, seen: this.seen(list), told: this.statusOf(list), call, changes }),
         );
       });
     } catch (error) {
@@ -132,7 +135,9 @@ class ListWait {
     await store
       .write((transaction) => {
         const list = findList(transaction, before.id);
-        if (list) saveList(transaction, withoutDelivery(list.record, before, this.asker));
+        // A result that a later call has taken too was read.
+        if (list?.record.receiver?.call === this.call)
+          saveList(transaction, withoutDelivery(list.record, before, this.asker));
       })
       .catch(() => undefined);
     await markBetweenWaits(store, this.waiter, false);

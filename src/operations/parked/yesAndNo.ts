@@ -13,6 +13,7 @@ const NO_VERB = /^(deny|refuse|reject|decline|do not|don['’]t)[.!]?$/i;
 const OFFERS_ANOTHER_WAY = /\b(instead|but|rather|only|just|unless|except)\b/i;
 const HAS_RESERVATIONS =
   /\b(no|not|cannot|never|against|avoid|skip|wait|hold|if|when|once|after|until|first|provided|(al)?though|however|yet)\b|n['’]t\b|[.!?;]\s+\S/i;
+const GIVES_LEAVE = /^no\W+(go ahead|proceed|do it)\b/i;
 const PRONOUNS = ['it', 'this', 'that', 'them'];
 const FILLERS = ['yes', 'please', 'go', 'ahead', 'do', 'proceed', 'now', 'may', 'can', 'shall', 'i', ...PRONOUNS];
 
@@ -53,6 +54,9 @@ export function plainAnswers(question: string, options: Option[], values: (strin
   const asked = new Set(wordsIn(question));
   const [keyedYes, keyedNo] = keyedAnswers(options, values);
   const unkeyed = options.filter((option) => option !== keyedYes && option !== keyedNo);
+  // As in "Any objection?", where the no is the leave.
+  const isInverted = unkeyed.some(({ label }) => SAYS_NO.test(label) && GIVES_LEAVE.test(label));
+  if (isInverted && !keyedYes) return new Map();
   const yeses = unkeyed.filter(({ label }) => SAYS_YES.test(label));
   const yes = keyedYes ?? shortest(yeses.filter((option) => grantsAll(question, option, yeses.length > 1)));
   const no = keyedNo ?? shortest(unkeyed.filter(({ label }) => SAYS_NO.test(label) && !OFFERS_ANOTHER_WAY.test(label)));
