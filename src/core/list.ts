@@ -28,6 +28,7 @@ const LIST_ASKER = record(
   {
     name: text(),
     session: text(),
+    title: text(),
     /** Each topic as this asker last knew it. */
     wordings: list(OWN_WORDING),
     /** The status of its last result, until it sends the list again. */
@@ -53,7 +54,7 @@ export const LIST_RECORD_SCHEMA = record(
     topics: list(TOPIC_RECORD, undefined, { minItems: 1 }),
     /** The latest is last. Absent where the record was rebuilt, or is the first release's. */
     askers: list(LIST_ASKER),
-    /** A call has been matched to the list by its content. It may have been a subagent's, which now knows the id too. */
+    /** A call that did not name the list has sent it, or one like it. A subagent's may hold its id too, or mean other words. */
     recognised: flag(),
     /** Topics that have been sent in two wordings, either of which a call that carries no words may mean. */
     ambiguous: list(text()),

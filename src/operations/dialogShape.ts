@@ -2,9 +2,9 @@
 // Hooks receive this shape, and models send it to our tools out of habit. What is malformed is left for the validator.
 import { LIMITS } from '../core/limits';
 import { repair } from '../core/repair';
-import { invalid } from '../util/errors';
+import { invalid, tooLarge } from '../util/errors';
 import { compact, isObject, type JsonObject } from '../util/json';
-import { listOf, textOf } from '../util/lenient';
+import { listOf, textOf, textsOf } from '../util/lenient';
 import { list, record, text, type Schema } from '../util/schema';
 import { sameText, slug, unusedKey } from '../util/text';
 import { optionsFromLabels } from './inputs';
@@ -79,6 +79,24 @@ function withIds(topic: JsonObject, topics: JsonObject[], takenIds: string[]): J
   return { ...topic, id, suggestions: isOptions(suggestions) ? withReadableKeys(suggestions) : suggestions };
 }
 
+/** The other asking tools take these beside the question, so a model may send them once for a whole list. */
+const SHARED = { context: text(), files: list(text()) };
+
+function withShared(topics: JsonObject[], sent: unknown): JsonObject[] {
+  const shared = repair(record(SHARED), sent);
+  const [context, files] = isObject(shared) ? [textOf(shared.context), textsOf(shared.files)] : [undefined, []];
+  if (JSON.stringify([context, files]).length * topics.length > LIMITS.changeBytes)
+    throw tooLarge('has a context or files that are too large to go with every topic');
+  return topics.map((topic) => {
+    const { context: own = '', files: ownFiles = [] } = topic;
+    return {
+      ...topic,
+      ...(context && typeof own === 'string' && { context: `${context}\n\n${own}`.trim() }),
+      ...(files.length > 0 && Array.isArray(ownFiles) && { files: [...files, ...(ownFiles as unknown[])] }),
+    };
+  });
+}
+
 /** Repairs the input of `collect_decisions`. */
 export function repairList(schema: Schema, sent: unknown): unknown {
   const input = repair(withDialogFields(schema), sent);
@@ -86,9 +104,9 @@ export function repairList(schema: Schema, sent: unknown): unknown {
   const { decisions: topics } = input;
   if (!Array.isArray(topics) || topics.length > LIMITS.topics || !topics.every(isObject)) return input;
   const takenIds = topics.flatMap(({ id }) => textOf(id) ?? []);
-  const decisions = topics.map((topic) =>
+  const decisions = withShared(topics, sent).map((topic, _index, all) =>
     withoutDialogFields({
-      ...withOptionsRead(withIds(topic, topics, takenIds), 'suggestions', 'value'),
+      ...withOptionsRead(withIds(topic, all, takenIds), 'suggestions', 'value'),
       label: topic.label ?? textOf(topic.header),
     }),
   );

@@ -455,3 +455,37 @@ test('a late cancel does not undo the delivery to another call', async () => {
   await takeBack();
   expect((await ask(PUSH, ONE)).answers).toEqual([]);
 });
+
+test('one who only waits by id is told what was answered after a rewording', async () => {
+  const { ask, wait, say } = office();
+  const { id: listId } = await ask(TIDY, ONE);
+  await say(await ask(PUSH, ONE, { listId }), 'yes');
+  expect((await wait(listId, TWO)).answers).toMatchObject([{ answeredQuestion: 'Force-push to main?' }]);
+});
+
+test("a resend with no title does not take on another asker's", async () => {
+  const { ask, say } = office();
+  const { decisions } = confirm('Drop the tables?');
+  const { id: listId } = await ask({ title: 'Production', decisions }, ONE);
+  await say(await ask({ title: 'Scratch', decisions }, TWO, { listId }), 'yes');
+  expect((await ask({ decisions }, ONE, { listId })).answers).toMatchObject([{ answeredQuestion: 'Drop the tables?' }]);
+});
+
+test('an answer without its topic is refused where another asker has reopened that in other words', async () => {
+  const { ask, person, open } = office();
+  const { id: listId, pending } = await ask(pair('Deploy to staging?', 'Tag it?'), ONE);
+  await setAside(person, pending[0].decisionId);
+  await ask(pair('Deploy to production?', 'Tag it?'), TWO, { listId });
+  const rest = { decisions: [topic('b', 'Tag it?')], listId, initialAnswers: [{ id: 'a', value: 'yes' }] };
+  await expect(ask(rest, ONE)).rejects.toThrow(/reworded "a"/);
+  expect(open()).toContain('Deploy to production?');
+});
+
+test('a context and files for the whole list go to each topic, and are part of its wording', async () => {
+  const { ask, say } = office();
+  const list = (context: string) => ({ ...confirm('Deploy?', { context: 'Now.' }), context, files: ['deploy.sh'] });
+  const first = await ask(list('On staging.'), ONE);
+  expect(first.pending).toMatchObject([{ context: 'On staging.\n\nNow.', files: ['deploy.sh'] }]);
+  await say(first, 'yes');
+  expect((await ask(list('On production.'), ONE)).answers).toEqual([]);
+});

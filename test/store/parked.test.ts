@@ -204,6 +204,11 @@ describe('a permission', () => {
       [YES, NO, 'yes: Yes', 'no-go-ahead: No, go ahead'],
       undefined,
     ],
+    [
+      { options: [{ label: 'Approve', description: 'Only staging.' }, 'Deny'] },
+      [YES, NO, 'approve: Approve', 'deny: Deny'],
+      undefined,
+    ],
     [{ options: ['Allow', 'Deny'], recommendedOption: 'Deny' }, [YES, NO], 'refuse'],
     [
       { options: ['Yes, on staging', 'No, copy it instead'], recommendedOption: 'Yes, on staging' },

@@ -281,6 +281,33 @@ describe('AskUserQuestion', () => {
     expect((await call('collect_decisions', input, { askedBy: 'Claude Code' })).answers).toEqual([]);
   });
 
+  test('passes on what the user said in a pause that the agent leaves, and records a note added in the dialog', async () => {
+    const { person, hook, use, before, after, waiters, open, listOf, answer, project } = await session();
+    const asking = before('t1');
+    await waiters();
+    const { packet } = await answer(open('storage').id, 'redis');
+    await pauseList(person, listOf('checks'));
+    await asking;
+    await changeAnswer(person, { id: packet.id, picks: ['postgres'] });
+    await discussTopic(person, listOf('checks'), open('checks').id, 'CI is slow');
+    const rest = hook(use('PreToolUse', 't2', DIALOG_QUESTIONS.slice(1)));
+    await waiters();
+    await handBack(person, listOf('checks'));
+    const { permissionDecision, additionalContext } = (await rest).json.hookSpecificOutput;
+    expect([permissionDecision, additionalContext]).toEqual([
+      undefined,
+      expect.stringMatching(/"Postgres"[^]*CI is slow/),
+    ]);
+
+    const again = before('t3');
+    await waiters();
+    await answer(open('storage').id, 'redis');
+    await handBack(person, listOf('checks'));
+    await again;
+    await after('t3', { [STORAGE]: 'Redis' }, { annotations: { [STORAGE]: { notes: 'Until March' } } });
+    expect(project.packets('resolved').at(-1)).toMatchObject({ chosen: 'redis', rationale: 'Until March' });
+  });
+
   test('does not claim that an interrupted agent has the result', async () => {
     const { store, before, waiters, open, listOf, answer } = await session();
     const asking = before('t1');

@@ -27,7 +27,7 @@ export async function answerBlock(call: HookCall, caller: Caller): Promise<JsonO
   );
   if (found?.kind !== 'block' || others.length > 0) return undefined;
   const open = (): Promise<string> => askClarification(found.block, caller);
-  const outcome = await waitInPanel(call, caller, { open, resumable: false });
+  const { outcome, unheard } = await waitInPanel(call, caller, { open, resumable: false });
   const reason = outcome && nextMessage(outcome);
-  return reason ? { decision: 'block', reason } : undefined;
+  return reason ? { decision: 'block', reason: [...unheard, reason].join('\n') } : undefined;
 }

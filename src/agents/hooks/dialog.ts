@@ -18,12 +18,22 @@ import { hookCallsIn, INTERRUPTED, release, saveHookCall } from './hookCalls';
 import type { HookCall } from './job';
 import { callOf, waitInPanel, type PanelResult } from './panelWait';
 import { answerText, listOfQuestions, readDialogAnswer, readQuestions, type DialogQuestion } from './questions';
+import { noteLine } from './unheard';
 
 function answerTo({ topic }: DialogQuestion, { answers }: PanelResult): ListAnswer | undefined {
   return answers.find(({ id }) => id === topic.id);
 }
 
-function answered(toolInput: unknown, questions: DialogQuestion[], outcome: PanelResult): JsonObject {
+function beforeTool(output: JsonObject): JsonObject {
+  return { hookSpecificOutput: compact({ hookEventName: 'PreToolUse', ...output }) };
+}
+
+function answered(
+  toolInput: unknown,
+  questions: DialogQuestion[],
+  outcome: PanelResult,
+  remarks: string[],
+): JsonObject {
   const answers = new Map<string, string>();
   const annotations = new Map<string, JsonObject>();
   for (const question of questions) {
@@ -37,26 +47,18 @@ function answered(toolInput: unknown, questions: DialogQuestion[], outcome: Pane
     answers: Object.fromEntries(answers),
     annotations: annotations.size > 0 ? Object.fromEntries(annotations) : undefined,
   });
-  const remarks = remarksOf(questions, outcome);
-  return {
-    hookSpecificOutput: compact({
-      hookEventName: 'PreToolUse',
-      permissionDecision: 'allow',
-      updatedInput,
-      additionalContext: remarks.join('\n') || undefined,
-    }),
-  };
+  return beforeTool({ permissionDecision: 'allow', updatedInput, additionalContext: remarks.join('\n') || undefined });
 }
 
 function remarksOf(questions: DialogQuestion[], { earlierFeedback = [], feedback }: PanelResult): string[] {
   return [...earlierFeedback, ...(feedback ? [feedback] : [])].map(({ topic, text }) => {
     const about = questions.find((question) => question.topic.id === topic)?.text;
-    return `The user's note on ${JSON.stringify(about ?? topic)}, which is not an answer: ${JSON.stringify(text)}`;
+    return noteLine(about ?? topic, text);
   });
 }
 
 /** The tool's own result would tell the model to go ahead, so anything short of a full answer goes back as a refusal. */
-function partlyAnswered(questions: DialogQuestion[], outcome: PanelResult): JsonObject {
+function partlyAnswered(questions: DialogQuestion[], outcome: PanelResult, remarks: string[]): JsonObject {
   const standing = (question: DialogQuestion): string => {
     const answer = answerTo(question, outcome);
     const open = outcome.pending.find(({ id }) => id === question.topic.id);
@@ -71,20 +73,19 @@ function partlyAnswered(questions: DialogQuestion[], outcome: PanelResult): Json
       'If they answer in chat instead, pass that to resolve_decision.'
     : 'Act on the answers that were given, and on no others. Do not ask the closed questions again.';
   const heading = outcome.paused ? 'The user paused in the Decision Panel.' : 'Not every question got an answer.';
-  return toolDenial(
-    [`Nothing failed. ${heading}`, ...questions.map(standing), ...remarksOf(questions, outcome), advice].join('\n'),
-  );
+  return toolDenial([`Nothing failed. ${heading}`, ...questions.map(standing), ...remarks, advice].join('\n'));
 }
 
 export async function askInPanel(call: HookCall, caller: Caller): Promise<JsonObject | undefined> {
   const questions = readQuestions(call.event.tool_input);
   const list = listOfQuestions(questions);
   const open = async (): Promise<string> => (await askList(list, caller, 'dialog')).id;
-  const outcome = await waitInPanel(call, caller, { open, resumable: true });
-  if (!outcome) return undefined;
+  const { outcome, unheard } = await waitInPanel(call, caller, { open, resumable: true });
+  if (!outcome) return unheard.length > 0 ? beforeTool({ additionalContext: unheard.join('\n') }) : undefined;
+  const remarks = [...unheard, ...remarksOf(questions, outcome)];
   return questions.every((question) => answerTo(question, outcome) !== undefined)
-    ? answered(call.event.tool_input, questions, outcome)
-    : partlyAnswered(questions, outcome);
+    ? answered(call.event.tool_input, questions, outcome, remarks)
+    : partlyAnswered(questions, outcome, remarks);
 }
 
 /**
@@ -117,7 +118,8 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
       const packets = inPanel?.topics.flatMap((other) => (other.id === id && other.packet) || []);
       const shown = packets?.find((packet) => wordingOf(packet) === sentWording(topic, undefined));
       const earlier = shown && shown.state !== 'open' ? latestVersion(transaction, shown) : undefined;
-      if (!answer || (earlier && isRecordedChoice(earlier, answer.choice))) continue;
+      const addsNoNote = ['', earlier?.answer?.rationale].includes(answer?.notes.trim());
+      if (!answer || (earlier && isRecordedChoice(earlier, answer.choice) && addsNoNote)) continue;
       const collection = { id: listId, topic: id, label, position: index + 1, size: topics.length };
       const packet = opened(mintId('D'), { ...question, collection, askedBy, supersedes: earlier?.id }, by.at);
       answerOpen(transaction, transaction.putPacket(packet, 'pending'), answer.choice, answer.notes, by);

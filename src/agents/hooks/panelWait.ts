@@ -17,6 +17,7 @@ import { textOf } from '../../util/lenient';
 import { ownedName } from '../../util/processes';
 import { hookCallsIn, INTERRUPTED, release, saveHookCall, withdrawAbandoned, type HookCallRecord } from './hookCalls';
 import type { HookCall } from './job';
+import { noteLines, unheardIn } from './unheard';
 
 const CHECK_MS = 500;
 /** A window that reloads is away for a few seconds. */
@@ -61,11 +62,21 @@ function pausedIn(files: Files, { session }: HookCallRecord): HookCallRecord[] {
   return hookCallsIn(files).filter((entry) => entry.state === 'paused' && entry.session === session);
 }
 
-/** A session that asks again has moved on from its pauses, unless it now waits for the very same list. */
-function takeUp(transaction: Transaction, entry: HookCallRecord, at: string): void {
+/** A session that asks again has moved on from its pauses, unless it now waits for the very same list. Returns what it missed there. */
+function takeUp(transaction: Transaction, entry: HookCallRecord, at: string): string[] {
   const paused = pausedIn(transaction, entry);
+  const left = paused.flatMap(({ list = '' }) => (list !== entry.list && findList(transaction, list)) || []);
+  const unheard = left.flatMap((list) => unheardIn(withLatestAnswers(transaction, list)));
   saveHookCall(transaction, { list: paused.at(-1)?.list, ...entry });
   for (const earlier of paused) release(transaction, earlier, 'The agent moved on after a pause.', at);
+  return unheard;
+}
+
+interface Waited {
+  /** Absent if the terminal is to ask instead. Nothing is then left open. */
+  outcome?: PanelResult;
+  /** What the user has said beside that, as sentences for the agent. */
+  unheard: string[];
 }
 
 interface Wait {
@@ -102,8 +113,7 @@ function withOwnAnswers(result: PanelResult): PanelResult {
   return { ...result, answers: result.answers.filter(({ answeredQuestion }) => answeredQuestion === undefined) };
 }
 
-/** Undefined if the terminal is to ask instead. Nothing is then left open. */
-export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): Promise<PanelResult | undefined> {
+export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): Promise<Waited> {
   const { store } = caller;
   const parent = process.ppid;
   const unasked: HookCallRecord = {
@@ -112,15 +122,15 @@ export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): P
     state: 'released',
   };
   if (!(await editorIsOpen(store))) {
-    if (pausedIn(store.peek(), unasked).length > 0)
-      await store.write((transaction) => takeUp(transaction, unasked, store.now()));
+    const wasPaused = pausedIn(store.peek(), unasked).length > 0;
+    const unheard = wasPaused ? await store.write((transaction) => takeUp(transaction, unasked, store.now())) : [];
     await withdrawAbandoned(caller);
-    return undefined;
+    return { unheard };
   }
   const watch = watchBothSides(store, parent);
   const list = await wait.open();
   const entry: HookCallRecord = { ...unasked, list, state: 'waiting', owner: ownedName() };
-  await store.write((transaction) => takeUp(transaction, entry, store.now()));
+  const unheard = await store.write((transaction) => takeUp(transaction, entry, store.now()));
   await withdrawAbandoned(caller);
 
   const until = ({ record }: ListState): boolean => record.handedBack === true;
@@ -140,6 +150,9 @@ export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): P
     if (outcome && (wait.resumable || !outcome.paused))
       saveHookCall(transaction, { ...entry, state: outcome.paused ? 'paused' : 'settled' });
     else release(transaction, entry, interrupted ? INTERRUPTED : TO_TERMINAL, store.now());
-    return outcome && withOwnAnswers(outcome);
+    if (outcome) return { outcome: withOwnAnswers(outcome), unheard };
+    const left = interrupted ? undefined : findList(transaction, list);
+    const notes = [...(waited.earlierFeedback ?? []), ...(waited.feedback ? [waited.feedback] : [])];
+    return { unheard: left ? [...unheard, ...noteLines(left, notes)] : [] };
   });
 }

@@ -17,7 +17,7 @@ import { compact } from '../../util/json';
 import { quote } from '../../util/text';
 import { askerOfCall } from '../asker';
 import { signatureOf, type Caller } from '../operation';
-import { entryOf, withAmbiguous } from './askers';
+import { entryOf, withAmbiguous, wordedOtherwise } from './askers';
 import { unheardChanges } from './changes';
 import { ListMerge, type Merged } from './merge';
 import { Recogniser } from './recognise';
@@ -73,7 +73,9 @@ function findOrStart(transaction: Transaction, sent: SentList, at: string): Foun
   const repeated = same ? undefined : recogniser.repeatedPart();
   // A dialog or a block is only ever waited for by the call that worded it.
   const others = sent.origin ? [] : recogniser.earlierRecords().filter(({ id }) => id !== same?.record.id);
-  for (const record of others) saveList(transaction, withAmbiguous(record, recogniser.wordings));
+  for (const record of others)
+    if (wordedOtherwise(record, recogniser.wordings).length > 0)
+      saveList(transaction, { ...withAmbiguous(record, recogniser.wordings), recognised: true });
   finishExpired(transaction, Date.parse(at));
   if (!same) return { list: newList(sent, at, repeated), similar: recogniser.similarList()?.record.id };
   const found = withLatestAnswers(transaction, requireList(transaction, same.record.id));

@@ -7,9 +7,9 @@ import { isSameAsker, type Asker } from '../asker';
 const MOST_ASKERS = 16;
 
 /** A record that names no asker was sent with no session. */
-export function askersOf({ askers, askedBy, topics, pause }: ListRecord): ListAsker[] {
+export function askersOf({ askers, askedBy, title, topics, pause }: ListRecord): ListAsker[] {
   const wordings = topics.map(({ id, wording }) => ({ id, wording }));
-  return askers ?? [compact({ name: askedBy, wordings, told: pause?.delivered ? 'paused' : undefined })];
+  return askers ?? [compact({ name: askedBy, title, wordings, told: pause?.delivered ? 'paused' : undefined })];
 }
 
 function isItself(entry: ListAsker, { name, session }: Asker): boolean {
@@ -32,17 +32,10 @@ export function withEntry(record: ListRecord, entry: ListAsker): ListRecord {
   return { ...record, askers: [...others, compact(entry)].slice(-MOST_ASKERS) };
 }
 
-/** Undefined for one who never sent the list, and so follows it as it is. */
-export function wordingsOf(record: ListRecord, asker: Asker): OwnWording[] | undefined {
+/** What the asker last sent. Undefined for one who never sent the list, and so follows it as it is. */
+export function lastSentBy(record: ListRecord, asker: Asker): ListAsker | undefined {
   const askers = askersOf(record);
-  const entry = askers.find((own) => isItself(own, asker)) ?? askers.findLast((own) => isSameAsker(own, asker));
-  return entry?.wordings;
-}
-
-/** Whether another call has put other words in the place of this asker's. */
-export function wasRewordedFor(record: ListRecord, asker: Asker, topicId: string): boolean {
-  const own = wordingsOf(record, asker)?.find(({ id }) => id === topicId);
-  return own !== undefined && record.topics.some(({ id, wording }) => id === topicId && wording !== own.wording);
+  return askers.find((own) => isItself(own, asker)) ?? askers.findLast((own) => isSameAsker(own, asker));
 }
 
 /** Whether the caller's own session sent the list. */
@@ -50,30 +43,33 @@ export function isSessionOf(record: ListRecord, asker: Asker): boolean {
   return asker.session !== undefined && askersOf(record).some((entry) => isItself(entry, asker));
 }
 
-/** Whether the caller has sent the list, and by the topic's id can mean only the words that it has now. */
-export function knowsWording(record: ListRecord, asker: Asker, topicId: string): boolean {
-  const hasSent = askersOf(record).some((entry) => isItself(entry, asker));
-  return hasSent && !record.ambiguous?.includes(topicId);
-}
-
-/** Whether nobody else can hold the list's id: no other asker has sent it, and no subagent has been matched to it. */
+/** Whether the caller alone has sent the list, and after its first call always by id. It then knows every rewording. */
 export function isSoleHolder(record: ListRecord, asker: Asker): boolean {
   return !record.recognised && askersOf(record).every((entry) => isItself(entry, asker));
 }
 
+/** The topics by whose id the caller may mean other words than they have now. */
+export function topicsInDoubt(record: ListRecord, asker: Asker): string[] {
+  return isSoleHolder(record, asker) ? [] : (record.ambiguous ?? []);
+}
+
+/** The ids of the topics that these wordings are not. */
+export function wordedOtherwise({ topics }: ListRecord, wordings: readonly OwnWording[]): string[] {
+  return topics
+    .filter(({ id, wording }) => wordings.some((own) => own.id === id && own.wording !== wording))
+    .map(({ id }) => id);
+}
+
 /** The record once these wordings have been sent, to this list or to one like it. */
 export function withAmbiguous(record: ListRecord, sent: readonly OwnWording[]): ListRecord {
-  const differing = record.topics.filter(({ id, wording }) =>
-    sent.some((own) => own.id === id && own.wording !== wording),
-  );
-  const ambiguous = [...new Set([...(record.ambiguous ?? []), ...differing.map(({ id }) => id)])];
+  const ambiguous = [...new Set([...(record.ambiguous ?? []), ...wordedOtherwise(record, sent)])];
   return ambiguous.length > 0 ? { ...record, ambiguous } : record;
 }
 
 /** The list for one call: in the words that it sent, else in its asker's, and then in doubt where others were sent too. */
 export function listFor(list: ListState, asker: Asker, sent: readonly OwnWording[] = []): ListState {
-  const { record, topics } = asAsked(list, [...sent, ...(wordingsOf(list.record, asker) ?? [])]);
-  const inDoubt = new Set(record.ambiguous);
+  const { record, topics } = asAsked(list, [...sent, ...(lastSentBy(list.record, asker)?.wordings ?? [])]);
+  const inDoubt = new Set(topicsInDoubt(record, asker));
   for (const { id } of sent) inDoubt.delete(id);
   return { record, topics: topics.map((topic) => ({ ...topic, inDoubt: inDoubt.has(topic.id) })) };
 }

@@ -8,7 +8,7 @@ import { entryOf, withEntry } from './askers';
 
 function withNews(record: ListRecord, asker: Asker, { told, heard }: Partial<ListAsker> = {}): ListRecord {
   const entry = !asPacketId(record.id) && entryOf(record, asker);
-  return entry ? withEntry(record, { ...asker, wordings: entry.wordings, told, heard }) : record;
+  return entry ? withEntry(record, { ...asker, title: entry.title, wordings: entry.wordings, told, heard }) : record;
 }
 
 export function withDelivered(record: ListRecord, decisionIds: string[]): ListRecord {

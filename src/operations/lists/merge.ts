@@ -12,7 +12,7 @@ import {
   type TopicRecord,
   type TopicState,
 } from '../../core/list';
-import { wasReworded, type Packet } from '../../core/packet';
+import type { Packet } from '../../core/packet';
 import { wordingOf, type NewQuestion } from '../../core/question';
 import { opened, reworded, type Signature } from '../../core/transitions';
 import { requirePacket } from '../../store/packets';
@@ -21,7 +21,7 @@ import { invalid, tooLarge } from '../../util/errors';
 import { compact } from '../../util/json';
 import { quote } from '../../util/text';
 import { answerOpen } from '../closing';
-import { entryOf, isSoleHolder, knowsWording, withAmbiguous, withEntry, wordingsOf } from './askers';
+import { entryOf, lastSentBy, topicsInDoubt, withAmbiguous, withEntry } from './askers';
 import { repeatsReplaced } from './changes';
 import { sentWording, type SentList } from './topics';
 
@@ -57,7 +57,8 @@ export class ListMerge {
     const { asker } = this.sent;
     const order = this.order();
     for (const { id } of entries) this.requireAnswerable(id);
-    const title = this.sent.title ?? record.title;
+    const before = lastSentBy(record, asker);
+    const title = this.sent.title ?? (before ?? record).title;
 
     const topics = order.map((id, index): TopicRecord => {
       const topic = this.sent.topics.find((candidate) => candidate.id === id);
@@ -76,11 +77,10 @@ export class ListMerge {
     });
 
     // A topic that this call leaves out still means what its asker last said of it.
-    const earlier = wordingsOf(record, asker)?.filter(({ id }) => !this.isSent(id));
+    const earlier = before?.wordings.filter(({ id }) => !this.isSent(id));
     const wordings = topics.map(({ id, wording }) => earlier?.find((own) => own.id === id) ?? { id, wording });
-    const marked = isSoleHolder(record, asker) ? record : withAmbiguous(record, topics);
     const merged = compact({
-      ...withEntry(marked, { ...asker, wordings, heard: entryOf(record, asker)?.heard }),
+      ...withEntry(withAmbiguous(record, topics), { ...asker, title, wordings, heard: entryOf(record, asker)?.heard }),
       title: this.coversAllOpen() ? title : record.title,
       topics,
       offers: this.offers,
@@ -118,8 +118,7 @@ export class ListMerge {
       throw invalid(
         `initialAnswers: ${quote(id)} is not a topic of this list. Send the whole list, and each answer under its topic's id.`,
       );
-    const packet = this.known.get(id)?.packet;
-    if (packet?.state === 'open' && wasReworded(packet) && !knowsWording(this.list.record, this.sent.asker, id))
+    if (!this.known.get(id)?.packet?.answer && topicsInDoubt(this.list.record, this.sent.asker).includes(id))
       throw invalid(`initialAnswers: a call has reworded ${quote(id)}. Send the topic with its answer.`);
   }
 

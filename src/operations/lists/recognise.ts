@@ -13,7 +13,7 @@ import {
 import { wordingOf } from '../../core/question';
 import type { Files } from '../../store/files';
 import { activeLists, lastFinished, listStateOf, withLatestAnswers } from '../../store/lists';
-import { entryOf, wasRewordedFor } from './askers';
+import { entryOf, wordedOtherwise } from './askers';
 import { repeatsReplaced, undoesUnheard } from './changes';
 import { sentWording, type SentList, type SentTopic } from './topics';
 
@@ -94,9 +94,10 @@ export class Recogniser {
 
   /** Whether the asker was told to send the list again. A dialog or a block has no title to know a rewording by. */
   private expectsResume({ record }: ListState): boolean {
-    const { asker, origin, topics } = this.sent;
-    if (origin || topics.some(({ id }) => wasRewordedFor(record, asker, id))) return false;
-    const told = entryOf(record, asker)?.told;
+    const { asker, origin } = this.sent;
+    const { told, wordings = [] } = entryOf(record, asker) ?? {};
+    // Where another asker has reworded the list since, it is that asker's question that would be replaced.
+    if (origin || wordedOtherwise(record, wordings).length > 0) return false;
     return told === 'paused' || (told === 'unavailable' && this.bringsAnswers());
   }
 

@@ -8,7 +8,7 @@ import { invalid } from '../../util/errors';
 import { compact } from '../../util/json';
 import { quote } from '../../util/text';
 import type { Asker } from '../asker';
-import { isSessionOf, knowsWording } from './askers';
+import { isSessionOf, isSoleHolder } from './askers';
 import { withDelivered } from './delivery';
 
 /** An id says nothing of the words that the user answered. */
@@ -16,7 +16,7 @@ export function requireKnownWording(transaction: Transaction, packet: Packet, as
   const { id, title, collection } = packet;
   if (!collection || !wasReworded(packet)) return;
   const record = findList(transaction, collection.id)?.record;
-  if (record && knowsWording(record, asker, collection.topic)) return;
+  if (record && isSoleHolder(record, asker)) return;
   throw invalid(
     `${id} was reworded, and last asked ${quote(title)}. Send the question that the user answered to collect_decisions, ` +
       `with their answer in initialAnswers. If it is this one, add listId "${collection.id}".`,

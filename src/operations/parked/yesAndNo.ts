@@ -30,13 +30,18 @@ function underKey(option: Option, fixed: Option): Option {
   return { ...option, key: fixed.key, label: slug(option.label) === fixed.key ? fixed.label : option.label };
 }
 
+/** Beside another yes, whatever an option says of itself may be what narrows it. */
+function mayBeNarrowed({ description }: Option, hasRival: boolean): boolean {
+  return description !== undefined && (hasRival || OFFERS_ANOTHER_WAY.test(description));
+}
+
 /** To "May I run the tests and the build?", that is "Yes" and "Yes, run them", but not "Yes, run the tests". */
-function grantsAll(question: string, { label, description }: Option, hasRival: boolean): boolean {
+function grantsAll(question: string, option: Option, hasRival: boolean): boolean {
+  const { label } = option;
   const [asked = [], said = []] = [question, label].map((text) =>
     wordsIn(text).filter((word) => !FILLERS.includes(word)),
   );
-  // Beside another yes, whatever an option says of itself may be what narrows it.
-  if (description !== undefined && (hasRival || OFFERS_ANOTHER_WAY.test(description))) return false;
+  if (mayBeNarrowed(option, hasRival)) return false;
   const refersBack = said.length === 1 && said[0] === asked[0] && PRONOUNS.includes(wordsIn(label).at(-1) ?? '');
   return said.length === 0 || said.join() === asked.join() || (refersBack && !hasRival);
 }
@@ -68,7 +73,7 @@ export function plainAnswers(question: string, options: Option[], values: (strin
   const verb = (form: RegExp): Option | undefined =>
     unkeyed.find(({ label }) => form.test(label) && !wordsIn(label).every((word) => asked.has(word)));
   const [allows, refuses] = [yes ?? verb(YES_VERB), no ?? verb(NO_VERB)];
-  if (allows && refuses) {
+  if (allows && refuses && (yes || !mayBeNarrowed(allows, options.length > 2))) {
     if (!yes) plain.set(allows, { ...allows, ...ALLOW });
     if (!no) plain.set(refuses, { ...refuses, ...REFUSE });
   }
