@@ -6,7 +6,7 @@ import type { StartupGate } from './startupGate';
 /** What the other parts of the editor can ask of the panel. */
 export interface PanelControl {
   /** Brings the panel up, on a list or a decision if one is named. A closed decision opens ready to be changed. */
-  reveal(target?: { project: Project; id: string }): Promise<void>;
+  reveal(target?: { project: Project; id: string; toChange?: boolean }): Promise<void>;
   /** The topic that the panel shows, or would show if it were open. */
   inHand(): TopicInHand | undefined;
 }

@@ -110,8 +110,8 @@ export class Inbox {
     });
   }
 
-  /** Takes up a list or a decision by its id. A closed decision is ready to be changed. */
-  show(project: Project, id: string): Promise<void> {
+  /** Takes up a list or a decision by its id. With `toChange`, a closed one opens as a form. */
+  show(project: Project, id: string, toChange: boolean = false): Promise<void> {
     void this.refresh();
     return this.perform(async () => {
       const list = await this.find(keyOf(project.root, id));
@@ -119,7 +119,7 @@ export class Inbox {
       // A later packet may stand for its topic by now.
       const packet = asPacketId(id) ? findPacket(project.store.peek(), id)?.value : undefined;
       const topic = packet && list.topics.find((each) => each.id === (packet.collection?.topic ?? packet.id));
-      return this.take(list, topic?.id, topic && topic.state !== 'open');
+      return this.take(list, topic?.id, toChange && topic && topic.state !== 'open');
     });
   }
 

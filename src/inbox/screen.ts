@@ -13,6 +13,7 @@ export const QUIET_MS = 600;
 const DOUBLED_MS = 300;
 export const JUST_CHANGED = 'The question has just changed. Read it, then confirm.';
 const KEYS_REFUSED = 'The keys that you typed ahead were not used. Check what is selected, then go on.';
+const WORDS_LOST = 'What you typed was not used. Type it again, or press Enter again to confirm what is selected.';
 const STILL_SAVING = 'Your last step is still being saved.';
 
 /** These record what is on screen, which therefore stands still until they are done. */
@@ -43,6 +44,8 @@ export class Screen<View extends InboxView<Shown>> {
   /** The serials of the requests whose outcome has yet to come. */
   private readonly unanswered: Set<number> = new Set();
   private readonly failure: UnreadFailure = new UnreadFailure();
+  /** Typed words were refused, so the Enter that ends them, however late, is not for the default. */
+  private lostWords: boolean = false;
   private lastKeyAt: number = -Infinity;
   private lastEnterAt: number = -Infinity;
   private doubledUntil: number = -Infinity;
@@ -109,9 +112,15 @@ export class Screen<View extends InboxView<Shown>> {
     if (this.refusal && this.isRefusing(key.at)) {
       this.refusal.until = key.at + QUIET_MS;
       if (isEnter || (key.text !== undefined && !(isBox(focus) && this.refusal.mayWriteOn))) {
+        this.noteRefused(key);
         this.explain(this.refusal.reason);
         return true;
       }
+    }
+    if (isEnter && this.lostWords) {
+      this.lostWords = false;
+      this.explain(WORDS_LOST);
+      return true;
     }
     if (isEnter && key.at < this.doubledUntil) {
       this.explain(JUST_CHANGED);
@@ -126,6 +135,7 @@ export class Screen<View extends InboxView<Shown>> {
   /** A click is aimed, so what follows it is meant for what is on screen. */
   noteClick(): void {
     this.refusal = this.digits = undefined;
+    this.lostWords = false;
   }
 
   explain(reason: string): void {
@@ -140,6 +150,7 @@ export class Screen<View extends InboxView<Shown>> {
     const draft = fields.picks ? { ...fields, wording: list.topic.wording } : fields;
     const edit = { type: 'edit', serial: ++this.serial, list: list.key, id: list.topic.decisionId, draft } as const;
     this.edits.push(edit);
+    this.lostWords = false;
     this.digits = undefined;
     this.failure.dropIfShownBy(this.device.now() - QUIET_MS);
     this.device.send(edit);
@@ -265,7 +276,12 @@ export class Screen<View extends InboxView<Shown>> {
     }
   }
 
+  private noteRefused({ name, text = '' }: Key): void {
+    this.lostWords = name !== 'Enter' && (this.lostWords || /\p{L}/u.test(text));
+  }
+
   private refuseTypedAhead(): void {
+    for (const { key } of this.typedAhead) this.noteRefused(key);
     this.typedAhead = [];
     this.refusal = { until: this.device.now() + QUIET_MS, reason: KEYS_REFUSED };
     this.explain(KEYS_REFUSED);

@@ -69,6 +69,7 @@ export function presenceOf(list: InboxList): string {
   if (record.origin === 'collect') return isComplete(list) ? 'Ready to copy' : 'Collected by you';
   if (isComplete(list)) {
     if (wasReceived(list)) return `${oneLine(record.receiver?.name ?? asker ?? 'The agent', 40)} has the result`;
+    if (list.topics.every(({ state }) => state !== 'answered')) return 'Closed without an answer';
     return waiter ? `Saved for ${asker ?? 'the agent'}` : 'Saved. Nobody is waiting for it';
   }
   if (waiter) return [`${asker ?? 'An agent'} is waiting`, age].filter(Boolean).join(' · ');

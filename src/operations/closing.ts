@@ -75,7 +75,7 @@ export function withdrawOpen(
 }
 
 /** Two answers that both replace one decision would leave nobody knowing which stands. */
-function requireNotReplaced(transaction: Transaction, id: string): void {
+export function requireNotReplaced(transaction: Transaction, id: string): void {
   const successor = standingChange(linksIn(transaction), id);
   if (!successor) return;
   const message = `${id} was already replaced by ${successor.id}: ${quote(successor.answer?.label ?? '')}. Change that one instead.`;

@@ -342,6 +342,22 @@ test('a typed "yes" answers only the question that was asked directly before it'
   expect(project.packets('resolved')).toMatchObject([{ title: 'Drop the old table?', chosen: 'no' }]);
 });
 
+test('a typed option answers no other thread after a failed reply, and no option by its hidden key', async ({
+  openEditor,
+  project,
+}) => {
+  const chat = await Chat.open(await openEditor());
+  await chat.send('@decisions /clarify Export it', clarifyBlock('Include a header row?', ['Yes', 'No']));
+  await chat.send('@decisions /clarify Tidy up', clarifyBlock('Drop the old tables?', ['Yes', 'No']));
+  // With nothing scripted, the model's reply to the click fails.
+  await chat.pressEarlier('header row', 'Yes');
+  await expect.poll(async () => (await chat.requests()).length).toBe(3);
+  await chat.send('@decisions Yes', clarifyBlock('Which language?', ['C++', 'Rust']));
+  await chat.send('@decisions C', 'Plain C, then.');
+  await expect(chat.response).toContainText('Still open');
+  expect(project.packets('resolved').map(({ title }) => title)).toEqual(['Include a header row?']);
+});
+
 test('/collect makes a list that only the user answers, and the answers can be copied', async ({
   openEditor,
   project,

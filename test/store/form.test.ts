@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { copyAnswers } from '../../src/inbox/collected';
+import { changeAnswer } from '../../src/operations/actions/answers';
 import { askList } from '../../src/operations/lists/ask';
 import { digestOfJson } from '../../src/util/digest';
 import { desk } from '../support/desk';
@@ -260,7 +261,7 @@ describe('a default and a choice', () => {
     page.type('mine');
     await read();
     const other = inboxOn(store);
-    await other.inbox.show(other.inbox.around.projects()[0], asked.pending[0].decisionId);
+    await other.inbox.show(other.inbox.around.projects()[0], asked.pending[0].decisionId, true);
     await other.send('confirm', { changing: true, picks: ['two'], rationale: '' });
     await read();
     expect([page.topic?.outcome, page.selected]).toEqual(['two', ['mine']]);
@@ -556,4 +557,41 @@ test('a collected list offers its answers to copy, and claims no agent', async (
   await read();
   expect(clipboard).toContain('2. Where should carts be stored?\n   Redis');
   expect(view().list?.presence).not.toContain('has the result');
+});
+
+test('the Enter that ends refused words confirms nothing, however late it comes', async () => {
+  const { page, reword, settle, read, recorded } = await showing();
+  await reword('a', { context: 'On production.' });
+  await settle();
+  page.type('not there');
+  await read();
+  page.press('Enter');
+  await read();
+  expect([recorded(), page.screen.hint]).toEqual([{}, expect.stringContaining('was not used')]);
+  page.press('Enter');
+  await read();
+  expect(recorded()).toEqual({ a: 'one' });
+});
+
+test('an old notification shows a withdrawn question as withdrawn, and Enter grants nothing', async () => {
+  const { page, inbox, call, read, view, recorded } = await showing(null);
+  const { id } = await call('ask_decision', { kind: 'permission', question: 'May I?', recommendation: 'Yes.' });
+  await call('withdraw_decision', { id, reason: 'Wrong database' });
+  await inbox.show(inbox.around.projects()[0], id);
+  await read();
+  expect(view().list).toMatchObject({
+    presence: 'Closed without an answer',
+    topic: { outcome: 'Withdrawn: Wrong database' },
+  });
+  page.press('Enter');
+  await read();
+  expect(recorded()).toEqual({});
+});
+
+test('confirming an answer that was replaced elsewhere is refused, and not called saved', async () => {
+  const { call, answer, person } = desk();
+  const { id } = await call('create_decision', { title: 'Tabs?', options: ['yes', 'no'] });
+  await answer(id, 'yes');
+  await changeAnswer(person, { id, picks: ['no'] });
+  await expect(changeAnswer(person, { id, picks: ['yes'] })).rejects.toMatchObject({ outcome: { chosen: 'no' } });
 });

@@ -38,11 +38,12 @@ export function AnswerForm({ list, topic, trusted }: Props): VNode {
   const isApproval = topic.kind === 'approval';
   return (
     <>
-      {topic.status === 'answered' && (
+      {topic.status !== 'open' && (
         <p class="muted small with-icon">
           <Icon name="edit" />
           <span>
-            Changing the answer on record: <bdi>{topic.outcome}</bdi>
+            {topic.status === 'answered' ? 'Changing the answer on record: ' : 'Answering a closed question. '}
+            <bdi>{topic.outcome}</bdi>
           </span>
         </p>
       )}

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type * as vscode from 'vscode';
 import { ClarifyParser, type ClarifyBlock, type Segment } from '../../core/clarify';
-import { findOption } from '../../core/option';
+import type { Option } from '../../core/option';
 import type { Packet } from '../../core/packet';
 import { wordingOf } from '../../core/question';
 import { continueList } from '../../operations/actions/lists';
@@ -15,7 +15,7 @@ import { runOperation } from '../../operations/run';
 import { withdrawDecision } from '../../operations/withdrawDecision';
 import { requireList } from '../../store/lists';
 import { invalid } from '../../util/errors';
-import { escapeMarkdown } from '../../util/text';
+import { escapeMarkdown, sameText } from '../../util/text';
 import { requireTrust } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
@@ -38,6 +38,12 @@ function replyMessage(reply: string, packet: Packet): string {
   return `${MENTION} ${withReference(reply, packet)}`;
 }
 
+/** By its label alone: the user has not seen its key, which for "C++" is "c". */
+function optionShownAs({ options }: Packet, text: string): Option | undefined {
+  const alike = options.filter(({ label }) => sameText(label, text));
+  return alike.length === 1 ? alike[0] : alike.find(({ label }) => label === text);
+}
+
 /** The user's words, with whatever the record adds to them. */
 function messageWith(
   text: string,
@@ -47,7 +53,7 @@ function messageWith(
 ): string {
   const { wording: shown, answers: known = {} } = thread ?? {};
   const changed = Object.entries(answers).filter(([id, line]) => id in known && known[id] !== line);
-  const unrecorded = packet?.state === 'open' && findOption(packet.options, text);
+  const unrecorded = packet?.state === 'open' && optionShownAs(packet, text);
   const answer = packet?.answer;
   const reworded = answer && shown !== undefined && shown !== wordingOf(packet);
   const notes = [
@@ -130,7 +136,7 @@ export class Clarifier implements vscode.Disposable {
     if (!before?.asked) return;
     const packet = await standingPacket(asker.store, before.decisionId);
     if (packet?.state !== 'open' || before.wording !== wordingOf(packet) || !fitsInChat(packet)) return;
-    const option = findOption(packet.options, text);
+    const option = optionShownAs(packet, text);
     if (!option) return;
     this.stopWaiting(packet);
     await runOperation(resolveDecision, { id: packet.id, chosen: option.key }, asker);

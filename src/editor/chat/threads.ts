@@ -43,6 +43,13 @@ function threadOf(turn: History[number] | undefined): Thread | undefined {
   return turn && 'result' in turn ? (turn.result.metadata?.thread as Thread | undefined) : undefined;
 }
 
+function threadAsking(threads: Exchange[][], tag: string | undefined): Exchange[] | undefined {
+  return threads.findLast((exchanges) => {
+    const thread = latestThread(exchanges);
+    return thread?.command === 'clarify' && tagOf(thread.decisionId ?? '') === tag;
+  });
+}
+
 /** The exchanges of each thread. The one that was last written in comes last. */
 function threadsIn(history: History): Exchange[][] {
   let threads: Exchange[][] = [];
@@ -50,9 +57,15 @@ function threadsIn(history: History): Exchange[][] {
     if (!('prompt' in turn)) continue;
     const exchange = { prompt: promptOf(turn), thread: threadOf(history[index + 1]) };
     const id = exchange.thread?.id;
-    // It may have been refused as another chat's answer.
-    if (!exchange.thread && !turn.command && readReference(exchange.prompt).tag !== undefined) continue;
-    const named = id === undefined ? undefined : threads.find((other) => latestThread(other)?.id === id);
+    const tag = exchange.thread || turn.command ? undefined : readReference(exchange.prompt).tag;
+    const named =
+      id === undefined ? threadAsking(threads, tag) : threads.find((other) => latestThread(other)?.id === id);
+    // It was refused as another chat's answer. What is typed next no longer directly follows a question.
+    if (tag !== undefined && !named) {
+      const last = threads.at(-1)?.at(-1);
+      if (last?.thread) last.thread = { ...last.thread, asked: false };
+      continue;
+    }
     const own = turn.command ? [] : (named ?? threads.at(-1) ?? []);
     threads = [...threads.filter((other) => other !== own), [...own, exchange]];
   }
@@ -65,10 +78,7 @@ export function exchangesBefore(request: vscode.ChatRequest, history: History): 
   const threads = threadsIn(history);
   const { tag } = readReference(promptOf(request));
   if (tag === undefined) return threads.at(-1) ?? [];
-  const named = threads.findLast((exchanges) => {
-    const thread = latestThread(exchanges);
-    return thread?.command === 'clarify' && tagOf(thread.decisionId ?? '') === tag;
-  });
+  const named = threadAsking(threads, tag);
   if (!named)
     throw invalid(
       'This chat is not waiting for that question. What you gave is on record: write in the chat that asked it to go on.',

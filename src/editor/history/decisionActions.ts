@@ -44,5 +44,5 @@ export async function openJson({ project, packet }: Target): Promise<void> {
 
 export async function changeDecision({ panel }: Services, { project, packet }: Target): Promise<void> {
   requireTrust();
-  await panel.reveal({ project, id: packet.id });
+  await panel.reveal({ project, id: packet.id, toChange: true });
 }

@@ -89,8 +89,8 @@ export class Panel implements PanelControl, vscode.Disposable {
     setImmediate(refresh);
   }
 
-  async reveal(target?: { project: Project; id: string }): Promise<void> {
-    await (target ? this.inbox.show(target.project, target.id) : this.inbox.refresh());
+  async reveal(target?: { project: Project; id: string; toChange?: boolean }): Promise<void> {
+    await (target ? this.inbox.show(target.project, target.id, target.toChange) : this.inbox.refresh());
     // An arrival leaves a summary alone, but whoever asks for the panel wants what is open.
     const { inHand, cursor, queue } = this.inbox.state;
     if (!target && inHand && !needsUser(inHand) && cursor?.topic === undefined && queue.length > 0)
@@ -163,7 +163,9 @@ export class Panel implements PanelControl, vscode.Disposable {
       ...topic,
       contextHtml,
       longContext: context.length > FOLD_CHARACTERS || context.split('\n').length > FOLD_LINES,
-      files: topic.files.filter((file) => !contextHtml.includes(`data-file="${file}`)),
+      files: topic.files.filter(
+        (file) => !['"', ':', '#'].some((end) => contextHtml.includes(`data-file="${file}${end}`)),
+      ),
       precedents: this.precedents.foundFor(topic.decisionId),
     };
   }

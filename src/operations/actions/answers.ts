@@ -15,7 +15,15 @@ import type { Transaction } from '../../store/write/transaction';
 import { invalid } from '../../util/errors';
 import { compact } from '../../util/json';
 import { quote } from '../../util/text';
-import { answerOpen, requireOpen, requireReplaceable, withdrawOpen, writeAnswer, type Answered } from '../closing';
+import {
+  answerOpen,
+  requireNotReplaced,
+  requireOpen,
+  requireReplaceable,
+  withdrawOpen,
+  writeAnswer,
+  type Answered,
+} from '../closing';
 import { signatureOf, type Caller } from '../operation';
 
 /** A packet as the user saw it. */
@@ -89,6 +97,7 @@ export async function changeAnswer(caller: Caller, change: AnswerChange): Promis
         'This answer was changed elsewhere meanwhile. Look at it, and confirm again.',
         outcomeOf(old),
       );
+    requireNotReplaced(transaction, old.id);
     const record = old.collection && findList(transaction, change.listId ?? old.collection.id)?.record;
     const topic = record?.topics.find(({ decisionId }) => decisionId === old.id);
     const rationale = change.rationale ?? '';

@@ -25,8 +25,11 @@ export function historyOf(editor: Editor) {
         )
         .toEqual(labels),
     async pick(command: string, text: string) {
-      await editor.palette(`Decisions: ${command}`);
-      await picks.filter({ hasText: text }).first().click();
+      // The closing palette gives the focus back to a page, which can take it late enough to close the picker.
+      await expect(async () => {
+        await editor.palette(`Decisions: ${command}`);
+        await picks.filter({ hasText: text }).first().click({ timeout: 5000 });
+      }).toPass({ timeout: 30_000 });
     },
     shows: (title: string) => expect(editor.tab.getByRole('heading', { level: 1 })).toHaveText(title),
     notification: (text: string) => editor.page.locator('.notifications-toasts', { hasText: text }),
