@@ -11,6 +11,8 @@ export interface ClarifyBlock {
   question: string;
   /** Without "Other", which only turns typing on. */
   options: string[];
+  /** One for each option, where a model sent any as objects with one. */
+  descriptions?: (string | undefined)[];
   allowsTyping: boolean;
 }
 
@@ -143,7 +145,11 @@ function readBlockFields(fields: unknown): ClarifyBlock {
   const options = [...new Set(labels.filter((label) => !OTHER.test(label)))];
   const allowsTyping = flagOf(fields.open_ended) === true || labels.some((label) => OTHER.test(label));
   if (options.length < 2 && !allowsTyping) throw invalid('has fewer than two options, and "open_ended" is not true');
-  return { question, options, allowsTyping };
+  const objects = listed.filter(isObject);
+  const descriptions = options.map((label) =>
+    textOf(objects.find((option) => textOf(option.label ?? option.value)?.trim() === label)?.description),
+  );
+  return { question, options, allowsTyping, ...(descriptions.some(Boolean) && { descriptions }) };
 }
 
 export function parseClarify(message: string): Segment[] {

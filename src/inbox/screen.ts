@@ -13,11 +13,15 @@ export const QUIET_MS = 600;
 const DOUBLED_MS = 300;
 export const JUST_CHANGED = 'The question has just changed. Read it, then confirm.';
 const KEYS_REFUSED = 'The keys that you typed ahead were not used. Check what is selected, then go on.';
-const WORDS_LOST = 'What you typed was not used. Type it again, or press Enter again to confirm what is selected.';
+const WORDS_LOST = 'What you typed was not used. Check the screen, and press Enter again to go on.';
+const NO_FORM = 'What you typed was not used: nothing here takes text.';
 const STILL_SAVING = 'Your last step is still being saved.';
 
 /** These record what is on screen, which therefore stands still until they are done. */
 const RECORDING = new Set<PanelRequest['type']>(['confirm', 'acceptAll', 'discuss']);
+
+/** These lead to the list's next topic, for which the user may type ahead. */
+const WALKING = new Set<PanelRequest['type'] | undefined>(['confirm', 'setAside', 'step']);
 
 export interface Device {
   send(message: (PanelRequest | Edit) & { serial: number }): void;
@@ -84,8 +88,8 @@ export class Screen<View extends InboxView<Shown>> {
     const meaning = meaningOfEnter(view, this.accepting);
     const changed = meaning !== meantBefore;
     const unasked = meaning !== undefined && (done ? isSurprise(view, done.request, done.from) : changed);
-    if (done && meaning !== undefined && view.list?.key !== done.from.list?.key)
-      this.doubledUntil = this.lastEnterAt + DOUBLED_MS;
+    const walksOn = view.list?.key === done?.from.list?.key && WALKING.has(done?.request.type);
+    if (done && meaning !== undefined && !walksOn) this.doubledUntil = this.lastEnterAt + DOUBLED_MS;
     if (done || changed || JSON.stringify(this.draft) !== draftBefore) {
       this.digits = undefined;
       if (done || !this.isRefusing(now)) this.hint = '';
@@ -108,6 +112,7 @@ export class Screen<View extends InboxView<Shown>> {
     const isEnter = key.name === 'Enter' && key.text === undefined;
     this.lastKeyAt = key.at;
     if (!this.view) return false;
+    if (/^(Tab|Arrow)/.test(key.name) && !this.isRefusing(key.at)) this.lostWords = false;
     if (key.repeat && (isEnter || (key.text === ' ' && !isBox(focus)))) return true;
     if (this.refusal && this.isRefusing(key.at)) {
       this.refusal.until = key.at + QUIET_MS;
@@ -120,6 +125,14 @@ export class Screen<View extends InboxView<Shown>> {
     if (isEnter && this.lostWords) {
       this.lostWords = false;
       this.explain(WORDS_LOST);
+      return true;
+    }
+    // With no form to take them, a Space among words would press a button, and the rest would answer what comes next.
+    const hasForm = this.view.list?.topic?.editing === true && !this.accepting;
+    if (!hasForm && !this.awaited && key.text !== undefined && (key.text.trim() !== '' || this.lostWords)) {
+      this.noteRefused(key);
+      this.refusal = { until: key.at + QUIET_MS, reason: NO_FORM };
+      this.explain(NO_FORM);
       return true;
     }
     if (isEnter && key.at < this.doubledUntil) {
@@ -277,7 +290,7 @@ export class Screen<View extends InboxView<Shown>> {
   }
 
   private noteRefused({ name, text = '' }: Key): void {
-    this.lostWords = name !== 'Enter' && (this.lostWords || /\p{L}/u.test(text));
+    this.lostWords = name !== 'Enter' && (this.lostWords || text.trim() !== '');
   }
 
   private refuseTypedAhead(): void {

@@ -23,7 +23,10 @@ function topicSummary(topic: TopicState, index: number): TopicSummary {
   const { id, state, packet } = topic;
   const fromId = /^([DQ]?-?\d+|-?)$|^D-/i.test(id)
     ? `Question ${index + 1}`
-    : id.replace(/[-_]+/g, ' ').replace(/^./, (first) => first.toUpperCase());
+    : id
+        .replace(/--[0-9a-f]{6}$/, '')
+        .replace(/[-_]+/g, ' ')
+        .replace(/^./, (first) => first.toUpperCase());
   const label = oneLine(packet?.collection?.label ?? fromId, 60);
   const outcome = topicOutcome(topic);
   return {

@@ -7,8 +7,10 @@ import { askList } from './lists/ask';
 import { waitForList } from './lists/wait';
 import { defineOperation, type Caller } from './operation';
 
-function listOfBlock({ question, options, allowsTyping }: ClarifyBlock): CollectInput {
-  const suggestions = optionsFromLabels(options).map(suggestionOf);
+function listOfBlock({ question, options, descriptions, allowsTyping }: ClarifyBlock): CollectInput {
+  const suggestions = optionsFromLabels(options).map((option, index) =>
+    suggestionOf({ ...option, description: descriptions?.[index] }),
+  );
   return {
     decisions: [
       { id: 'clarify', problem: question, suggestions, allowCustom: allowsTyping, category: 'clarification' },

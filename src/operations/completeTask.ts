@@ -3,7 +3,7 @@ import { mintId, requireTaskId } from '../core/ids';
 import type { Packet } from '../core/packet';
 import { refusalAdvice } from '../core/permission';
 import type { NewQuestion } from '../core/question';
-import { APPROVE, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
+import { APPROVE, isClaimed, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
 import { opened, reworded } from '../core/transitions';
 import { releaseClaim, requireReadable, requireTask } from '../store/tasks';
 import type { Transaction } from '../store/write/transaction';
@@ -79,11 +79,11 @@ function reword(transaction: Transaction, request: Packet, summary: string, call
   transaction.putPacket(reworded(request, { ...request, context }, caller.store.now()), request.folder, request);
 }
 
-/** A retry can cross Send back, and its asker then knows nothing of it. */
-function sendBackAdvice({ packets }: TaskState, summary: string): string | undefined {
-  const last = packets.findLast(({ kind, answer }) => kind === 'approval' && answer);
-  return last?.answer?.key === SEND_BACK && last.context === summary
-    ? "The user has sent this very summary back. Unless you have acted on that, first read the task's comments, do so, and send a new summary."
+/** A call can cross Send back, and its asker then knows nothing of it. Whoever took the task since has read of it. */
+function sendBackAdvice(task: TaskState, now: number): string | undefined {
+  const last = task.packets.findLast(({ kind }) => kind === 'approval');
+  return last?.answer?.key === SEND_BACK && !isClaimed(task, now)
+    ? "The user sent the last summary back. Unless you have acted on that, first read the task's comments, do so, and send a new summary."
     : undefined;
 }
 
@@ -122,7 +122,7 @@ export const completeTask = defineOperation({
       else if (before.status !== 'done' && before.approval) reword(transaction, before.approval, input.summary, caller);
       const task = requireTask(transaction, id);
       const result = completionResult(task, input.summary);
-      const advice = [sendBackAdvice(task, input.summary), result.next, refusalAdvice(result.task.comments)];
+      const advice = [sendBackAdvice(before, store.clock()), result.next, refusalAdvice(result.task.comments)];
       return { ...result, next: advice.filter(Boolean).join(' ') };
     });
   },

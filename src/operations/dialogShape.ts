@@ -2,6 +2,7 @@
 // Hooks receive this shape, and models send it to our tools out of habit. What is malformed is left for the validator.
 import { LIMITS } from '../core/limits';
 import { repair } from '../core/repair';
+import { digestOfJson } from '../util/digest';
 import { invalid, tooLarge } from '../util/errors';
 import { compact, isObject, type JsonObject } from '../util/json';
 import { listOf, textOf, textsOf } from '../util/lenient';
@@ -68,12 +69,27 @@ function withOptionsRead(question: JsonObject, optionsField: string, keyField: s
   };
 }
 
+/** An id that hung on a topic's place would name another topic when only some are resent, or in another order. */
+function idOf(topic: JsonObject, topics: JsonObject[]): string {
+  const { header, problem, context, suggestions } = topic;
+  const others = topics.filter((other) => other !== topic);
+  const fromHeader = slug(textOf(header) ?? '');
+  if (fromHeader && others.every((other) => slug(textOf(other.header) ?? '') !== fromHeader)) return fromHeader;
+  const sentence = textOf(problem) ?? '';
+  const words = slug(sentence);
+  const saysAll =
+    context === undefined &&
+    sameText(words.replaceAll('-', ' '), sentence.replace(/\?\s*$/, '')) &&
+    others.every((other) => slug(textOf(other.problem) ?? '') !== words);
+  return saysAll
+    ? words
+    : `${words || 'question'}--${digestOfJson([header, problem, context, suggestions]).slice(0, 6)}`;
+}
+
 /** A caller that sends an id has always got its labels back as values, so only a topic without one gets new keys. */
 function withIds(topic: JsonObject, topics: JsonObject[], takenIds: string[]): JsonObject {
   if (topic.id !== undefined) return topic;
-  // An id that hung on a topic's place would name another topic when only some are resent.
-  const header = topics.some((other) => other !== topic && other.header === topic.header) ? undefined : topic.header;
-  const id = unusedKey(slug(textOf(header) ?? textOf(topic.problem) ?? '') || 'question', takenIds);
+  const id = unusedKey(idOf(topic, topics), takenIds);
   takenIds.push(id);
   const { suggestions = [] } = topic;
   return { ...topic, id, suggestions: isOptions(suggestions) ? withReadableKeys(suggestions) : suggestions };
@@ -113,6 +129,14 @@ export function repairList(schema: Schema, sent: unknown): unknown {
   return withoutDialogFields({ ...input, decisions });
 }
 
+/** `question` stands in for `title`. Sent beside one, it is shown at the start of the context. */
+function withSentence(question: JsonObject, sent: unknown): JsonObject {
+  const { title, context = '' } = question;
+  const sentence = isObject(sent) ? textOf(sent.question) : undefined;
+  if (sentence === undefined || sentence === title || typeof context !== 'string') return question;
+  return { ...question, context: `${sentence}\n\n${context}`.trim() };
+}
+
 /** Repairs the input of `create_decision`. A lone packet has no label, so the header is its category. */
 export function repairDecision(schema: Schema, sent: unknown): unknown {
   const lenient = withDialogFields(schema);
@@ -121,7 +145,7 @@ export function repairDecision(schema: Schema, sent: unknown): unknown {
   const wrapped = outer.options === undefined && repair(record({ questions: list(lenient) }), sent);
   const [inner, ...others] = listOf(isObject(wrapped) ? wrapped.questions : undefined);
   if (others.length > 0) throw invalid('holds several questions, which belong in collect_decisions');
-  const question = { ...outer, ...(isObject(inner) && inner) };
+  const question = withSentence({ ...outer, ...(isObject(inner) && inner) }, sent);
   return withoutDialogFields({
     ...withOptionsRead(question, 'options', 'option_key'),
     category: question.category ?? textOf(question.header),

@@ -489,3 +489,11 @@ test('a context and files for the whole list go to each topic, and are part of i
   await say(first, 'yes');
   expect((await ask(list('On production.'), ONE)).answers).toEqual([]);
 });
+
+test('a changed lone decision does not come back as a topic', async () => {
+  const { ask, call, answer, person } = office();
+  const { id } = await call('create_decision', { title: 'Force-push to main?', options: ['yes', 'no'] }, ONE);
+  await answer(id, 'yes');
+  await changeAnswer(person, { id, picks: ['no'] });
+  expect((await ask(PUSH, ONE, { initialAnswers: [{ id: 'go', value: 'yes' }] })).answers).toEqual([]);
+});

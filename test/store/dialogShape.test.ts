@@ -7,7 +7,7 @@ import { desk } from '../support/desk';
 
 const [STORAGE, CHECKS] = DIALOG_QUESTIONS as [any, any];
 const REGION = { question: 'Which region first?', options: [{ label: 'Europe', preview: 'eu-1' }, { label: 'Asia' }] };
-const questions = [STORAGE, CHECKS, REGION, REGION];
+const questions = [STORAGE, CHECKS, REGION, { ...REGION, question: 'Which region, then?' }];
 
 test.each([
   ['as they are', questions],
@@ -24,7 +24,7 @@ test.each([
     },
     { id: 'checks', multiSelect: true },
     { id: 'which-region-first', context: 'Europe:\n\n    eu-1' },
-    { id: 'which-region-first-2' },
+    { id: expect.stringMatching(/^which-region-then--/) },
   ]);
   const asked = await askList(listOfQuestions(readQuestions({ questions })), hook.person, 'dialog');
   const hooked = await hook.call('wait_for_decisions', { id: asked.id });
@@ -38,7 +38,7 @@ test.each([
 test('a topic with an id keeps it and its values, and still gets its header and recommendation', async () => {
   const { pending } = await desk().call('collect_decisions', { questions: [STORAGE, { ...STORAGE, id: 'storage' }] });
   expect(pending).toMatchObject([
-    { id: 'where-should-carts-be-stored' },
+    { id: expect.stringMatching(/^where-should-carts-be-stored--/) },
     {
       id: 'storage',
       label: 'Storage',
@@ -88,4 +88,28 @@ test.each([
   [{ questions: [{ ...REGION, options: Array(50_000).fill({ label: 'A' }) }] }, 'limit of 50'],
 ])('a broken dialog is refused with its cause: %#', async (input, cause) => {
   await expect(desk().call('collect_decisions', input)).rejects.toThrow(cause);
+});
+
+test('two questions that start alike keep their ids in a part of the list, and in another order', async () => {
+  const { call, project } = desk();
+  const [staging, production] = ['staging', 'production'].map((where) => ({
+    question: `Should I run the pending database migrations against ${where}?`,
+    options: ['yes', 'no'],
+  }));
+  const { id: listId, pending } = await call('collect_decisions', { questions: [staging, production] });
+  expect((await call('collect_decisions', { listId, questions: [production] })).pending).toEqual(pending);
+  const initialAnswers = [{ id: pending[0].id, value: 'yes' }];
+  await call('collect_decisions', { questions: [production, staging], initialAnswers });
+  expect(project.packets('resolved').map(({ title }) => title)).toEqual([staging.question]);
+});
+
+test('a question beside a title, and the descriptions in a clarify block, are shown', async () => {
+  const { call, project } = desk();
+  await call('create_decision', { title: 'Database', question: 'Drop the table?', options: ['yes', 'no'] });
+  const block = { question: 'How?', options: ['Keep', { label: 'Reset', description: 'Deletes all data' }] };
+  await call('clarify', { text: `<<<CLARIFY>>>\n${JSON.stringify(block)}\n<<<END>>>` });
+  expect(project.packets('pending')).toMatchObject([
+    { title: 'Database', context: 'Drop the table?' },
+    { options: [{ label: 'Keep' }, block.options[1]] },
+  ]);
 });

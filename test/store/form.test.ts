@@ -595,3 +595,37 @@ test('confirming an answer that was replaced elsewhere is refused, and not calle
   await changeAnswer(person, { id, picks: ['no'] });
   await expect(changeAnswer(person, { id, picks: ['yes'] })).rejects.toMatchObject({ outcome: { chosen: 'no' } });
 });
+
+test('words typed where no form is press no button, and nor does the Enter that ends them', async () => {
+  const { page, read, recorded } = await showing();
+  page.press('Enter');
+  await read();
+  page.press('ArrowLeft');
+  await read();
+  const leftToTheButton: string[] = [];
+  for (const name of [...'not two', 'Enter']) {
+    const key = { name, text: name === 'Enter' ? undefined : name };
+    if (!page.screen.press({ ...key, at: (page.clock.now += 700) }, 'control')) leftToTheButton.push(name);
+  }
+  await read();
+  expect([leftToTheButton, recorded(), page.screen.hint]).toEqual([
+    [],
+    { a: 'one' },
+    expect.stringContaining('not used'),
+  ]);
+});
+
+test("editing an approval's note leaves it an approval", async () => {
+  const { page, inbox, call, answer, read } = await showing(null);
+  await call('add_task', { id: 'a', title: 'Launch' });
+  const { approvalId } = await call('complete_task', { id: 'a', summary: 'Done.' });
+  await answer(approvalId, { picks: ['approve'], rationale: 'Nice' });
+  await inbox.show(inbox.around.projects()[0], approvalId, true);
+  await read();
+  page.focus = 'rationale';
+  page.press(...' work', 'Enter');
+  await read();
+  expect((await call('wait_for_decisions', { id: approvalId })).answers).toMatchObject([
+    { value: 'approve', rationale: 'Nice work' },
+  ]);
+});

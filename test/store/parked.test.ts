@@ -209,6 +209,12 @@ describe('a permission', () => {
       [YES, NO, 'approve: Approve', 'deny: Deny'],
       undefined,
     ],
+    [{ question: 'Do you mind if I push?', options: ['Yes', 'No'] }, [YES, NO, 'yes: Yes', 'no: No'], undefined],
+    [
+      { options: [{ label: 'Allow', description: 'Let them in.' }, 'Deny'] },
+      [YES, NO, 'allow-2: Allow', 'deny: Deny'],
+      undefined,
+    ],
     [{ options: ['Allow', 'Deny'], recommendedOption: 'Deny' }, [YES, NO], 'refuse'],
     [
       { options: ['Yes, on staging', 'No, copy it instead'], recommendedOption: 'Yes, on staging' },
@@ -446,7 +452,7 @@ test('a retry that crosses Send back is told of it', async () => {
   await answer((await complete('Dropped it.')).approvalId, { picks: ['send-back'], rationale: 'Restore it.' });
   const { next, task } = await complete('Dropped it.');
   expect([next, task.comments[0].rationale]).toEqual([
-    expect.stringContaining('sent this very summary back'),
+    expect.stringContaining('sent the last summary back'),
     'Restore it.',
   ]);
 });

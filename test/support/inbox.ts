@@ -78,7 +78,7 @@ export class Page {
 
   constructor(
     private readonly inbox: Inbox,
-    private readonly clock: { now: number },
+    readonly clock: { now: number },
   ) {}
 
   get topic() {

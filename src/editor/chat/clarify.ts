@@ -51,8 +51,10 @@ function messageWith(
   answers: Record<string, string>,
   thread?: Thread,
 ): string {
-  const { wording: shown, answers: known = {} } = thread ?? {};
-  const changed = Object.entries(answers).filter(([id, line]) => id in known && known[id] !== line);
+  const { wording: shown, answers: known } = thread ?? {};
+  const changed = Object.entries(answers).filter(
+    ([id, line]) => known && known[id] !== line && (id in known || id !== thread?.decisionId),
+  );
   const unrecorded = packet?.state === 'open' && optionShownAs(packet, text);
   const answer = packet?.answer;
   const reworded = answer && shown !== undefined && shown !== wordingOf(packet);
@@ -61,7 +63,11 @@ function messageWith(
     answer && answer.label !== text && `(My answer on record: ${answer.label})`,
     answer?.rationale && `(My reason: ${answer.rationale})`,
     unrecorded && `(This is not on record as my answer to "${packet.title}", which is still open.)`,
-    ...changed.map(([, line]) => `(I have changed an earlier answer. It is now: ${line})`),
+    ...changed.map(([id, line]) =>
+      known?.[id]
+        ? `(I have changed an earlier answer. It is now: ${line})`
+        : `(I have answered an earlier question: ${line})`,
+    ),
   ];
   return [text, ...notes].filter(Boolean).join('\n\n');
 }

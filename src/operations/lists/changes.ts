@@ -54,15 +54,15 @@ export function unheardChanges(
   if (topics.every(({ answer }) => !answer)) return found;
   for (const change of latestAnswers(files).packets) {
     const { collection, closedAt = '', title } = change;
-    if (!collection || now - Date.parse(closedAt) > CHANGE_LIFE_MS) continue;
+    if (!(collection ?? change.supersedes) || now - Date.parse(closedAt) > CHANGE_LIFE_MS) continue;
     for (const { id, question, answer } of topics) {
       const sameSentence = sameText(question.title, title);
-      if (!answer || !(sameSentence || id === collection.topic) || latestVersion(files, change).id !== change.id)
+      if (!answer || !(sameSentence || id === collection?.topic) || latestVersion(files, change).id !== change.id)
         continue;
-      const record = findList(files, collection.id)?.record;
+      const record = findList(files, change.id)?.record;
       if (
         !record ||
-        !(sameSentence || collection.title === listTitle || askersOf(record).some(({ told }) => told === 'paused'))
+        !(sameSentence || collection?.title === listTitle || askersOf(record).some(({ told }) => told === 'paused'))
       )
         continue;
       if (undoesUnheard(files, record, asker, change, answer)) found.set(id, change.id);

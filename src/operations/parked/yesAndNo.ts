@@ -14,6 +14,7 @@ const OFFERS_ANOTHER_WAY = /\b(instead|but|rather|only|just|unless|except)\b/i;
 const HAS_RESERVATIONS =
   /\b(no|not|cannot|never|against|avoid|skip|wait|hold|if|when|once|after|until|first|provided|(al)?though|however|yet)\b|n['’]t\b|[.!?;]\s+\S/i;
 const GIVES_LEAVE = /^no\W+(go ahead|proceed|do it)\b/i;
+const ASKS_FOR_OBJECTION = /\b(you mind|object(ions?)?\b(?= to|\?))/i;
 const PRONOUNS = ['it', 'this', 'that', 'them'];
 const FILLERS = ['yes', 'please', 'go', 'ahead', 'do', 'proceed', 'now', 'may', 'can', 'shall', 'i', ...PRONOUNS];
 
@@ -30,18 +31,13 @@ function underKey(option: Option, fixed: Option): Option {
   return { ...option, key: fixed.key, label: slug(option.label) === fixed.key ? fixed.label : option.label };
 }
 
-/** Beside another yes, whatever an option says of itself may be what narrows it. */
-function mayBeNarrowed({ description }: Option, hasRival: boolean): boolean {
-  return description !== undefined && (hasRival || OFFERS_ANOTHER_WAY.test(description));
-}
-
 /** To "May I run the tests and the build?", that is "Yes" and "Yes, run them", but not "Yes, run the tests". */
-function grantsAll(question: string, option: Option, hasRival: boolean): boolean {
-  const { label } = option;
+function grantsAll(question: string, { label, description }: Option, hasRival: boolean): boolean {
   const [asked = [], said = []] = [question, label].map((text) =>
     wordsIn(text).filter((word) => !FILLERS.includes(word)),
   );
-  if (mayBeNarrowed(option, hasRival)) return false;
+  // Beside another way to agree, whatever an option says of itself may be what narrows it.
+  if (description !== undefined && (hasRival || OFFERS_ANOTHER_WAY.test(description))) return false;
   const refersBack = said.length === 1 && said[0] === asked[0] && PRONOUNS.includes(wordsIn(label).at(-1) ?? '');
   return said.length === 0 || said.join() === asked.join() || (refersBack && !hasRival);
 }
@@ -60,20 +56,25 @@ export function plainAnswers(question: string, options: Option[], values: (strin
   const [keyedYes, keyedNo] = keyedAnswers(options, values);
   const unkeyed = options.filter((option) => option !== keyedYes && option !== keyedNo);
   // As in "Any objection?", where the no is the leave.
-  const isInverted = unkeyed.some(({ label }) => SAYS_NO.test(label) && GIVES_LEAVE.test(label));
+  const isInverted =
+    ASKS_FOR_OBJECTION.test(question) || unkeyed.some(({ label }) => SAYS_NO.test(label) && GIVES_LEAVE.test(label));
   if (isInverted && !keyedYes) return new Map();
   const yeses = unkeyed.filter(({ label }) => SAYS_YES.test(label));
-  const yes = keyedYes ?? shortest(yeses.filter((option) => grantsAll(question, option, yeses.length > 1)));
+  const yes =
+    keyedYes ?? shortest(yeses.filter((option) => grantsAll(question, option, yeses.length > 1 || options.length > 2)));
   const no = keyedNo ?? shortest(unkeyed.filter(({ label }) => SAYS_NO.test(label) && !OFFERS_ANOTHER_WAY.test(label)));
   const plain = new Map<Option, Option>();
   if (yes) plain.set(yes, underKey(yes, ALLOW));
   if (no) plain.set(no, underKey(no, REFUSE));
 
-  // A verb counts only beside its opposite: "Allow" is the no to "May I block them?", and "Reject" the yes to "May I reject it?".
+  // A verb counts only bare, and beside its opposite: "Allow" is the no to "May I block them?", and "Reject" the yes to "May I reject it?".
   const verb = (form: RegExp): Option | undefined =>
-    unkeyed.find(({ label }) => form.test(label) && !wordsIn(label).every((word) => asked.has(word)));
+    unkeyed.find(
+      ({ label, description }) =>
+        form.test(label) && description === undefined && !wordsIn(label).every((word) => asked.has(word)),
+    );
   const [allows, refuses] = [yes ?? verb(YES_VERB), no ?? verb(NO_VERB)];
-  if (allows && refuses && (yes || !mayBeNarrowed(allows, options.length > 2))) {
+  if (allows && refuses) {
     if (!yes) plain.set(allows, { ...allows, ...ALLOW });
     if (!no) plain.set(refuses, { ...refuses, ...REFUSE });
   }
