@@ -42,6 +42,19 @@ test('words typed outside a box are the answer, whole, also during a save', asyn
     .toEqual(['keep them for 2 days', '2 weeks, then Delete them', '3 tries, then a captcha']);
 });
 
+test('words typed at an answered topic press no button, and answer nothing', async () => {
+  const answers = await ask();
+  const { keyboard } = at.editor.page;
+  await keyboard.press('Enter');
+  await at.panel.shows(STORAGE);
+  await keyboard.press('ArrowLeft');
+  await at.panel.shows(SCOPE);
+  await keyboard.type('not this one\n', { delay: 160 });
+  await expect(at.panel.notice).toContainText('nothing here takes text');
+  await at.panel.shows(SCOPE);
+  expect(await answers()).toHaveLength(1);
+});
+
 test('words on a sign-off send it back, visibly', async () => {
   const { editor, project, panel } = at;
   await project.call('add_task', { id: 'docs', title: 'Write the docs' });
