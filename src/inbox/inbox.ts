@@ -72,16 +72,17 @@ export class Inbox {
     if ('reading' in event) this.carryDraft(before);
   }
 
-  /** Where a later packet has come to stand for the topic on screen, what the user was writing goes with it. */
+  /** Where a later packet has come to stand for the topic on screen, what the user has entered goes with it. */
   private carryDraft(before: InboxState): void {
     const { inHand } = this.state;
     const [was, topic] = [topicInHand(before), topicInHand(this.state)];
     if (!inHand || inHand.key !== before.inHand?.key || !was || was.id !== topic?.id) return;
     const draft = draftOf(before, was);
-    if (was.decisionId === topic.decisionId || !hasText(draft)) return;
+    if (was.decisionId === topic.decisionId || !(hasText(draft) || draft?.picks)) return;
     this.setDraft(inHand.project.root, topic.decisionId, draft);
     this.setDraft(inHand.project.root, was.decisionId, undefined);
-    this.apply({ type: 'told', notice: { tone: 'info', text: 'This was changed elsewhere. What you typed is kept.' } });
+    const text = `This was changed elsewhere. What you ${hasText(draft) ? 'typed' : 'selected'} is kept.`;
+    this.apply({ type: 'told', notice: { tone: 'info', text } });
   }
 
   /** Catches up with what others have written. */

@@ -55,7 +55,7 @@ export async function carryOut(inbox: Inbox, request: InboxRequest): Promise<Not
     case 'offer':
       return settleOffer(target, request);
     case 'setAside':
-      await setAside(person, requireTopic(list, request.id).decisionId);
+      await setAside(person, requireTopic(list, request.id).decisionId, request.wording);
       await inbox.readAfter('dealtWith');
       return { tone: 'done', text: 'Set aside. The agent is told that this is not consent.' };
     case 'pause':

@@ -9,7 +9,7 @@ import { effectInBox, effectOf, isBox, leadOf, type Digits, type Effect, type Fo
 
 /** After a question appears unasked, keys count again once the keyboard has been quiet this long. */
 export const QUIET_MS = 600;
-/** An Enter this soon after the one that led to another list is a bounce of the finger. */
+/** An Enter this soon after another list has come up for an Enter is a bounce of the finger: nobody has read it. */
 const DOUBLED_MS = 300;
 export const JUST_CHANGED = 'The question has just changed. Read it, then confirm.';
 const KEYS_REFUSED = 'The keys that you typed ahead were not used. Check what is selected, then go on.';
@@ -51,7 +51,7 @@ export class Screen<View extends InboxView<Shown>> {
   /** Typed words were refused, so the Enter that ends them, however late, is not for the default. */
   private lostWords: boolean = false;
   private lastKeyAt: number = -Infinity;
-  private lastEnterAt: number = -Infinity;
+  private lastWasEnter: boolean = false;
   private doubledUntil: number = -Infinity;
   /** While it lasts, each key prolongs it, so that a burst of keys is refused whole. */
   private refusal: { until: number; reason: string; mayWriteOn?: boolean } | undefined;
@@ -89,7 +89,7 @@ export class Screen<View extends InboxView<Shown>> {
     const changed = meaning !== meantBefore;
     const unasked = meaning !== undefined && (done ? isSurprise(view, done.request, done.from) : changed);
     const walksOn = view.list?.key === done?.from.list?.key && WALKING.has(done?.request.type);
-    if (done && meaning !== undefined && !walksOn) this.doubledUntil = this.lastEnterAt + DOUBLED_MS;
+    if (done && meaning !== undefined && !walksOn && this.lastWasEnter) this.doubledUntil = now + DOUBLED_MS;
     if (done || changed || JSON.stringify(this.draft) !== draftBefore) {
       this.digits = undefined;
       if (done || !this.isRefusing(now)) this.hint = '';
@@ -139,7 +139,7 @@ export class Screen<View extends InboxView<Shown>> {
       this.explain(JUST_CHANGED);
       return true;
     }
-    if (isEnter) this.lastEnterAt = key.at;
+    this.lastWasEnter = isEnter;
     if (!this.awaited) return this.apply(key, focus, false) !== undefined;
     this.typedAhead.push({ key, from: this.view });
     return true;
@@ -148,7 +148,7 @@ export class Screen<View extends InboxView<Shown>> {
   /** A click is aimed, so what follows it is meant for what is on screen. */
   noteClick(): void {
     this.refusal = this.digits = undefined;
-    this.lostWords = false;
+    this.lostWords = this.lastWasEnter = false;
   }
 
   explain(reason: string): void {

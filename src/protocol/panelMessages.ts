@@ -47,7 +47,7 @@ const INBOX_REQUESTS = {
   acceptAll: allOf({ ...inList, shown: text() }),
   cancelChange: allOf({ ...inList, id }),
   discuss: allOf({ ...inList, id, note: text() }),
-  setAside: allOf({ ...inList, id }),
+  setAside: allOf({ ...inList, id, wording: text() }),
   offer: allOf({ ...inList, topic: text(), shown: text(), accept: flag() }),
   pause: allOf(inList),
   continue: allOf(inList),

@@ -497,3 +497,16 @@ test('a changed lone decision does not come back as a topic', async () => {
   await changeAnswer(person, { id, picks: ['no'] });
   expect((await ask(PUSH, ONE, { initialAnswers: [{ id: 'go', value: 'yes' }] })).answers).toEqual([]);
 });
+
+test('an asker that keeps resending an answer which the user has changed never gets it back', async () => {
+  const { ask, say, wait, person, project } = office();
+  const asked = await ask(PUSH, ONE);
+  await say(asked, 'yes');
+  await wait(asked.id, ONE);
+  await changeAnswer(person, { id: asked.pending[0].decisionId, picks: ['no'] });
+  for (let retry = 0; retry < 3; retry++) {
+    const result = await ask(PUSH, ONE, { initialAnswers: [{ id: 'go', value: 'yes' }] });
+    expect(result).toMatchObject({ answers: [{ value: 'no' }], conflicts: [{ id: 'go' }] });
+  }
+  expect(project.packets('resolved')).toHaveLength(2);
+});

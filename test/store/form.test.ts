@@ -95,12 +95,13 @@ describe('keys typed during a save', () => {
     expect([recorded(), page.topic?.question]).toEqual([{ a: 'one' }, 'May I?']);
   });
 
-  test('nor does a doubled Enter after a quick save, and it does not hold up the next', async () => {
+  test.each([0, 900])('nor does a doubled Enter after a save of %i ms, and the next one counts', async (save) => {
     const { page, call, settle, read, recorded, window } = await showing({ decisions: [topic('a')] });
     await call('add_task', { id: 'docs', title: 'Docs' });
     await call('complete_task', { id: 'docs', summary: 'Done.' });
     await read();
     page.press('Enter');
+    window.now += save;
     await settle();
     window.now += 150;
     page.press('Enter');
@@ -269,6 +270,25 @@ describe('a default and a choice', () => {
     page.press('Enter');
     await read();
     expect(recorded().a).toBe('mine');
+  });
+
+  test('so does what the user has only selected', async () => {
+    const { page, read, recorded, store, call, asked, view } = await showing({
+      decisions: [topic('a', { suggestions: ['one', 'two', 'three'] })],
+    });
+    page.press('Enter');
+    await read();
+    await call('wait_for_decisions', { id: asked.id });
+    page.show('a', true);
+    await read();
+    page.press('3');
+    await read();
+    await changeAnswer({ store, via: 'panel' }, { id: asked.pending[0].decisionId, picks: ['two'] });
+    await read();
+    expect([page.selected, view().notice?.text]).toEqual([['three'], expect.stringContaining('changed elsewhere')]);
+    page.press('Enter');
+    await read();
+    expect(recorded().a).toBe('three');
   });
 
   test('an open Discuss box does not take over the change of an answer from elsewhere', async () => {
@@ -628,4 +648,13 @@ test("editing an approval's note leaves it an approval", async () => {
   expect((await call('wait_for_decisions', { id: approvalId })).answers).toMatchObject([
     { value: 'approve', rationale: 'Nice work' },
   ]);
+});
+
+test('Set aside does not close a wording that the user has not seen', async () => {
+  const { view, send, reword, read, project } = await showing();
+  const { wording } = view().list!.topic!;
+  await reword('a', { context: 'On production.' });
+  await send('setAside', { wording });
+  await read();
+  expect([project.packets('pending').length, view().notice?.text]).toEqual([3, expect.stringContaining('reworded')]);
 });

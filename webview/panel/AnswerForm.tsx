@@ -18,10 +18,11 @@ interface Props {
 
 function menuItems(list: ListView, topic: TopicView): MenuItem[] {
   const { answers } = list.remaining;
+  const { decisionId: id, wording } = topic;
   const label = `Accept the remaining recommendations (${answers.length})…`;
   return [
-    ...(answers.some(({ id }) => id !== topic.decisionId) ? [{ label, run: () => screen.previewRemaining(true) }] : []),
-    { label: 'Set aside', run: () => screen.write({ type: 'setAside', list: list.key, id: topic.decisionId }) },
+    ...(answers.some((answer) => answer.id !== id) ? [{ label, run: () => screen.previewRemaining(true) }] : []),
+    { label: 'Set aside', run: () => screen.write({ type: 'setAside', list: list.key, id, wording }) },
   ];
 }
 

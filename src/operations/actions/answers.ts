@@ -40,7 +40,7 @@ function requireAsSeen(transaction: Transaction, { id, wording }: Seen): Packet 
   const packet = requirePacket(transaction, id);
   requireOpen(transaction, packet);
   if (wordingOf(packet) !== wording)
-    throw invalid('The question was reworded before your answer arrived. Read the new wording, and confirm again.');
+    throw invalid('The question was reworded before your answer arrived. Read the new wording, and try again.');
   return packet;
 }
 
@@ -72,9 +72,12 @@ export async function acceptRecommendations(caller: Caller, shown: (Seen & { rep
   );
 }
 
-export async function setAside(caller: Caller, id: string): Promise<void> {
+export async function setAside(caller: Caller, id: string, wording?: string): Promise<void> {
   const by = await signatureOf(caller);
-  await caller.store.write((transaction) => withdrawOpen(transaction, requirePacket(transaction, id), SKIPPED, by));
+  await caller.store.write((transaction) => {
+    const packet = wording === undefined ? requirePacket(transaction, id) : requireAsSeen(transaction, { id, wording });
+    return withdrawOpen(transaction, packet, SKIPPED, by);
+  });
 }
 
 export interface AnswerChange extends Reply {

@@ -132,7 +132,11 @@ export class Recogniser {
     const { answer } = topic;
     const packet = topicIn(list, topic)?.packet;
     if (!packet || !answer || wordingOf(packet) !== this.wordingSent(topic)) return false;
-    if (!repeatsRecord(packet, answer)) return undoesUnheard(this.files, list.record, this.sent.asker, packet, answer);
+    if (!repeatsRecord(packet, answer))
+      // An asker that was just told of the change, and sends the same again, has not asked the user again.
+      return this.justEnded(list)
+        ? repeatsReplaced(this.files, list.record, packet, answer)
+        : undoesUnheard(this.files, list.record, this.sent.asker, packet, answer);
     // An answer that can still change in place cannot be shared with another list.
     return list.record.delivered.includes(packet.id) || !isCurrent(list, this.now);
   }
