@@ -7,13 +7,15 @@ import { askList } from './lists/ask';
 import { waitForList } from './lists/wait';
 import { defineOperation, type Caller } from './operation';
 
+export const CLARIFY_TOPIC = 'clarify';
+
 function listOfBlock({ question, options, descriptions, allowsTyping }: ClarifyBlock): CollectInput {
   const suggestions = optionsFromLabels(options).map((option, index) =>
     suggestionOf({ ...option, description: descriptions?.[index] }),
   );
   return {
     decisions: [
-      { id: 'clarify', problem: question, suggestions, allowCustom: allowsTyping, category: 'clarification' },
+      { id: CLARIFY_TOPIC, problem: question, suggestions, allowCustom: allowsTyping, category: 'clarification' },
     ],
   };
 }

@@ -205,6 +205,21 @@ describe('initialAnswers', () => {
     expect(requireList(store.peek(), id).record.offers).toEqual([{ topic: 'storage', picks: ['redis'] }]);
   });
 
+  test.each([
+    ['redis', undefined],
+    ['postgres', [{ id: 'storage', sent: 'postgres', recorded: 'redis' }]],
+  ])('conflicts follow a change made during the wait, with %s sent', async (value, conflicts) => {
+    const { call, answer, person, store, project, id, ids } = await asked();
+    await answer(ids.storage, 'postgres');
+    const decisions = [{ id: 'more', problem: 'More?', suggestions: ['yes', 'no'] }];
+    const input = { listId: id, decisions, initialAnswers: [{ id: 'storage', value }] };
+    const waiting = call('collect_decisions', input, { waitSeconds: 20 });
+    await expect.poll(() => waitersOf(store.peek()).length).toBe(1);
+    await changeAnswer(person, { id: ids.storage, picks: ['redis'] });
+    for (const packet of project.packets('pending')) await setAside(person, packet.id);
+    expect((await waiting).conflicts).toEqual(conflicts);
+  });
+
   test('a topic set aside stays closed on a resume, unless the resume answers it', async () => {
     const { resume, person, ids } = await asked();
     await setAside(person, ids.auth);

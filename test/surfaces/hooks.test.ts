@@ -15,6 +15,13 @@ function hook(project: Project, words: string, event: object | string, cli = CLI
 const START = { hook_event_name: 'SessionStart' };
 const edit = (tool_name: string, hook_event_name = 'PreToolUse') => ({ hook_event_name, tool_name, tool_input: {} });
 
+test('news that cuts an answer short says where to read it', async () => {
+  const project = scratchProject();
+  const options = [{ option_key: 'long', label: `${'Yes, go ahead. '.repeat(10)}But only on staging.` }];
+  project.writePacket('resolved', resolvedPacket({ options, chosen: 'long', resolved_at: new Date().toISOString() }));
+  expect((await hook(project, 'claude', JSON.stringify(START))).stdout).toContain('read it in list_open_decisions');
+});
+
 test.each([
   ['claude', (reply: any) => reply.hookSpecificOutput.additionalContext],
   ['codex', (reply: any) => reply.hookSpecificOutput.additionalContext],

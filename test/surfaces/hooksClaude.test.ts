@@ -344,6 +344,126 @@ describe('AskUserQuestion', () => {
   });
 });
 
+describe('what the user says after a pause', () => {
+  const question = (text: string, header: string, description = 'Do it') => ({
+    question: text,
+    header,
+    options: [{ label: 'Yes', description }, { label: 'No' }],
+  });
+  const [DROP, TABS, NEXT] = [question('Drop it?', 'Drop'), question('Tabs?', 'Tabs'), question('Next?', 'Next')];
+
+  async function asking() {
+    const at = await session();
+    let calls = 0;
+    const start = (questions: object[]) => at.hook(at.use('PreToolUse', `t${++calls}`, questions));
+    const card = async (topic: string) => {
+      await expect.poll(() => at.open(topic) && waitersOf(at.store.peek()).length > 0).toBe(true);
+      return at.open(topic);
+    };
+    return {
+      ...at,
+      start,
+      card,
+      async pause(questions: object[], topic = 'drop') {
+        const hook = start(questions);
+        const packet = await card(topic);
+        await pauseList(at.person, packet.collection.id);
+        await hook;
+        return packet;
+      },
+      async answered(asked: object, topic: string, reply = 'yes') {
+        const hook = start([asked]);
+        await at.answer((await card(topic)).id, reply);
+        return (await hook).json.hookSpecificOutput;
+      },
+      async inTerminal(reply: string) {
+        const { stdout } = await start([DROP]);
+        const tool_response = { answers: { [DROP.question]: reply } };
+        await at.hook({ ...at.use('PostToolUse', `t${calls}`, [DROP]), tool_response });
+        return stdout;
+      },
+    };
+  }
+
+  test('is told once, as it stands at the reply and with its reason', async () => {
+    const { person, pause, answer, start, card, answered } = await asking();
+    const { id } = await pause([DROP]);
+    await answer(id, 'yes');
+    const other = start([TABS]);
+    const tabs = await card('tabs');
+    await changeAnswer(person, { id, picks: ['no'], rationale: 'No backup' });
+    await answer(tabs.id, 'yes');
+    expect((await other).json.hookSpecificOutput.additionalContext).toContain('is "No", noting "No backup"');
+    expect((await answered(DROP, 'drop')).additionalContext).toBeUndefined();
+  });
+
+  test.each(['answered', 'interrupted'])('gives way to a new answer to the same question, %s', async (how) => {
+    const { pause, answer, start, card, answered } = await asking();
+    await answer((await pause([TABS, DROP])).id, 'yes');
+    const again = start(how === 'answered' ? [DROP] : [DROP, question('More?', 'More')]);
+    await expect.poll(async () => (await card('drop')).collection.position).toBe(1);
+    await answer((await card('drop')).id, 'no');
+    if (how === 'interrupted') again.child.kill('SIGTERM');
+    expect((await again).stdout).not.toContain('Since the pause');
+    expect((await answered(NEXT, 'next')).additionalContext).toBeUndefined();
+  });
+
+  test.each(['told', 'untold', 'killed'])("never stands in for the terminal's later answer: %s", async (how) => {
+    const { project, store, beacon, pause, answer, start, card, answered, inTerminal } = await asking();
+    const killed = how === 'killed' ? start([DROP]) : undefined;
+    const { id } = await (killed ? card('drop') : pause([DROP]));
+    killed?.child.kill('SIGKILL');
+    await killed;
+    await answer(id, 'yes');
+    await beacon.stop();
+    if (how === 'told') expect((await start([TABS])).stdout).toContain('Since the pause');
+    expect(await inTerminal('No')).toBe('');
+    expect(project.packets('resolved').at(-1).supersedes).toBe(how === 'told' ? undefined : id);
+    const reopened = await announceEditor(store);
+    onTestFinished(() => reopened.stop());
+    expect((await answered(DROP, 'drop', 'no')).updatedInput.answers).toEqual({ [DROP.question]: 'No' });
+  });
+
+  test('is told apart from a question with the same sentence', async () => {
+    const { person, pause, answer, start, card } = await asking();
+    await answer((await pause([question('Migrate?', 'Staging', 'On staging')], 'staging')).id, 'yes');
+    const hook = start([question('Migrate?', 'Production', 'On production')]);
+    await setAside(person, (await card('production')).id);
+    expect((await hook).json.hookSpecificOutput.permissionDecisionReason).toMatch(
+      /header "Staging".*"On staging".*earlier question only/,
+    );
+  });
+
+  test.each(['block', 'dialog', 'resume'])('outlasts a %s that brings no reply', async (kind) => {
+    const { person, hook, pause, answer, open, start, card, answered } = await asking();
+    const { id, collection } = await pause([DROP, TABS]);
+    await answer(id, 'no');
+    if (kind !== 'resume') await discussTopic(person, collection.id, open('tabs').id, 'Never in YAML');
+    const silent =
+      kind === 'block'
+        ? hook({ hook_event_name: 'Stop', last_assistant_message: CLARIFY_MESSAGE })
+        : start(kind === 'resume' ? [DROP, TABS] : [NEXT]);
+    const shown = await card({ block: 'clarify', dialog: 'next' }[kind] ?? 'tabs');
+    if (kind === 'block') await setAside(person, shown.id);
+    else silent.child.kill('SIGTERM');
+    expect((await silent).stdout).toBe('');
+    const { additionalContext } = await answered(NEXT, 'next');
+    expect(additionalContext).toMatch(kind === 'resume' ? /is "No"/ : /is "No"[^]*Never in YAML/);
+  });
+
+  test('says what an agent relayed, and what was set aside', async () => {
+    const { person, pause, call, open, start, card } = await asking();
+    await call('resolve_decision', { id: (await pause([DROP, TABS])).id, chosen: 'yes' });
+    await setAside(person, open('tabs').id);
+    const hook = start([NEXT, question('More?', 'More')]);
+    await call('resolve_decision', { id: (await card('next')).id, chosen: 'no' });
+    await setAside(person, open('more').id);
+    expect((await hook).json.hookSpecificOutput.permissionDecisionReason).toMatch(
+      /"No" \(Relayed by an agent[^]*"Yes" \(Relayed by an agent[^]*set aside your earlier question "Tabs/,
+    );
+  });
+});
+
 describe('a clarify block', () => {
   const stop = (last_assistant_message = CLARIFY_MESSAGE) => ({ hook_event_name: 'Stop', last_assistant_message });
 
@@ -352,8 +472,22 @@ describe('a clarify block', () => {
     const stopping = hook({ ...stop(CLARIFY_MESSAGE.replaceAll('\n', '\r\n')), stop_hook_active: true });
     await waiters();
     await answer(open('clarify').id, 'the-pdf-report');
-    expect((await stopping).json).toEqual({ decision: 'block', reason: expect.stringContaining(': The PDF report\n') });
+    expect((await stopping).json).toEqual({
+      decision: 'block',
+      reason: expect.stringContaining(': "The PDF report"\n'),
+    });
     expect(record()).toEqual(['The PDF report via panel']);
+  });
+
+  test('never takes the answer to a topic that another asker added', async () => {
+    const { person, hook, waiters, open, listOf, answer, call } = await session();
+    const stopping = hook(stop());
+    await waiters();
+    const decisions = [{ id: 'wipe', problem: 'Wipe it?', suggestions: ['yes', 'no'] }];
+    await call('collect_decisions', { listId: listOf('clarify'), decisions }, { askedBy: 'Codex' });
+    await answer(open('wipe').id, 'yes');
+    await setAside(person, open('clarify').id);
+    expect((await stopping).stdout).toBe('');
   });
 
   test('brings a note that came with the answer', async () => {
@@ -365,7 +499,7 @@ describe('a clarify block', () => {
     await discussTopic(person, listOf('clarify'), open('clarify').id, 'Only on Mondays');
     await answer(open('clarify').id, 'the-pdf-report');
     stopping.child.kill('SIGCONT');
-    expect((await stopping).json.reason).toMatch(/The PDF report\n.*not an answer: Only on Mondays/);
+    expect((await stopping).json.reason).toMatch(/The PDF report"\n.*not an answer: Only on Mondays/);
   });
 
   test('brings a note to the model, and leaves nothing open', async () => {

@@ -2,23 +2,30 @@
 import type { ListAnswer } from '../../core/api';
 import { mintId } from '../../core/ids';
 import { isRecordedChoice } from '../../core/initialAnswers';
+import type { ListState } from '../../core/list';
+import type { Packet } from '../../core/packet';
 import { wordingOf } from '../../core/question';
 import { opened } from '../../core/transitions';
+import { askerOfCall, type Asker } from '../../operations/asker';
 import { answerOpen } from '../../operations/closing';
 import { askList } from '../../operations/lists/ask';
+import { isSessionOf } from '../../operations/lists/askers';
+import { withHeard } from '../../operations/lists/delivery';
 import { markEndedByAsker } from '../../operations/lists/ending';
 import { sentTopics, sentWording } from '../../operations/lists/topics';
 import { signatureOf, type Caller } from '../../operations/operation';
 import { latestVersion } from '../../store/closed/queries';
-import { findList } from '../../store/lists';
+import type { Files } from '../../store/files';
+import { activeLists, findList, saveList, withLatestAnswers } from '../../store/lists';
+import type { Transaction } from '../../store/write/transaction';
 import { compact, type JsonObject } from '../../util/json';
 import { QUESTION_TOOL } from '../hosts/claude';
 import { toolDenial } from '../hosts/host';
-import { hookCallsIn, INTERRUPTED, release, saveHookCall } from './hookCalls';
+import { hookCallsIn, INTERRUPTED, listsOf, release, saveHookCall } from './hookCalls';
 import type { HookCall } from './job';
-import { callOf, waitInPanel, type PanelResult } from './panelWait';
+import { callOf, sessionOf, waitInPanel, type PanelResult } from './panelWait';
 import { answerText, listOfQuestions, readDialogAnswer, readQuestions, type DialogQuestion } from './questions';
-import { noteLine } from './unheard';
+import { answerNotes, answerPhrase, noteLine } from './sentences';
 
 function answerTo({ topic }: DialogQuestion, { answers }: PanelResult): ListAnswer | undefined {
   return answers.find(({ id }) => id === topic.id);
@@ -39,7 +46,7 @@ function answered(
   for (const question of questions) {
     const answer = answerTo(question, outcome);
     if (answer) answers.set(question.text, answerText(question, answer));
-    const notes = [answer?.rationale, answer?.via === 'agent' && '(Relayed by an agent.)'].filter(Boolean).join(' ');
+    const notes = answer && answerNotes(answer);
     if (notes) annotations.set(question.text, { notes });
   }
   const updatedInput = compact({
@@ -53,7 +60,7 @@ function answered(
 function remarksOf(questions: DialogQuestion[], { earlierFeedback = [], feedback }: PanelResult): string[] {
   return [...earlierFeedback, ...(feedback ? [feedback] : [])].map(({ topic, text }) => {
     const about = questions.find((question) => question.topic.id === topic)?.text;
-    return noteLine(about ?? topic, text);
+    return noteLine(JSON.stringify(about ?? topic), text);
   });
 }
 
@@ -62,9 +69,8 @@ function partlyAnswered(questions: DialogQuestion[], outcome: PanelResult, remar
   const standing = (question: DialogQuestion): string => {
     const answer = answerTo(question, outcome);
     const open = outcome.pending.find(({ id }) => id === question.topic.id);
-    const reason = answer?.rationale ? `, because ${JSON.stringify(answer.rationale)}` : '';
     const state = open ? `still open (${open.decisionId})` : 'closed without an answer, which is not consent';
-    return `- ${JSON.stringify(question.text)}: ${answer ? JSON.stringify(answerText(question, answer)) + reason : state}`;
+    return `- ${JSON.stringify(question.text)}: ${answer ? answerPhrase(answerText(question, answer), answer) : state}`;
   };
   const advice = outcome.paused
     ? `Discuss what they raise, then ask whether to continue, in plain text: another ${QUESTION_TOOL} would withdraw the open questions. ` +
@@ -80,12 +86,45 @@ export async function askInPanel(call: HookCall, caller: Caller): Promise<JsonOb
   const questions = readQuestions(call.event.tool_input);
   const list = listOfQuestions(questions);
   const open = async (): Promise<string> => (await askList(list, caller, 'dialog')).id;
-  const { outcome, unheard } = await waitInPanel(call, caller, { open, resumable: true });
+  const wordings = sentTopics(caller.store.root, list).map((topic) => sentWording(topic, undefined));
+  const { outcome, unheard } = await waitInPanel(call, caller, {
+    open,
+    resumable: true,
+    wordings,
+    replies: () => true,
+  });
   if (!outcome) return unheard.length > 0 ? beforeTool({ additionalContext: unheard.join('\n') }) : undefined;
   const remarks = [...unheard, ...remarksOf(questions, outcome)];
   return questions.every((question) => answerTo(question, outcome) !== undefined)
     ? answered(call.event.tool_input, questions, outcome, remarks)
     : partlyAnswered(questions, outcome, remarks);
+}
+
+/** The session's lists that may hold an answer which it has not taken. */
+function untakenLists(files: Files, session: string, asker: Asker): ListState[] {
+  const released = hookCallsIn(files).filter((entry) => entry.session === session && entry.state === 'released');
+  // A hook can be killed before it has noted its list.
+  const active = activeLists(files).filter(({ record }) => isSessionOf(record, asker));
+  const lists = new Map([...listsOf(files, released), ...active].map((list) => [list.record.id, list]));
+  return [...lists.values()].sort((a, b) => a.record.askedAt.localeCompare(b.record.askedAt));
+}
+
+/**
+ * The agent acts on the terminal's answer, so no list may give it another to this wording later.
+ * Returns the last such answer that the agent never got.
+ */
+function retire(transaction: Transaction, lists: ListState[], wording: string, asker: Asker): Packet | undefined {
+  let untaken: Packet | undefined;
+  for (const { record, topics } of lists) {
+    const found = topics.some((topic) => topic.wording === wording) && findList(transaction, record.id);
+    const list = found && withLatestAnswers(transaction, found);
+    const packet = list && list.topics.find((topic) => topic.wording === wording)?.packet;
+    if (!list || !packet) continue;
+    if (packet.answer && wordingOf(packet) === wording && !list.record.delivered.includes(packet.id)) untaken = packet;
+    if (packet.state !== 'open') saveList(transaction, withHeard(list.record, asker, packet.id));
+    markEndedByAsker(transaction, record.id);
+  }
+  return untaken;
 }
 
 /**
@@ -100,8 +139,11 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
   const topics = sentTopics(store.root, listOfQuestions(questions));
   const by = await signatureOf({ ...caller, via: 'host' });
   const key = callOf(call);
-  await store.index.catchUp((files) =>
-    hookCallsIn(files).some((other) => other.call === key && other.state !== 'settled'),
+  const [session, asker] = [sessionOf(call), askerOfCall(caller)];
+  await store.index.catchUp(
+    (files) =>
+      hookCallsIn(files).some((other) => other.call === key && other.state !== 'settled') ||
+      untakenLists(files, session, asker).length > 0,
   );
   await store.write((transaction) => {
     const entry = hookCallsIn(transaction).find((candidate) => candidate.call === key);
@@ -111,15 +153,19 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
     const inPanel = entry?.list === undefined ? undefined : findList(transaction, entry.list);
     // The agent now acts on the dialog's answers, so the panel's must not answer its next question.
     if (inPanel) markEndedByAsker(transaction, inPanel.record.id);
+    const untaken = untakenLists(transaction, session, asker);
     const listId = mintId('L');
     for (const [index, topic] of topics.entries()) {
       const { id, label, question } = topic;
       const answer = answers[index];
+      if (!answer) continue;
+      const wording = sentWording(topic, undefined);
+      const retired = retire(transaction, untaken, wording, asker);
       const packets = inPanel?.topics.flatMap((other) => (other.id === id && other.packet) || []);
-      const shown = packets?.find((packet) => wordingOf(packet) === sentWording(topic, undefined));
-      const earlier = shown && shown.state !== 'open' ? latestVersion(transaction, shown) : undefined;
-      const addsNoNote = ['', earlier?.answer?.rationale].includes(answer?.notes.trim());
-      if (!answer || (earlier && isRecordedChoice(earlier, answer.choice) && addsNoNote)) continue;
+      const shown = packets?.find((packet) => wordingOf(packet) === wording);
+      const earlier = shown && shown.state !== 'open' ? latestVersion(transaction, shown) : retired;
+      const addsNoNote = ['', earlier?.answer?.rationale].includes(answer.notes.trim());
+      if (earlier && isRecordedChoice(earlier, answer.choice) && addsNoNote) continue;
       const collection = { id: listId, topic: id, label, position: index + 1, size: topics.length };
       const packet = opened(mintId('D'), { ...question, collection, askedBy, supersedes: earlier?.id }, by.at);
       answerOpen(transaction, transaction.putPacket(packet, 'pending'), answer.choice, answer.notes, by);

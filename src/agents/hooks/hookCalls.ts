@@ -1,6 +1,6 @@
 // This machine's note of the questions that hooks have taken. Each hook is a process of its own, and this is how the
 // one after a dialog knows what the one before it did, and how a killed hook's questions are found.
-import { listStatusOf } from '../../core/list';
+import type { ListState } from '../../core/list';
 import { withdrawOpen } from '../../operations/closing';
 import { markEndedByAsker } from '../../operations/lists/ending';
 import type { Caller } from '../../operations/operation';
@@ -25,6 +25,8 @@ export interface HookCallRecord {
   state: 'waiting' | 'paused' | 'released' | 'settled';
   /** The process that waits. */
   owner?: string;
+  /** The session has left this list's pause, and no reply has yet told it what the user said there. */
+  owed?: boolean;
 }
 
 function isHookCallRecord(value: unknown): value is HookCallRecord {
@@ -42,6 +44,10 @@ export function hookCallsIn(files: Files): HookCallRecord[] {
   return files.load(FILE, readHookCalls)?.value ?? [];
 }
 
+export function listsOf(files: Files, entries: HookCallRecord[]): ListState[] {
+  return [...new Set(entries.flatMap(({ list }) => list ?? []))].flatMap((id) => findList(files, id) ?? []);
+}
+
 export function saveHookCall(transaction: Transaction, entry: HookCallRecord): void {
   const others = hookCallsIn(transaction).filter(({ call }) => call !== entry.call);
   transaction.put(FILE, [...others, entry].slice(-MOST_ENTRIES), { durable: false });
@@ -53,7 +59,8 @@ function isAbandoned({ state, owner = '' }: HookCallRecord): boolean {
 
 /**
  * Ends a hook's part in a list. What is still open is withdrawn, unless another hook waits for it: left open, it would
- * hold up edits, and could get a different answer from the one that the agent acts on.
+ * hold up edits, and could get a different answer from the one that the agent acts on. The list is finished, or
+ * its answers would stand in for the user when the same is asked again.
  */
 export function release(transaction: Transaction, entry: HookCallRecord, reason: string, at: string): void {
   saveHookCall(transaction, { ...entry, state: 'released' });
@@ -61,7 +68,7 @@ export function release(transaction: Transaction, entry: HookCallRecord, reason:
   const shared = hookCallsIn(transaction).some(
     (other) => other.list === entry.list && other.state === 'waiting' && !isAbandoned(other),
   );
-  if (!list || shared || listStatusOf(list) === 'complete') return;
+  if (!list || shared) return;
   for (const { packet } of list.topics)
     if (packet?.state === 'open') withdrawOpen(transaction, packet, reason, { at, via: 'agent' });
   markEndedByAsker(transaction, list.record.id);

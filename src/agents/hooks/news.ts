@@ -8,13 +8,15 @@ import type { JsonObject } from '../../util/json';
 import { oneLine } from '../../util/text';
 import { withdrawAbandoned } from './hookCalls';
 import type { HookCall } from './job';
+import { answerPhrase } from './sentences';
 
 /** Hosts cut a hook's text at about 10,000 characters. */
 const MOST_LINES = 8;
+const TEXT_LENGTH = 140;
 
 /** Quoted and on one line, so that a packet's text cannot pass for ours. */
 function quoted(text: string): string {
-  return JSON.stringify(oneLine(text, 140));
+  return JSON.stringify(oneLine(text, TEXT_LENGTH));
 }
 
 function openLine({ id, question, task }: OpenDecision): string {
@@ -27,9 +29,11 @@ function answeredLine(entry: AnsweredDecision): string {
   const changed = previous === undefined ? '' : `, changed from ${quoted(previous)}`;
   const verdict = granted === undefined ? '' : ` (granted: ${granted})`;
   const particulars = [listTitle, label, files?.join(', '), context].filter(Boolean).join('; ');
-  const reason = entry.rationale ? `, noting ${quoted(entry.rationale)}` : '';
+  // A condition often comes last.
+  const isCut = [entry.question, answer, entry.rationale ?? ''].some((text) => oneLine(text).length > TEXT_LENGTH);
+  const warning = isCut ? '. This is cut short: read it in list_open_decisions before you act on it.' : '';
   const when = at === undefined ? '' : ` on ${at.slice(0, 10)}`;
-  return `${openLine(entry)}: ${quoted(answer)}${verdict}${changed}${when}${reason}${particulars && `, about ${quoted(particulars)}`}`;
+  return `${openLine(entry)}: ${answerPhrase(answer, entry, quoted)}${verdict}${changed}${when}${particulars && `, about ${quoted(particulars)}`}${warning}`;
 }
 
 function newsSection(heading: string, lines: string[]): string[] {

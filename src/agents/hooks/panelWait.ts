@@ -17,7 +17,7 @@ import { textOf } from '../../util/lenient';
 import { ownedName } from '../../util/processes';
 import { hookCallsIn, INTERRUPTED, release, saveHookCall, withdrawAbandoned, type HookCallRecord } from './hookCalls';
 import type { HookCall } from './job';
-import { noteLines, unheardIn } from './unheard';
+import { noteLines, takeUnheard } from './unheard';
 
 const CHECK_MS = 500;
 /** A window that reloads is away for a few seconds. */
@@ -31,6 +31,10 @@ export type PanelResult = Omit<ListResult, 'next'>;
 export function callOf({ event }: HookCall): string {
   const id = textOf(event.tool_use_id);
   return id === undefined ? ownedName() : digestOfJson([event.session_id, id]);
+}
+
+export function sessionOf({ event }: HookCall): string {
+  return digestOfJson([event.session_id]);
 }
 
 function parentHasEnded(pid: number): boolean {
@@ -58,18 +62,16 @@ function watchBothSides(store: Store, parent: number): { signal: AbortSignal; st
   return { signal: controller.signal, stop: () => clearInterval(timer) };
 }
 
-function pausedIn(files: Files, { session }: HookCallRecord): HookCallRecord[] {
-  return hookCallsIn(files).filter((entry) => entry.state === 'paused' && entry.session === session);
+function leftBehind(files: Files, { session }: HookCallRecord): HookCallRecord[] {
+  return hookCallsIn(files).filter((entry) => entry.session === session && (entry.state === 'paused' || entry.owed));
 }
 
-/** A session that asks again has moved on from its pauses, unless it now waits for the very same list. Returns what it missed there. */
-function takeUp(transaction: Transaction, entry: HookCallRecord, at: string): string[] {
-  const paused = pausedIn(transaction, entry);
-  const left = paused.flatMap(({ list = '' }) => (list !== entry.list && findList(transaction, list)) || []);
-  const unheard = left.flatMap((list) => unheardIn(withLatestAnswers(transaction, list)));
+/** A session that asks again has moved on from its pauses, unless it now waits for the very same list. */
+function takeUp(transaction: Transaction, entry: HookCallRecord, at: string): void {
+  const paused = leftBehind(transaction, entry).filter(({ state }) => state === 'paused');
   saveHookCall(transaction, { list: paused.at(-1)?.list, ...entry });
-  for (const earlier of paused) release(transaction, earlier, 'The agent moved on after a pause.', at);
-  return unheard;
+  for (const earlier of paused)
+    release(transaction, { ...earlier, owed: true }, 'The agent moved on after a pause.', at);
 }
 
 interface Waited {
@@ -84,6 +86,10 @@ interface Wait {
   open: () => Promise<string>;
   /** Whether the agent can come back to a paused list. */
   resumable: boolean;
+  /** The wordings that the terminal asks if the panel does not. */
+  wordings?: string[];
+  /** Whether this outcome leads to a reply, which can carry `unheard`. */
+  replies: (outcome: PanelResult | undefined) => boolean;
 }
 
 /** Runs under the lock, so that an answer given at the last moment is either returned or refused, and never dropped. */
@@ -118,19 +124,25 @@ export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): P
   const parent = process.ppid;
   const unasked: HookCallRecord = {
     call: callOf(call),
-    session: digestOfJson([call.event.session_id]),
+    session: sessionOf(call),
     state: 'released',
   };
+  const asker = askerOfCall(caller);
+  const isBehind = (files: Files): boolean => leftBehind(files, unasked).length > 0;
+  const { wordings = [] } = wait;
   if (!(await editorIsOpen(store))) {
-    const wasPaused = pausedIn(store.peek(), unasked).length > 0;
-    const unheard = wasPaused ? await store.write((transaction) => takeUp(transaction, unasked, store.now())) : [];
     await withdrawAbandoned(caller);
-    return { unheard };
+    if (!isBehind(store.peek())) return { unheard: [] };
+    await store.index.catchUp();
+    return store.write((transaction) => {
+      takeUp(transaction, unasked, store.now());
+      return { unheard: wait.replies(undefined) ? takeUnheard(transaction, unasked, asker, wordings) : [] };
+    });
   }
   const watch = watchBothSides(store, parent);
   const list = await wait.open();
   const entry: HookCallRecord = { ...unasked, list, state: 'waiting', owner: ownedName() };
-  const unheard = await store.write((transaction) => takeUp(transaction, entry, store.now()));
+  await store.write((transaction) => takeUp(transaction, entry, store.now()));
   await withdrawAbandoned(caller);
 
   const until = ({ record }: ListState): boolean => record.handedBack === true;
@@ -142,17 +154,18 @@ export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): P
   const cutShort = watch.signal.aborted;
   const interrupted = watch.signal.reason === INTERRUPTED;
   if (cutShort) await takeBack?.();
+  await store.index.catchUp(isBehind);
 
   return store.write((transaction) => {
-    const outcome = interrupted
-      ? undefined
-      : conclude(transaction, entry, askerOfCall(caller), cutShort ? undefined : waited);
+    const concluded = interrupted ? undefined : conclude(transaction, entry, asker, cutShort ? undefined : waited);
+    const outcome = concluded && withOwnAnswers(concluded);
     if (outcome && (wait.resumable || !outcome.paused))
       saveHookCall(transaction, { ...entry, state: outcome.paused ? 'paused' : 'settled' });
     else release(transaction, entry, interrupted ? INTERRUPTED : TO_TERMINAL, store.now());
-    if (outcome) return { outcome: withOwnAnswers(outcome), unheard };
-    const left = interrupted ? undefined : findList(transaction, list);
+    if (interrupted || !wait.replies(outcome)) return { outcome, unheard: [] };
+    const unheard = takeUnheard(transaction, entry, asker, wordings);
+    const left = outcome ? undefined : findList(transaction, list);
     const notes = [...(waited.earlierFeedback ?? []), ...(waited.feedback ? [waited.feedback] : [])];
-    return { unheard: left ? [...unheard, ...noteLines(left, notes)] : [] };
+    return { outcome, unheard: left ? [...unheard, ...noteLines(left, notes)] : unheard };
   });
 }

@@ -15,6 +15,12 @@ export function withDelivered(record: ListRecord, decisionIds: string[]): ListRe
   return { ...record, delivered: [...new Set([...record.delivered, ...decisionIds])] };
 }
 
+/** For an outcome that the asker has dealt with outside the list's results. */
+export function withHeard(record: ListRecord, asker: Asker, decisionId: string): ListRecord {
+  const { told, heard = [] } = entryOf(record, asker) ?? {};
+  return withNews(withDelivered(record, [decisionId]), asker, { told, heard: [...new Set([...heard, decisionId])] });
+}
+
 interface Delivery {
   asker: Asker;
   /** The list as this asker gets it, which leaves out what others have reworded. */

@@ -29,14 +29,25 @@ export interface Merged {
   record: ListRecord;
   /** The topics that this call sent, as it worded them. */
   wordings: OwnWording[];
-  conflicts: Conflict[];
+  /** The answers that it sent for topics which had one already. */
+  compared: InitialAnswer[];
   /** Answers that were not recorded because they would undo a change. Once told so, the asker may send them again. */
   refused: { topic: string; change: string }[];
 }
 
+/** Takes the list as it is delivered, since the user can change an answer while the call waits. */
+export function conflictsIn({ topics }: ListState, compared: InitialAnswer[]): Conflict[] {
+  return compared.flatMap((entry) => {
+    const packet = topics.find(({ id }) => id === entry.id)?.packet;
+    return packet?.answer && !repeatsRecord(packet, entry)
+      ? { id: entry.id, sent: sentText(entry), recorded: valueOf(packet.answer) }
+      : [];
+  });
+}
+
 export class ListMerge {
   private readonly known: Map<string, TopicState>;
-  private readonly conflicts: Conflict[] = [];
+  private readonly compared: InitialAnswer[] = [];
   private readonly refused: Merged['refused'] = [];
   private offers: Offer[];
 
@@ -88,7 +99,7 @@ export class ListMerge {
     return {
       record: merged,
       wordings: wordings.filter(({ id }) => this.isSent(id)),
-      conflicts: this.conflicts,
+      compared: this.compared,
       refused: this.refused,
     };
   }
@@ -172,8 +183,8 @@ export class ListMerge {
 
   private compare(packet: Packet, entry: InitialAnswer, wording: string): void {
     this.offers = this.offers.filter(({ topic }) => topic !== entry.id);
-    if (!packet.answer || repeatsRecord(packet, entry)) return;
-    this.conflicts.push({ id: entry.id, sent: sentText(entry), recorded: valueOf(packet.answer) });
+    this.compared.push(entry);
+    if (repeatsRecord(packet, entry)) return;
     const choice = choiceOf(packet, entry);
     // The user is not offered an answer to other words, one that they have just changed, or one that the topic does not allow.
     if (wording !== wordingOf(packet) || repeatsReplaced(this.transaction, this.list.record, packet, entry)) return;

@@ -17,6 +17,7 @@ import { listAdvice } from './advice';
 import type { Asked } from './ask';
 import { listFor } from './askers';
 import { afterDelivery, withoutDelivery } from './delivery';
+import { conflictsIn } from './merge';
 import { hasMissing, reload, watchList } from './watch';
 
 export interface WaitOptions {
@@ -144,8 +145,9 @@ class ListWait {
   }
 
   private withAdvice(unseen: boolean): ListResult {
-    const { conflicts = [], refused = [], similar } = this.options.asked ?? {};
+    const { compared = [], refused = [], similar } = this.options.asked ?? {};
     const seen = this.seen(this.list);
+    const conflicts = conflictsIn(seen, compared);
     const status = this.statusOf(this.list);
     const result = compact({ ...resultOf(seen), status, conflicts: conflicts.length > 0 ? conflicts : undefined });
     const unreadable = seen.topics.flatMap(({ state, decisionId }) => (state === 'unreadable' ? decisionId : []));
