@@ -52,7 +52,7 @@ test('AskUserQuestion is discussed, answered and handed back in the panel, and s
   await panel.answer('The PDF report');
   expect(await exit).toMatchObject({ code: 0, stdout: expect.stringContaining('Finished.') });
   expect(model.requests[0]).toContain('decision-clarify');
-  expect(model.requests.at(-1)).toContain('The user answered your question in the Decision Panel: The PDF report');
+  expect(model.requests.at(-1)).toMatch(/Your question was answered in the Decision Panel: \\?"The PDF report/);
   expect(record(project)).toEqual([
     'postgres via panel',
     'browser-tests via panel',

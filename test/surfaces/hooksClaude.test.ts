@@ -198,6 +198,19 @@ describe('AskUserQuestion', () => {
     expect((await asking).json.hookSpecificOutput.updatedInput.answers).toEqual({ 'Which?': ' A , B, more' });
   });
 
+  test('never gives two questions with one sentence the same answer', async () => {
+    const { hook, use, waiters, open, answer, record } = await session();
+    const options = [{ label: 'Yes' }, { label: 'No' }];
+    const questions = ['A', 'B'].map((header) => ({ question: 'Go?', header, options }));
+    await hook({ ...use('PostToolUse', 't0', questions), tool_response: { answers: { 'Go?': 'Yes' } } });
+    expect(record()).toEqual([]);
+    const asking = hook(use('PreToolUse', 't1', questions));
+    await waiters();
+    await answer(open('a').id, 'no');
+    await answer(open('b').id, 'yes');
+    expect((await asking).json.hookSpecificOutput.permissionDecisionReason).toMatch(/"A"\): "No"\n.*"B"\): "Yes"/);
+  });
+
   test('never passes a question that was set aside for an answer', async () => {
     const { person, before, waiters, open, answer } = await session();
     const asking = before('t1');

@@ -24,11 +24,22 @@ import { toolDenial } from '../hosts/host';
 import { hookCallsIn, INTERRUPTED, listsOf, release, saveHookCall } from './hookCalls';
 import type { HookCall } from './job';
 import { callOf, sessionOf, waitInPanel, type PanelResult } from './panelWait';
-import { answerText, listOfQuestions, readDialogAnswer, readQuestions, type DialogQuestion } from './questions';
-import { answerNotes, answerPhrase, noteLine } from './sentences';
+import {
+  answerText,
+  listOfQuestions,
+  readDialogAnswer,
+  readQuestions,
+  sharesSentence,
+  type DialogQuestion,
+} from './questions';
+import { answerNotes, answerPhrase, noteLine, questionPhrase } from './sentences';
 
 function answerTo({ topic }: DialogQuestion, { answers }: PanelResult): ListAnswer | undefined {
   return answers.find(({ id }) => id === topic.id);
+}
+
+function nameOf(question: DialogQuestion, questions: DialogQuestion[]): string {
+  return questionPhrase(question.text, sharesSentence(question, questions) ? question.topic.label : undefined);
 }
 
 function beforeTool(output: JsonObject): JsonObject {
@@ -59,8 +70,8 @@ function answered(
 
 function remarksOf(questions: DialogQuestion[], { earlierFeedback = [], feedback }: PanelResult): string[] {
   return [...earlierFeedback, ...(feedback ? [feedback] : [])].map(({ topic, text }) => {
-    const about = questions.find((question) => question.topic.id === topic)?.text;
-    return noteLine(JSON.stringify(about ?? topic), text);
+    const about = questions.find((question) => question.topic.id === topic);
+    return noteLine(about ? nameOf(about, questions) : JSON.stringify(topic), text);
   });
 }
 
@@ -70,7 +81,7 @@ function partlyAnswered(questions: DialogQuestion[], outcome: PanelResult, remar
     const answer = answerTo(question, outcome);
     const open = outcome.pending.find(({ id }) => id === question.topic.id);
     const state = open ? `still open (${open.decisionId})` : 'closed without an answer, which is not consent';
-    return `- ${JSON.stringify(question.text)}: ${answer ? answerPhrase(answerText(question, answer), answer) : state}`;
+    return `- ${nameOf(question, questions)}: ${answer ? answerPhrase(answerText(question, answer), answer) : state}`;
   };
   const advice = outcome.paused
     ? `Discuss what they raise, then ask whether to continue, in plain text: another ${QUESTION_TOOL} would withdraw the open questions. ` +
@@ -78,7 +89,9 @@ function partlyAnswered(questions: DialogQuestion[], outcome: PanelResult, remar
       `Only when they say to continue, call ${QUESTION_TOOL} again with exactly the same questions: the answers so far are kept. ` +
       'If they answer in chat instead, pass that to resolve_decision.'
     : 'Act on the answers that were given, and on no others. Do not ask the closed questions again.';
-  const heading = outcome.paused ? 'The user paused in the Decision Panel.' : 'Not every question got an answer.';
+  const isWhole = questions.every((question) => answerTo(question, outcome));
+  const ending = isWhole ? 'These are the answers, in the order asked.' : 'Not every question got an answer.';
+  const heading = outcome.paused ? 'The user paused in the Decision Panel.' : ending;
   return toolDenial([`Nothing failed. ${heading}`, ...questions.map(standing), ...remarks, advice].join('\n'));
 }
 
@@ -95,7 +108,7 @@ export async function askInPanel(call: HookCall, caller: Caller): Promise<JsonOb
   });
   if (!outcome) return unheard.length > 0 ? beforeTool({ additionalContext: unheard.join('\n') }) : undefined;
   const remarks = [...unheard, ...remarksOf(questions, outcome)];
-  return questions.every((question) => answerTo(question, outcome) !== undefined)
+  return questions.every((question) => answerTo(question, outcome) && !sharesSentence(question, questions))
     ? answered(call.event.tool_input, questions, outcome, remarks)
     : partlyAnswered(questions, outcome, remarks);
 }
@@ -134,7 +147,9 @@ function retire(transaction: Transaction, lists: ListState[], wording: string, a
 export async function recordDialog(call: HookCall, caller: Caller): Promise<undefined> {
   const { store, askedBy } = caller;
   const questions = readQuestions(call.event.tool_input);
-  const answers = questions.map((question) => readDialogAnswer(question, call.event.tool_response));
+  const answers = questions.map((question) =>
+    sharesSentence(question, questions) ? undefined : readDialogAnswer(question, call.event.tool_response),
+  );
   if (!answers.some(Boolean)) return undefined;
   const topics = sentTopics(store.root, listOfQuestions(questions));
   const by = await signatureOf({ ...caller, via: 'host' });

@@ -43,6 +43,11 @@ export function readQuestions(toolInput: unknown): DialogQuestion[] {
   }));
 }
 
+/** Claude Code has one place for the answers to all questions with one sentence. */
+export function sharesSentence(question: DialogQuestion, questions: DialogQuestion[]): boolean {
+  return questions.some((other) => other !== question && other.text === question.text);
+}
+
 export function listOfQuestions(questions: DialogQuestion[]): CollectInput {
   return { decisions: questions.map(({ topic }) => topic) };
 }

@@ -1,6 +1,5 @@
 // How every hook words what the user said, so that none drops a reason or credits a relay to the user.
 import type { ListAnswer } from '../../core/api';
-import type { Packet } from '../../core/packet';
 
 type Grounds = Partial<Pick<ListAnswer, 'rationale' | 'via'>>;
 type Quote = (text: string) => string;
@@ -23,8 +22,8 @@ export function answerPhrase(text: string, grounds: Grounds, quote: Quote = JSON
 }
 
 /** With its header, since one sentence may be asked about several things. */
-export function questionPhrase({ title, collection }: Packet): string {
-  return joined(JSON.stringify(title), collection?.label && `(header ${JSON.stringify(collection.label)})`);
+export function questionPhrase(sentence: string, header: string | undefined): string {
+  return joined(JSON.stringify(sentence), header && `(header ${JSON.stringify(header)})`);
 }
 
 export function noteLine(question: string, text: string): string {

@@ -12,7 +12,7 @@ import { answerPhrase, noteLine, questionPhrase } from './sentences';
 export function noteLines({ topics }: ListState, notes: Feedback[]): string[] {
   return notes.map(({ topic, text }) => {
     const packet = topics.find(({ id }) => id === topic)?.packet;
-    return noteLine(packet ? questionPhrase(packet) : JSON.stringify(topic), text);
+    return noteLine(questionPhrase(packet?.title ?? topic, packet?.collection?.label), text);
   });
 }
 
@@ -20,7 +20,7 @@ function outcomeLines(seen: ListState, topics: TopicState[]): string[] {
   const { answers } = resultOf(seen);
   return topics.flatMap(({ id, state, packet }) => {
     if (!packet) return [];
-    const question = `your earlier question ${questionPhrase(packet)}`;
+    const question = `your earlier question ${questionPhrase(packet.title, packet.collection?.label)}`;
     if (state === 'skipped') return `Since the pause, the user has set aside ${question}, which is not consent.`;
     const answer = answers.find((other) => other.id === id && other.answeredQuestion === undefined);
     if (!answer) return [];
