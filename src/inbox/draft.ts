@@ -17,9 +17,9 @@ export function isForOtherWording(draft: Draft | undefined, wording: string): bo
 }
 
 /** A pick lapses if a rewording has removed or relabelled its option. */
-function standingPicks({ options, multiSelect, preset, noteOption, closed }: Offering, draft: Draft): string[] {
+function standingPicks({ options, multiSelect, preset, noteOption, answered }: Offering, draft: Draft): string[] {
   // A note on a sign-off says what is missing, unless the user has chosen to approve.
-  const byDefault = noteOption !== undefined && !closed && draft.rationale?.trim() ? [noteOption] : preset.picks;
+  const byDefault = noteOption !== undefined && !answered && draft.rationale?.trim() ? [noteOption] : preset.picks;
   const picks = (draft.picks ?? byDefault).filter((pick) =>
     options.some(({ key, label }) => key === pick && (draft.labels?.includes(label) ?? true)),
   );

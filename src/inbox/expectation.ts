@@ -36,6 +36,17 @@ export function wasKnown({ list }: View, earlier: View): boolean {
   return known?.some(({ id, wording }) => id === topic?.id && wording === topic.wording) ?? false;
 }
 
+/** Whether a topic has come, gone, moved, closed or been reworded, other than by the request that is under way. */
+export function hasListChanged({ list }: View, earlier: View, own?: { request: PanelRequest; from: View }): boolean {
+  if (!list || list.key !== earlier.list?.key) return false;
+  const closing = own && ['confirm', 'setAside'].includes(own.request.type) ? own.from.list?.topic?.id : undefined;
+  const outline = ({ topics }: ListView<Shown>): string =>
+    JSON.stringify(
+      topics.map(({ id, wording, status, outcome }) => (id === closing ? id : [id, wording, status, outcome])),
+    );
+  return outline(list) !== outline(earlier.list);
+}
+
 /** Whether a request that was made in the earlier view has led where the user could foresee. */
 export function isAsForeseen(view: View, request: PanelRequest, earlier: View): boolean {
   if (!earlier.list || view.notice?.tone === 'error' || !wasKnown(view, earlier)) return false;

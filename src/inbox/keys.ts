@@ -118,6 +118,8 @@ function typed({ digit, at }: Key, text: string, form: Form, situation: Situatio
   const { topic, draft, focus, digits } = situation;
   // Unless a word or a paste follows it, the digit that led into the box began the answer, as in "30" or "3.5".
   if (isBox(focus)) return focus === 'own' && digits && /^\P{L}$/u.test(text) ? startText(text, situation) : undefined;
+  // A digit may begin a note as well as a letter, and selecting would make an answer of the rest.
+  if (form.discussing && text.trim() !== '') return { edit: { note: joined(form.note, text) }, focus: 'note' };
   const isNumber = digit !== undefined && digits && at - digits.at < SAME_NUMBER_MS;
   if (isNumber && topic.allowCustom && !topic.multiSelect) return startText(text, situation);
   const longer = { text: (digits?.text ?? '') + text, at, before: digits?.before ?? draft };
@@ -134,6 +136,10 @@ function typed({ digit, at }: Key, text: string, form: Form, situation: Situatio
   return { edit: selectingRow(form, topic, focus) };
 }
 
+function joined(kept: string, words: string): string {
+  return /\S$/.test(kept) ? `${kept} ${words}` : kept + words;
+}
+
 /** Words that are typed outside a box are the user's answer, so they never leave a default to be confirmed. */
 function startText(text: string, { topic, draft, digits }: Situation): Effect {
   const before = digits?.before ?? draft;
@@ -141,13 +147,12 @@ function startText(text: string, { topic, draft, digits }: Situation): Effect {
   const { noteOption, options, allowCustom } = topic;
   const choseNoteOption = digits?.text === String(options.findIndex(({ key }) => key === noteOption) + 1);
   const words = choseNoteOption && /\p{L}/u.test(text) ? text : (digits?.text ?? '') + text;
-  const after = (kept: string): string => (/\S$/.test(kept) ? `${kept} ${words}` : kept + words);
-  if (form.discussing && !digits) return { edit: { note: after(form.note) }, focus: 'note' };
-  const chosen = before.picks || (topic.closed && topic.multiSelect) ? form.picks : [];
+  const chosen = before.picks || (topic.answered && topic.multiSelect) ? form.picks : [];
   if (allowCustom) {
-    const edit = writing({ ...form, picks: chosen }, topic, 'own', after(form.text));
+    const edit = writing({ ...form, picks: chosen }, topic, 'own', joined(form.text, words));
     return { edit, focus: 'own', retyped: digits?.text.trim() };
   }
-  const picks = noteOption !== undefined ? [noteOption] : chosen;
-  return { edit: { ...selecting(topic, picks, false), rationale: after(before.rationale ?? '') }, focus: 'rationale' };
+  const selection = selecting(topic, noteOption !== undefined ? [noteOption] : chosen, false);
+  const { rationale } = formOf(topic, { ...before, ...selection });
+  return { edit: { ...selection, rationale: joined(rationale, words) }, focus: 'rationale' };
 }

@@ -28,6 +28,7 @@ export function offeringOf(packet: Packet): Offering {
     },
     noteOption: kind === 'approval' ? options.find(({ key }) => key === SEND_BACK)?.key : undefined,
     closed: packet.state !== 'open',
+    answered: answer !== undefined,
   };
 }
 

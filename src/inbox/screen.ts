@@ -3,18 +3,13 @@
 import type { InboxView, Shown } from '../protocol/panel';
 import type { Draft, Edit, PanelRequest } from '../protocol/panelMessages';
 import { answerOf, formOf } from './draft';
-import { isAsForeseen, isSurprise, meaningOfEnter, wasKnown } from './expectation';
+import { hasListChanged, isAsForeseen, isSurprise, meaningOfEnter, wasKnown } from './expectation';
 import { UnreadFailure } from './failure';
+import { Gate, JUST_CHANGED, KEYS_REFUSED, QUIET_MS } from './gate';
 import { effectInBox, effectOf, isBox, leadOf, type Digits, type Effect, type Focus, type Key } from './keys';
 
-/** After a question appears unasked, keys count again once the keyboard has been quiet this long. */
-export const QUIET_MS = 600;
-/** An Enter this soon after another list has come up for an Enter is a bounce of the finger: nobody has read it. */
-const DOUBLED_MS = 300;
-export const JUST_CHANGED = 'The question has just changed. Read it, then confirm.';
-const KEYS_REFUSED = 'The keys that you typed ahead were not used. Check what is selected, then go on.';
-const WORDS_LOST = 'What you typed was not used. Check the screen, and press Enter again to go on.';
-const NO_FORM = 'What you typed was not used: nothing here takes text.';
+export { JUST_CHANGED, QUIET_MS };
+
 const STILL_SAVING = 'Your last step is still being saved.';
 
 /** These record what is on screen, which therefore stands still until they are done. */
@@ -41,20 +36,15 @@ export class Screen<View extends InboxView<Shown>> {
   /** The edits that `view` does not reflect yet. */
   private edits: (Edit & { serial: number })[] = [];
   /** The latest request that will change what is shown. */
-  private awaited: { serial: number; request: PanelRequest; from: View; recording: boolean } | undefined;
+  private awaited:
+    { serial: number; request: PanelRequest; from: View; recording: boolean; byEnter: boolean } | undefined;
   private typedAhead: { key: Key; from: View }[] = [];
   private digits: Digits | undefined;
   private retyped: { id?: string; digits: string } | undefined;
   /** The serials of the requests whose outcome has yet to come. */
   private readonly unanswered: Set<number> = new Set();
   private readonly failure: UnreadFailure = new UnreadFailure();
-  /** Typed words were refused, so the Enter that ends them, however late, is not for the default. */
-  private lostWords: boolean = false;
-  private lastKeyAt: number = -Infinity;
-  private lastWasEnter: boolean = false;
-  private doubledUntil: number = -Infinity;
-  /** While it lasts, each key prolongs it, so that a burst of keys is refused whole. */
-  private refusal: { until: number; reason: string; mayWriteOn?: boolean } | undefined;
+  private readonly gate: Gate = new Gate();
 
   constructor(private readonly device: Device) {}
 
@@ -77,7 +67,7 @@ export class Screen<View extends InboxView<Shown>> {
   receive(pushed: View, handled: number): boolean {
     const now = this.device.now();
     const view = { ...pushed, notice: this.failure.over(pushed.notice, this.unanswered.delete(handled), now) };
-    const { view: before, awaited } = this;
+    const { view: before, awaited, gate } = this;
     const [meantBefore, draftBefore] = [before && meaningOfEnter(before, this.accepting), JSON.stringify(this.draft)];
     const done = awaited && awaited.serial <= handled ? awaited : undefined;
     this.view = view;
@@ -88,67 +78,51 @@ export class Screen<View extends InboxView<Shown>> {
     const meaning = meaningOfEnter(view, this.accepting);
     const changed = meaning !== meantBefore;
     const unasked = meaning !== undefined && (done ? isSurprise(view, done.request, done.from) : changed);
+    if (before && hasListChanged(view, before, awaited)) gate.noteListChanged(now);
     const walksOn = view.list?.key === done?.from.list?.key && WALKING.has(done?.request.type);
-    if (done && meaning !== undefined && !walksOn && this.lastWasEnter) this.doubledUntil = now + DOUBLED_MS;
+    const mustBeSeen = done?.byEnter === true && meaning !== undefined && !walksOn;
+    if (mustBeSeen) gate.hold(now);
+    else if (walksOn) gate.release();
+    // Whoever types ahead counts on the topics that were to come, however many steps away the change is.
+    const outdated = done !== undefined && gate.takeListChange();
     if (done || changed || JSON.stringify(this.draft) !== draftBefore) {
       this.digits = undefined;
-      if (done || !this.isRefusing(now)) this.hint = '';
+      if (done || !gate.isRefusing(now)) this.hint = '';
     }
-    const keyMayFollow = this.device.hasFocus() && (before?.list !== undefined || now - this.lastKeyAt < QUIET_MS);
-    const cutShort = changed && !done && now - this.lastKeyAt < QUIET_MS;
-    if ((unasked || cutShort) && keyMayFollow) {
-      // Someone who is writing goes on with their text, but not in another topic's box.
-      const sameTopic = view.list?.topic?.decisionId === before?.list?.topic?.decisionId;
-      const mayWriteOn = sameTopic && (!this.isRefusing(now) || this.refusal?.mayWriteOn);
-      this.refusal = { until: now + QUIET_MS, reason: JUST_CHANGED, mayWriteOn };
+    if (this.device.hasFocus() && (before?.list !== undefined || gate.isTyping(now))) {
+      const [topic, former] = [view.list?.topic, before?.list?.topic];
+      const sameTopic = topic?.decisionId === former?.decisionId;
+      const cutShort = changed && !done && gate.isTyping(now);
+      if (unasked || cutShort || (outdated && walksOn && meaning !== undefined)) gate.interrupt(now, sameTopic);
+      const formStays = view.list?.key === before?.list?.key && topic?.id === former?.id && topic?.editing;
+      if (!awaited && former?.editing && !formStays) gate.noteFormGone();
     }
     this.device.draw();
-    if (done) this.replay(isAsForeseen(view, done.request, done.from));
+    if (done) this.replay(!mustBeSeen && !outdated && isAsForeseen(view, done.request, done.from));
     return unasked;
   }
 
   /** Returns whether the key is dealt with. If not, it is for the text box or the control that has the focus. */
   press(key: Key, focus: Focus): boolean {
-    const isEnter = key.name === 'Enter' && key.text === undefined;
-    this.lastKeyAt = key.at;
     if (!this.view) return false;
-    if (/^(Tab|Arrow)/.test(key.name) && !this.isRefusing(key.at)) this.lostWords = false;
-    if (key.repeat && (isEnter || (key.text === ' ' && !isBox(focus)))) return true;
-    if (this.refusal && this.isRefusing(key.at)) {
-      this.refusal.until = key.at + QUIET_MS;
-      if (isEnter || (key.text !== undefined && !(isBox(focus) && this.refusal.mayWriteOn))) {
-        this.noteRefused(key);
-        this.explain(this.refusal.reason);
-        return true;
-      }
-    }
-    if (isEnter && this.lostWords) {
-      this.lostWords = false;
-      this.explain(WORDS_LOST);
-      return true;
-    }
-    // With no form to take them, a Space among words would press a button, and the rest would answer what comes next.
+    if (this.gate.dropsRepeat(key, focus)) return true;
     const hasForm = this.view.list?.topic?.editing === true && !this.accepting;
-    if (!hasForm && !this.awaited && key.text !== undefined && (key.text.trim() !== '' || this.lostWords)) {
-      this.noteRefused(key);
-      this.refusal = { until: key.at + QUIET_MS, reason: NO_FORM };
-      this.explain(NO_FORM);
-      return true;
-    }
-    if (isEnter && key.at < this.doubledUntil) {
-      this.explain(JUST_CHANGED);
-      return true;
-    }
-    this.lastWasEnter = isEnter;
-    if (!this.awaited) return this.apply(key, focus, false) !== undefined;
-    this.typedAhead.push({ key, from: this.view });
+    const refusal = this.gate.check(key, focus, this.awaited ? 'pending' : hasForm ? 'form' : 'buttons');
+    if (refusal !== undefined) this.explain(refusal);
+    else if (this.awaited) this.typedAhead.push({ key, from: this.view });
+    else return this.apply(key, focus, false) !== undefined;
     return true;
   }
 
-  /** A click is aimed, so what follows it is meant for what is on screen. */
+  /** A pointer's click is aimed, so what follows it is meant for what is on screen. */
   noteClick(): void {
-    this.refusal = this.digits = undefined;
-    this.lostWords = this.lastWasEnter = false;
+    this.digits = undefined;
+    this.gate.noteClick();
+  }
+
+  /** The last gesture has brought up something in which Enter acts, such as a menu. */
+  noteShown(): void {
+    if (this.gate.byEnter) this.gate.hold(this.device.now());
   }
 
   explain(reason: string): void {
@@ -162,8 +136,8 @@ export class Screen<View extends InboxView<Shown>> {
     if (!list?.topic?.editing) return;
     const draft = fields.picks ? { ...fields, wording: list.topic.wording } : fields;
     const edit = { type: 'edit', serial: ++this.serial, list: list.key, id: list.topic.decisionId, draft } as const;
+    if (fields.discussing === !this.draft.discussing) this.noteShown();
     this.edits.push(edit);
-    this.lostWords = false;
     this.digits = undefined;
     this.failure.dropIfShownBy(this.device.now() - QUIET_MS);
     this.device.send(edit);
@@ -225,6 +199,7 @@ export class Screen<View extends InboxView<Shown>> {
 
   previewRemaining(accepting: boolean): void {
     this.accepting = accepting;
+    this.noteShown();
     this.explain('');
   }
 
@@ -236,13 +211,14 @@ export class Screen<View extends InboxView<Shown>> {
   private start(request: PanelRequest): void {
     if (!this.view) return;
     const recording = RECORDING.has(request.type) || this.awaited?.recording === true;
-    this.awaited = { serial: this.serial + 1, request, from: this.view, recording };
+    this.awaited = { serial: this.serial + 1, request, from: this.view, recording, byEnter: this.gate.byEnter };
     this.tell(request);
   }
 
   /** Returns where the focus is afterwards, or undefined if the key means nothing here. */
   private apply(key: Key, focus: Focus, replaying: boolean): Focus | undefined {
     const topic = this.view?.list?.topic;
+    this.gate.noteCarriedOut(key, focus);
     if (this.accepting) {
       if (key.name !== 'Escape') return undefined;
       this.previewRemaining(false);
@@ -289,18 +265,9 @@ export class Screen<View extends InboxView<Shown>> {
     }
   }
 
-  private noteRefused({ name, text = '' }: Key): void {
-    this.lostWords = name !== 'Enter' && (this.lostWords || text.trim() !== '');
-  }
-
   private refuseTypedAhead(): void {
-    for (const { key } of this.typedAhead) this.noteRefused(key);
-    this.typedAhead = [];
-    this.refusal = { until: this.device.now() + QUIET_MS, reason: KEYS_REFUSED };
+    const keys = this.typedAhead.splice(0).map(({ key }) => key);
+    this.gate.refuse(keys, KEYS_REFUSED, this.device.now());
     this.explain(KEYS_REFUSED);
-  }
-
-  private isRefusing(now: number): boolean {
-    return now < (this.refusal?.until ?? -Infinity);
   }
 }

@@ -33,6 +33,8 @@ export interface Offering {
   noteOption?: string;
   /** The form changes an outcome that is on record. */
   closed?: boolean;
+  /** That outcome is an answer, so the preset is a choice and no mere default. */
+  answered?: boolean;
 }
 
 export interface Reply {

@@ -157,6 +157,20 @@ test('an older /clarify button answers its own question only, and goes on with i
   await expect(chat.input).toHaveText(/^Queue\sjobs\s*Where.*queued\?\sPostgres$/);
 });
 
+test("an older hand-over button gives the thread's later answers too", async ({ openEditor }) => {
+  const chat = await Chat.open(await openEditor());
+  await chat.send('@decisions /clarify Keep carts', STORE);
+  await chat.script('**Redis it is.**');
+  await chat.press('Redis');
+  await expect(chat.buttons).toHaveText(['Give the request to an agent']);
+  await chat.send('@decisions And expiry?', clarifyBlock('How long?', ['A day', 'A week']));
+  await chat.script('A week it is.');
+  await chat.press('A week');
+  await expect(chat.response).toContainText('A week it is.');
+  await chat.pressEarlier('Redis it is.', 'Give the request to an agent');
+  await expect(chat.input).toContainText(/stored\?\sRedis.*long\?\sA\sweek/);
+});
+
 test("two chats with one block get two cards and never each other's answer, and a reason reaches the model", async ({
   openEditor,
   project,

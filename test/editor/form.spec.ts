@@ -55,6 +55,47 @@ test('words typed at an answered topic press no button, and answer nothing', asy
   expect(await answers()).toHaveLength(1);
 });
 
+test('a doubled Enter on a button neither grants the next permission nor acts in a menu or a preview', async () => {
+  const { editor, project, panel } = at;
+  const { keyboard } = editor.page;
+  await ask();
+  const granted = () => project.packets('resolved').some(({ kind }) => kind === 'permission');
+  await project.call('ask_decision', { kind: 'permission', question: 'May I drop it?', recommendation: 'Yes.' });
+  await expect(panel.frame.getByRole('button', { name: /^Also open/ })).toBeVisible();
+  // The second Enter must come at once however slow the machine is, so the page presses it, and notes if it is refused.
+  const doubleEnter = async (shown: string, text: string) => {
+    const body = panel.frame.locator('body');
+    await body.evaluate(
+      (body, [shown, text]) => {
+        delete body.dataset.refused;
+        new MutationObserver((_changes, observer) => {
+          if (!document.querySelector(shown)?.textContent?.includes(text)) return;
+          observer.disconnect();
+          queueMicrotask(() => {
+            const enter = new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true });
+            body.dataset.refused = String(!document.activeElement!.dispatchEvent(enter));
+          });
+        }).observe(body, { characterData: true, childList: true, subtree: true });
+      },
+      [shown, text] as const,
+    );
+    await keyboard.press('Enter');
+    await expect(body).toHaveAttribute('data-refused', 'true');
+    await expect(panel.notice).toContainText('just changed');
+    await readTheQuestion(editor);
+  };
+  await panel.button('More actions').focus();
+  await doubleEnter('[role=menu]', 'Accept');
+  await doubleEnter('h2', 'Accept these');
+  await keyboard.press('Enter');
+  await panel.shows('All 4 decided');
+  await readTheQuestion(editor);
+  await doubleEnter('h2', 'May I drop it?');
+  expect(granted()).toBe(false);
+  await keyboard.press('Enter');
+  await expect.poll(granted).toBe(true);
+});
+
 test('words on a sign-off send it back, visibly', async () => {
   const { editor, project, panel } = at;
   await project.call('add_task', { id: 'docs', title: 'Write the docs' });

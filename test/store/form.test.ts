@@ -658,3 +658,206 @@ test('Set aside does not close a wording that the user has not seen', async () =
   await read();
   expect([project.packets('pending').length, view().notice?.text]).toEqual([3, expect.stringContaining('reworded')]);
 });
+
+const PERMISSION = { kind: 'permission', question: 'May I drop the table?', recommendation: 'Yes.' };
+
+async function showingSignOff() {
+  const at = await showing(null);
+  await at.call('add_task', { id: 'docs', title: 'Docs' });
+  const { approvalId } = await at.call('complete_task', { id: 'docs', summary: 'All pass.' });
+  await at.read();
+  const reopen = async () => {
+    await at.inbox.show(at.inbox.around.projects()[0], approvalId, true);
+    await at.read();
+  };
+  return { ...at, reopen, outcome: () => Object.values(at.recorded()) };
+}
+
+describe('a doubled Enter', () => {
+  describe.each(['during', 'after'])('%s the request', (when) => {
+    test.each<[string, (at: any, id: string) => Promise<() => void>]>([
+      [
+        'Confirm',
+        async ({ page }) =>
+          () =>
+            page.screen.confirm(),
+      ],
+      [
+        'Answer after all',
+        async ({ page, inbox, send, read }, id) => {
+          await inbox.show(inbox.around.projects()[0], id);
+          await send('setAside');
+          await inbox.show(inbox.around.projects()[0], id);
+          await read();
+          const { key: list, topic } = page.screen.view.list;
+          return () => page.screen.go({ type: 'show', list, topic: topic.id, changing: true });
+        },
+      ],
+    ])('on %s grants no permission, and a later one does', async (_, prepare) => {
+      const at = await showing({ decisions: [topic('a')] });
+      const { id } = await at.call('ask_decision', PERMISSION);
+      await at.read();
+      at.page.pressOn(await prepare(at, id));
+      if (when === 'after') await at.settle();
+      at.page.press('Enter');
+      await at.read();
+      expect(at.recorded()).not.toHaveProperty('May I drop the table');
+      at.page.press('Enter');
+      await at.read();
+      expect(at.recorded()).toHaveProperty('May I drop the table');
+    });
+  });
+
+  test.each(['Enter', ' '])('or "%s" on the menu item does not accept the preview', async (key) => {
+    const { page, read, recorded } = await showing();
+    page.pressOn(() => page.screen.previewRemaining(true), key);
+    page.pressOn(() => page.screen.acceptRemaining(), key);
+    await read();
+    expect([recorded(), page.screen.accepting]).toEqual([{}, true]);
+  });
+
+  test.each<[string, (screen: any, open: boolean) => void]>([
+    ['the preview', (screen, open) => screen.previewRemaining(open)],
+    ['Discuss', (screen, discussing) => screen.edit({ discussing })],
+  ])('on the Cancel of %s confirms nothing', async (_, setOpen) => {
+    const { page, read, recorded } = await showing();
+    setOpen(page.screen, true);
+    await read();
+    page.pressOn(() => setOpen(page.screen, false));
+    page.clock.now += 60;
+    page.screen.press({ name: 'Enter', at: page.clock.now }, 0);
+    await read();
+    expect(recorded()).toEqual({});
+  });
+
+  test("walks on to the list's next topic, from the Confirm button too", async () => {
+    const { page, read, recorded } = await showing();
+    page.pressOn(() => page.screen.confirm());
+    page.press('Enter', '2', 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'one', b: 'one', c: 'two' });
+  });
+});
+
+describe('keys meant for a topic further on', () => {
+  const ABCD = { decisions: [...ABC.decisions, topic('d')] };
+  test.each([
+    ['withdraw_decision', {}, { a: 'two' }],
+    ['resolve_decision', { chosen: 'one' }, { a: 'two', c: 'one' }],
+  ])('are refused after %s on it', async (operation, more, result) => {
+    const { page, read, recorded, call, asked } = await showing(ABCD);
+    page.press('2', 'Enter', '2', 'Enter', ...'yes for c', 'Enter');
+    await call(operation, { id: asked.pending[2].decisionId, ...more });
+    await read();
+    expect([recorded(), page.screen.hint]).toEqual([result, expect.stringContaining('not used')]);
+  });
+
+  test('are refused also where each save is faster than the next key', async () => {
+    const { page, settle, recorded, call, asked } = await showing(ABCD);
+    page.press('2');
+    await call('withdraw_decision', { id: asked.pending[2].decisionId });
+    for (const key of ['Enter', '2', 'Enter', '2', 'Enter']) {
+      await settle();
+      page.press(key);
+    }
+    await settle();
+    expect(recorded()).toEqual({ a: 'two' });
+  });
+
+  test('count once the user has paused since the change', async () => {
+    const { page, read, recorded, call, asked } = await showing(ABCD);
+    await call('withdraw_decision', { id: asked.pending[2].decisionId });
+    await read();
+    page.press('2', 'Enter', '2', 'Enter', 'Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'two', b: 'two', d: 'one' });
+  });
+});
+
+describe('the rest of words that were lost', () => {
+  test.each([['1'], [' '], ['1', 'Enter']])('does not approve: "%s"', async (...keys) => {
+    const { page, call, settle, read, outcome, window } = await showingSignOff();
+    await call('complete_task', { id: 'docs', summary: 'Two fail.' });
+    await settle();
+    page.type('No, fix step ');
+    window.now += 700;
+    page.press(...keys, 'Enter');
+    await read();
+    expect(outcome()).toEqual([]);
+  });
+
+  test.each([[[]], [['Tab']], [['ArrowLeft']]])('is no answer until it is confirmed again: %j', async (keys) => {
+    const { page, reword, settle, read, recorded, window } = await showing();
+    await reword('a', { context: 'On production.' });
+    await settle();
+    page.type('do not ');
+    window.now += 700;
+    page.press(...'deploy', ...keys, 'Enter');
+    await read();
+    expect([recorded(), page.screen.hint]).toEqual([{}, expect.stringContaining('was not used')]);
+    page.press('Enter');
+    await read();
+    expect(recorded()).toEqual({ a: 'deploy' });
+  });
+
+  test('takes with its Enter the keys that were meant for the next topic', async () => {
+    const { page, reword, settle, read, recorded } = await showing();
+    await reword('a', { context: 'On production.' });
+    await settle();
+    page.type('no');
+    await read();
+    page.press(...'for a', 'Enter', ...'for b', 'Enter');
+    await read();
+    expect([recorded(), page.form.text]).toEqual([{}, 'for a']);
+  });
+
+  test('does not answer the topic that took the place of theirs', async () => {
+    const { page, call, asked, read, recorded } = await showing();
+    page.type('do not ');
+    await call('withdraw_decision', { id: asked.pending[0].decisionId });
+    await read();
+    page.press(...'deploy', 'Enter');
+    await read();
+    expect([recorded(), page.topic?.id]).toEqual([{}, 'b']);
+  });
+});
+
+test('a note on a sign-off that was set aside sends it back', async () => {
+  const { page, send, reopen, read, outcome } = await showingSignOff();
+  await send('setAside');
+  await reopen();
+  page.clickOn('rationale').press(...'Fix the tests', 'Enter');
+  await read();
+  expect(outcome()).toEqual(['Send back / Fix the tests']);
+});
+
+test('words on a multi-select that was set aside untick the recommendation', async () => {
+  const { page, send, read, recorded } = await showing({ decisions: [topic('a', { multiSelect: true }), topic('b')] });
+  await send('setAside');
+  await read();
+  page.show('a', true);
+  await read();
+  page.press(...'neither', 'Enter');
+  await read();
+  expect(recorded()).toEqual({ a: 'neither' });
+});
+
+test('words on a sign-off that was sent back join its note', async () => {
+  const { page, reopen, read, outcome } = await showingSignOff();
+  page.press(...'Fix the tests', 'Enter');
+  await read();
+  await reopen();
+  page.press(...'and the docs', 'Enter');
+  await read();
+  expect(outcome()).toEqual(['Send back / Fix the tests and the docs']);
+});
+
+test.each(['2 days, why?', '3 days?', '12?'])('"%s" outside an open Discuss box is its note', async (note) => {
+  const { page, read, recorded } = await showing();
+  page
+    .discuss()
+    .clickOn('page')
+    .press(...note, 'Enter');
+  await read();
+  expect([recorded(), page.topic?.notes]).toEqual([{}, [note]]);
+});

@@ -119,6 +119,12 @@ export class Page {
     }
   }
 
+  /** Presses a key on a button, which then does its job unless the screen has taken the key. */
+  pressOn(job: () => void, name = 'Enter') {
+    const key = { name, text: name === ' ' ? name : undefined, at: (this.clock.now += 60) };
+    if (!this.screen.press(key, (this.focus = 'control'))) job();
+  }
+
   type(text: string) {
     this.press(...text);
   }

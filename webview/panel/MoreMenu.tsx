@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { Icon } from '../components/Icon';
 import { focusOn } from './focus';
+import { screen } from './host';
 
 export interface MenuItem {
   label: string;
@@ -50,7 +51,10 @@ export function MoreMenu({ items }: { items: MenuItem[] }): VNode {
         title="More actions"
         aria-haspopup="menu"
         aria-expanded={open}
-        onClick={() => setOpen(!open)}
+        onClick={() => {
+          if (!open) screen.noteShown();
+          setOpen(!open);
+        }}
       >
         <Icon name="ellipsis" />
       </button>

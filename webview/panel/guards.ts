@@ -39,16 +39,21 @@ function onPress(): void {
   windowFocused = true;
 }
 
+/** Enter or Space on a button fires a click too, which says nothing of what the user has seen. */
+function letThrough({ detail }: MouseEvent): void {
+  if (detail > 0) screen.noteClick();
+}
+
 function onClick(event: MouseEvent): void {
   if (!(event.target instanceof Element) || !event.target.closest('[data-decides]')) {
     clicksWaitUntil = 0;
-    return screen.noteClick();
+    return letThrough(event);
   }
   if (pressFocusedWindow && event.detail > 0)
     screen.explain('That click brought the window forward. Click again to confirm.');
   else if (landsOnFormerButton(event)) screen.explain(JUST_CHANGED);
   // The second half of a double click would land on the next question.
-  else if (event.detail < 2) return screen.noteClick();
+  else if (event.detail < 2) return letThrough(event);
   event.preventDefault();
   event.stopImmediatePropagation();
 }

@@ -25,7 +25,7 @@ import { replyOf } from './model';
 import { CLARIFY_INSTRUCTIONS } from './prompts';
 import { asChatInput, readReference, withReference } from './reference';
 import { standingAnswers, standingPacket } from './standing';
-import { promptOf, type Thread } from './threads';
+import { promptOf, type Exchange, type Thread } from './threads';
 import { literal, messagesFor, type Turn } from './turn';
 import { fitsInChat, questionAsMarkdown } from './wording';
 
@@ -102,6 +102,8 @@ async function streamReply(
 export class Clarifier implements vscode.Disposable {
   /** The chat waits for each open question, since the panel shows it too. By decision id. */
   private readonly waits: Map<string, AbortController> = new Map();
+  /** Each thread up to its latest turn, which a button of an earlier turn cannot know. By thread id. */
+  private readonly threads: Map<string, Exchange[]> = new Map();
 
   constructor(private readonly services: Services) {}
 
@@ -129,9 +131,21 @@ export class Clarifier implements vscode.Disposable {
       this.offer(turn, project, asker, packet);
     } else if (packet?.answer)
       turn.stream.markdown(`\n\n**${literal(packet.title)}** You have answered: ${literal(packet.answer.label)}`);
-    else if (Object.keys(answers).length > 0) offerRequest(turn, project);
+    else if (Object.keys(answers).length > 0) offerRequest(turn, project, () => this.threads.get(id) ?? turn.earlier);
     const wording = packet && wordingOf(packet);
-    return { command: 'clarify', id, root: project.root, decisionId: packet?.id, wording, asked, answers, heard, said };
+    const left: Thread = {
+      command: 'clarify',
+      id,
+      root: project.root,
+      decisionId: packet?.id,
+      wording,
+      asked,
+      answers,
+      heard,
+      said,
+    };
+    this.threads.set(id, [...turn.earlier, { prompt: text, thread: left }]);
+    return left;
   }
 
   /**
@@ -209,9 +223,9 @@ export class Clarifier implements vscode.Disposable {
 }
 
 /** @decisions cannot edit code, so the sharpened request is offered for an agent that can. */
-function offerRequest({ earlier, stream, buttons }: Turn, { store }: Project): void {
+function offerRequest({ earlier, stream, buttons }: Turn, { store }: Project, exchanges: () => Exchange[]): void {
   const give = async (): Promise<void> => {
-    const decided = Object.values(await standingAnswers(store, earlier)).map((line) => asChatInput(line));
+    const decided = Object.values(await standingAnswers(store, exchanges())).map((line) => asChatInput(line));
     await handOverMessage([earlier[0]?.prompt, '', ...decided].join('\n'));
   };
   stream.button(buttons.create('Give the request to an agent', give));
