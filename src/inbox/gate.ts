@@ -81,6 +81,7 @@ export class Gate {
   noteClick(): void {
     this.refusal = this.listChangedAt = undefined;
     this.lostWords = this.byEnter = this.lastWasText = false;
+    this.release();
   }
 
   noteListChanged(now: number): void {

@@ -160,14 +160,19 @@ test('an older /clarify button answers its own question only, and goes on with i
 test("an older hand-over button gives the thread's later answers too", async ({ openEditor }) => {
   const chat = await Chat.open(await openEditor());
   await chat.send('@decisions /clarify Keep carts', STORE);
-  await chat.script('**Redis it is.**');
+  await chat.script('Redis it is.');
   await chat.press('Redis');
   await expect(chat.buttons).toHaveText(['Give the request to an agent']);
   await chat.send('@decisions And expiry?', clarifyBlock('How long?', ['A day', 'A week']));
   await chat.script('A week it is.');
   await chat.press('A week');
   await expect(chat.response).toContainText('A week it is.');
-  await chat.pressEarlier('Redis it is.', 'Give the request to an agent');
+  const older = chat.view.locator('.interactive-response', { hasText: 'Redis it is.' });
+  await chat.view.locator('.interactive-list').hover();
+  await expect(async () => {
+    await chat.view.page().mouse.wheel(0, -100);
+    await older.locator('.chat-command-button .monaco-button').click({ timeout: 500 });
+  }).toPass({ intervals: [0], timeout: 15_000 });
   await expect(chat.input).toContainText(/stored\?\sRedis.*long\?\sA\sweek/);
 });
 
