@@ -97,6 +97,7 @@ export class Screen<View extends InboxView<Shown>> {
       const formStays = view.list?.key === before?.list?.key && topic?.id === former?.id && topic?.editing;
       if (!awaited && former?.editing && !formStays) gate.noteFormGone();
     }
+    if (done?.byEnter && done.recording && view.notice?.tone === 'error') gate.refuse([], KEYS_REFUSED, now);
     this.device.draw();
     if (done) this.replay(!mustBeSeen && !outdated && isAsForeseen(view, done.request, done.from));
     return unasked;
@@ -180,6 +181,8 @@ export class Screen<View extends InboxView<Shown>> {
         changing: status !== 'open',
         ...reply,
       });
+    // The keys right behind this Enter were meant for the next topic.
+    if (this.gate.byEnter) this.gate.refuse([], KEYS_REFUSED, this.device.now());
     this.explain(reply);
     this.device.moveFocus(leadOf(form, list.topic));
   }

@@ -140,6 +140,7 @@ test("an agent's remark is shown, and Enter neither grants a permission nor take
   await readTheQuestion(editor);
   await press('Enter');
   await expect(panel.frame.getByText('Choose an option first.')).toBeVisible();
+  await readTheQuestion(editor);
   await press('2');
   await press('Enter');
   await expect(panel.frame.getByText('The agent says: I could not find one.')).toBeVisible();

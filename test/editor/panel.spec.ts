@@ -32,6 +32,7 @@ test('works by keyboard alone, from the shortcut to the summary', async () => {
   await press(['ArrowDown', 'Enter'], 'Which systems?');
   await press(['Enter'], 'Which systems?');
   await expect(panel.notice).toContainText('Choose an option first');
+  await readTheQuestion(editor);
   await press(['Space', 'ArrowDown', 'ArrowDown', 'Space', '2', '2', 'Enter'], SCOPE);
   await press(['Enter'], 'All 5 decided');
   expect((await result).answers).toMatchObject([

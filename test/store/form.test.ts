@@ -130,6 +130,25 @@ describe('keys typed during a save', () => {
     expect(recorded()).toEqual({ a: 'one' });
   });
 
+  test('also where each save is quicker than the next key', async () => {
+    const { page, settle, read, recorded } = await showing({
+      decisions: [topic('a'), topic('b', { recommendation: undefined }), topic('c')],
+    });
+    for (const key of ['Enter', 'Enter', '2', 'Enter']) await (page.press(key), settle());
+    await read();
+    expect([recorded(), page.selected]).toEqual([{ a: 'one' }, []]);
+  });
+
+  test('stop at a save that fails at once', async () => {
+    const { page, settle, read, recorded, project } = await showing();
+    project.write('.paqad/decisions/resolved', 'in the way');
+    for (const key of ['2', 'Enter']) await (page.press(key), settle());
+    rmSync(project.path('resolved'));
+    for (const key of ['1', 'Enter']) await (page.press(key), settle());
+    await read();
+    expect([recorded(), page.selected]).toEqual([{}, ['two']]);
+  });
+
   test('and a click then cannot select what will not be recorded', async () => {
     const { page } = await showing();
     page.press('Enter');
@@ -559,6 +578,7 @@ describe('a notice', () => {
     const { page, tab, read } = await showing({ decisions: [topic('a', { recommendation: undefined })] });
     page.press('Enter');
     expect(page.screen.hint).toBe('Choose an option first.');
+    await read();
     tab.press('2');
     await read();
     expect(page.screen.hint).toBe('');
