@@ -2,6 +2,7 @@
 import { CodedError, invalid, tooLarge } from '../util/errors';
 import { isObject, parseJson } from '../util/json';
 import { exactTextOf, flagOf, textOf } from '../util/lenient';
+import { quote } from '../util/text';
 import { LIMITS } from './limits';
 
 export const CLARIFY_START = '<<<CLARIFY>>>';
@@ -9,6 +10,7 @@ export const CLARIFY_END = '<<<END>>>';
 
 export interface ClarifyBlock {
   question: string;
+  context?: string;
   /** Without "Other", which only turns typing on. */
   options: string[];
   /** One for each option, where a model sent any as objects with one. */
@@ -29,7 +31,9 @@ const START_LINE = /^\ufeff? {0,3}<<<CLARIFY>>>\s*($|\{)/;
 const END_LINE = /^\s*(?:```|~~~)?<<<END>>>/;
 // A code sample may open on the first line of a list item.
 const FENCE_LINE = /^(\ufeff?\s*(?:(?:[-+*]|\d{1,9}[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)/s;
-const OTHER = /^other\s*(\(.*\)|…|\.\.\.|[:,–—-]\s*(please )?specify\.?|[.:])?$/i;
+/** Not "Other (use Redis)", which is an answer. */
+const OTHER =
+  /^other\s*(\(.*\b(specify|type|describe|explain|write|enter|tell|own|free|custom|else|text).*\)|…|\.\.\.|[:,–—-]\s*(please )?specify\.?|[.:])?$/i;
 
 interface Fence {
   marks: string;
@@ -146,10 +150,20 @@ function readBlockFields(fields: unknown): ClarifyBlock {
   const allowsTyping = flagOf(fields.open_ended) === true || labels.some((label) => OTHER.test(label));
   if (options.length < 2 && !allowsTyping) throw invalid('has fewer than two options, and "open_ended" is not true');
   const objects = listed.filter(isObject);
-  const descriptions = options.map((label) =>
-    textOf(objects.find((option) => textOf(option.label ?? option.value)?.trim() === label)?.description),
-  );
-  return { question, options, allowsTyping, ...(descriptions.some(Boolean) && { descriptions }) };
+  const descriptions = options.map((label) => {
+    const alike = objects.filter((option) => textOf(option.label ?? option.value)?.trim() === label);
+    const [description, other] = new Set(alike.map((option) => textOf(option.description)));
+    if (other !== undefined) throw invalid(`has two different options with the label ${quote(label)}`);
+    return description;
+  });
+  const context = textOf(fields.context);
+  return {
+    question,
+    options,
+    allowsTyping,
+    ...(context && { context }),
+    ...(descriptions.some(Boolean) && { descriptions }),
+  };
 }
 
 export function parseClarify(message: string): Segment[] {

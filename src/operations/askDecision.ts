@@ -16,6 +16,7 @@ import { compact } from '../util/json';
 import { flag, keyword, list, record, text, textOr, type Accepted } from '../util/schema';
 import { quote } from '../util/text';
 import { putTask, refuseUsedId } from './addTask';
+import { repairParked } from './dialogShape';
 import { checkedFiles } from './inputs';
 import { defineOperation, type Caller } from './operation';
 import { choicesToPark } from './parked/choices';
@@ -106,6 +107,7 @@ export const askDecision = defineOperation({
     'A blocking question takes its task out of the queue until it is answered, and a task has at most one.',
   tool: true,
   schema: INPUT,
+  repair: repairParked,
   async run(input, caller): Promise<IdWithTask> {
     const { store } = caller;
     const question = questionToPark(input, caller);

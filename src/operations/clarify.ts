@@ -9,13 +9,20 @@ import { defineOperation, type Caller } from './operation';
 
 export const CLARIFY_TOPIC = 'clarify';
 
-function listOfBlock({ question, options, descriptions, allowsTyping }: ClarifyBlock): CollectInput {
+function listOfBlock({ question, context, options, descriptions, allowsTyping }: ClarifyBlock): CollectInput {
   const suggestions = optionsFromLabels(options).map((option, index) =>
     suggestionOf({ ...option, description: descriptions?.[index] }),
   );
   return {
     decisions: [
-      { id: CLARIFY_TOPIC, problem: question, suggestions, allowCustom: allowsTyping, category: 'clarification' },
+      {
+        id: CLARIFY_TOPIC,
+        problem: question,
+        context,
+        suggestions,
+        allowCustom: allowsTyping,
+        category: 'clarification',
+      },
     ],
   };
 }

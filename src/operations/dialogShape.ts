@@ -22,6 +22,25 @@ function withDialogFields(schema: Schema): Schema {
   return { ...schema, properties: { header: text(), preview: text(), ...Object.fromEntries(own) } };
 }
 
+/** Not fields of every question, but a model that sends one means the user to read it. */
+const ASIDES = ['header', 'title', 'description', 'preview'];
+
+function withAsideFields(question: Schema): Schema {
+  return { ...question, properties: { title: text(), description: text(), ...withDialogFields(question).properties } };
+}
+
+/** Puts them at the start of the context, or two questions that differ only there would be one. */
+function withAsidesShown(question: JsonObject, schema: Schema, shown: unknown[]): JsonObject {
+  const { context = '' } = question;
+  const names = ASIDES.filter((name) => !schema.properties?.[name]);
+  const asides = names.flatMap((name) => textOf(question[name]) ?? []).filter((aside) => !shown.includes(aside));
+  return compact({
+    ...question,
+    ...Object.fromEntries(names.flatMap((name) => (name === 'header' ? [] : [[name, undefined] as const]))),
+    ...(asides.length > 0 && typeof context === 'string' && { context: [...asides, context].join('\n\n').trim() }),
+  });
+}
+
 function withoutDialogFields(fields: JsonObject): JsonObject {
   return compact({ ...fields, header: undefined, preview: undefined });
 }
@@ -115,12 +134,17 @@ function withShared(topics: JsonObject[], sent: unknown): JsonObject[] {
 
 /** Repairs the input of `collect_decisions`. */
 export function repairList(schema: Schema, sent: unknown): unknown {
-  const input = repair(withDialogFields(schema), sent);
+  const lenient = withDialogFields(schema);
+  const { decisions: listed = schema } = schema.properties ?? {};
+  const { items: item = schema } = listed;
+  const properties = { ...lenient.properties, decisions: { ...listed, items: withAsideFields(item) } };
+  const input = repair({ ...lenient, properties }, sent);
   if (!isObject(input)) return input;
   const { decisions: topics } = input;
   if (!Array.isArray(topics) || topics.length > LIMITS.topics || !topics.every(isObject)) return input;
   const takenIds = topics.flatMap(({ id }) => textOf(id) ?? []);
-  const decisions = withShared(topics, sent).map((topic, _index, all) =>
+  const whole = topics.map((topic) => withAsidesShown(topic, item, [topic.problem, topic.label ?? topic.header]));
+  const decisions = withShared(whole, sent).map((topic, _index, all) =>
     withoutDialogFields({
       ...withOptionsRead(withIds(topic, all, takenIds), 'suggestions', 'value'),
       label: topic.label ?? textOf(topic.header),
@@ -139,15 +163,31 @@ function withSentence(question: JsonObject, sent: unknown): JsonObject {
 
 /** Repairs the input of `create_decision`. A lone packet has no label, so the header is its category. */
 export function repairDecision(schema: Schema, sent: unknown): unknown {
-  const lenient = withDialogFields(schema);
+  const lenient = withAsideFields(schema);
   const outer = repair(lenient, sent);
   if (!isObject(outer)) return outer;
   const wrapped = outer.options === undefined && repair(record({ questions: list(lenient) }), sent);
   const [inner, ...others] = listOf(isObject(wrapped) ? wrapped.questions : undefined);
   if (others.length > 0) throw invalid('holds several questions, which belong in collect_decisions');
-  const question = withSentence({ ...outer, ...(isObject(inner) && inner) }, sent);
+  const merged = withSentence({ ...outer, ...(isObject(inner) && inner) }, sent);
+  const question = withAsidesShown(merged, schema, [merged.title, merged.category ?? merged.header]);
   return withoutDialogFields({
     ...withOptionsRead(question, 'options', 'option_key'),
     category: question.category ?? textOf(question.header),
+  });
+}
+
+/** Repairs the input of `ask_decision`. */
+export function repairParked(schema: Schema, sent: unknown): unknown {
+  const input = repair(withAsideFields(schema), sent);
+  if (!isObject(input)) return input;
+  const { options, context = '', ...rest } = withAsidesShown(input, schema, [input.question]);
+  const listed: unknown[] | undefined = Array.isArray(options) ? options : undefined;
+  const previews =
+    listed?.flatMap((option) => (isOptions([option]) ? previewAsContext(option as SentOption) : [])) ?? [];
+  return withoutDialogFields({
+    ...rest,
+    options: listed?.map((option) => (isObject(option) ? withoutDialogFields(option) : option)) ?? options,
+    context: typeof context === 'string' ? [context, ...previews].filter(Boolean).join('\n\n') || undefined : context,
   });
 }

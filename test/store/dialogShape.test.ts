@@ -113,3 +113,39 @@ test('a question beside a title, and the descriptions in a clarify block, are sh
     { options: [{ label: 'Keep' }, block.options[1]] },
   ]);
 });
+
+test.each(['title', 'description', 'header', 'preview'])(
+  'two questions that differ only in %s are two, and show it',
+  async (field) => {
+    const { call, project } = desk();
+    const [question, options] = ['Proceed?', ['yes', 'no']];
+    for (const aside of ['Drop staging', 'Drop production']) {
+      await call('collect_decisions', { decisions: [{ id: 'go', label: 'Go', question, options, [field]: aside }] });
+      await call('create_decision', { question, category: 'data', options, [field]: aside });
+      await call('ask_decision', { question, recommendation: 'No.', [field]: aside });
+      await call('ask_decision', {
+        question,
+        recommendation: 'No.',
+        options: [{ label: 'Run', preview: aside }, 'Stop'],
+      });
+    }
+    const shown = [...project.packets('pending'), ...project.packets('parked')].map(
+      ({ title, context }) => title + context,
+    );
+    expect(['staging', 'production'].map((word) => shown.filter((text) => text.includes(word)).length)).toEqual([4, 4]);
+  },
+);
+
+test("a clarify block keeps its context and every option's meaning, or is refused", async () => {
+  const { call, project } = desk();
+  const ask = (...options: unknown[]) =>
+    call('clarify', {
+      text: `<<<CLARIFY>>>\n${JSON.stringify({ question: 'Go?', context: 'At night.', options })}\n<<<END>>>`,
+    });
+  await ask('Run', 'Other (use Redis)');
+  expect(project.packets('pending')).toMatchObject([
+    { context: 'At night.', options: [{}, { label: 'Other (use Redis)' }] },
+  ]);
+  const runs = ['on staging', 'on production'].map((description) => ({ label: 'Run', description }));
+  await expect(ask(...runs, 'Stop')).rejects.toThrow('two different options');
+});

@@ -48,6 +48,17 @@ async function session({ editor = true } = {}) {
 }
 
 describe('AskUserQuestion', () => {
+  test('passes on the reason from the panel when the terminal repeats its answer', async () => {
+    const { before, after, waiters, open, answer, person, listOf } = await session();
+    const asking = before('t1');
+    await waiters();
+    await answer(open('storage').id, { picks: ['redis'], rationale: 'Only after a backup' });
+    await handBack(person, listOf('checks'));
+    await asking;
+    const { json } = await after('t1', { [STORAGE]: 'Redis', [CHECKS]: 'Lint' });
+    expect(json.hookSpecificOutput.additionalContext).toContain('"Redis", noting "Only after a backup"');
+  });
+
   test('is answered in the panel, recorded once, and a new question when it is asked again', async () => {
     const { project, before, after, waiters, open, answer, record } = await session();
     const asking = before('t1');

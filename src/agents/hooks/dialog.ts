@@ -144,7 +144,7 @@ function retire(transaction: Transaction, lists: ListState[], wording: string, a
  * Writes the answers directly. As a resumed list, a repeat of yesterday's answer would leave no record,
  * and the same question from another session would take this one's answer.
  */
-export async function recordDialog(call: HookCall, caller: Caller): Promise<undefined> {
+export async function recordDialog(call: HookCall, caller: Caller): Promise<JsonObject | undefined> {
   const { store, askedBy } = caller;
   const questions = readQuestions(call.event.tool_input);
   const answers = questions.map((question) =>
@@ -160,9 +160,10 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
       hookCallsIn(files).some((other) => other.call === key && other.state !== 'settled') ||
       untakenLists(files, session, asker).length > 0,
   );
-  await store.write((transaction) => {
+  const reasons = await store.write((transaction) => {
+    const kept: string[] = [];
     const entry = hookCallsIn(transaction).find((candidate) => candidate.call === key);
-    if (entry?.state === 'settled') return;
+    if (entry?.state === 'settled') return kept;
     if (entry?.state === 'waiting') release(transaction, entry, INTERRUPTED, by.at);
     saveHookCall(transaction, { call: key, state: 'settled' });
     const inPanel = entry?.list === undefined ? undefined : findList(transaction, entry.list);
@@ -180,11 +181,20 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<unde
       const shown = packets?.find((packet) => wordingOf(packet) === wording);
       const earlier = shown && shown.state !== 'open' ? latestVersion(transaction, shown) : retired;
       const addsNoNote = ['', earlier?.answer?.rationale].includes(answer.notes.trim());
-      if (earlier && isRecordedChoice(earlier, answer.choice) && addsNoNote) continue;
+      if (earlier?.answer && isRecordedChoice(earlier, answer.choice) && addsNoNote) {
+        // The reason that was given in the panel stays on record, and the dialog did not carry it.
+        if (earlier.answer.rationale && answer.notes.trim() === '')
+          kept.push(`${questionPhrase(earlier.title, label)}: ${answerPhrase(earlier.answer.label, earlier.answer)}`);
+        continue;
+      }
       const collection = { id: listId, topic: id, label, position: index + 1, size: topics.length };
       const packet = opened(mintId('D'), { ...question, collection, askedBy, supersedes: earlier?.id }, by.at);
       answerOpen(transaction, transaction.putPacket(packet, 'pending'), answer.choice, answer.notes, by);
     }
+    return kept;
   });
-  return undefined;
+  const additionalContext = ['The user gave the same answer in the Decision Panel, with a note:', ...reasons].join(
+    '\n',
+  );
+  return reasons.length > 0 ? { hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext } } : undefined;
 }

@@ -30,7 +30,9 @@ function answeredLine(entry: AnsweredDecision): string {
   const verdict = granted === undefined ? '' : ` (granted: ${granted})`;
   const particulars = [listTitle, label, files?.join(', '), context].filter(Boolean).join('; ');
   // A condition often comes last.
-  const isCut = [entry.question, answer, entry.rationale ?? ''].some((text) => oneLine(text).length > TEXT_LENGTH);
+  const isCut = [entry.question, answer, entry.rationale ?? '', particulars].some(
+    (text) => oneLine(text).length > TEXT_LENGTH,
+  );
   const warning = isCut ? '. This is cut short: read it in list_open_decisions before you act on it.' : '';
   const when = at === undefined ? '' : ` on ${at.slice(0, 10)}`;
   return `${openLine(entry)}: ${answerPhrase(answer, entry, quoted)}${verdict}${changed}${when}${particulars && `, about ${quoted(particulars)}`}${warning}`;
