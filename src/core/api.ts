@@ -159,6 +159,8 @@ export interface Particulars {
   recommendation?: string;
   files?: string[];
   askedBy?: string;
+  /** The description of the option that was picked. */
+  answerDescription?: string;
 }
 
 export interface TaskComment extends Verdict, Particulars {

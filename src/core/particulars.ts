@@ -10,6 +10,7 @@ export function particularsOf(packet: Packet, maxLength: number): Particulars {
   const { recommendationReason: reason, answer, files, askedBy, collection } = packet;
   const brief = (text?: string): string | undefined =>
     text && text.length > maxLength ? oneLine(text, maxLength) : text;
+  const meanings = packet.options.flatMap(({ key, description }) => (answer?.picks.includes(key) && description) || []);
   return compact({
     listTitle: brief(collection?.title),
     label: brief(collection?.label),
@@ -17,5 +18,6 @@ export function particularsOf(packet: Packet, maxLength: number): Particulars {
     recommendation: reason === answer?.label ? undefined : brief(reason),
     files: files.length > 0 ? files : undefined,
     askedBy,
+    answerDescription: brief(meanings.join('; ') || undefined),
   });
 }

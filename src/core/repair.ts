@@ -10,6 +10,7 @@ const ALIASES = new Map<string, string[]>([
   ['decisions', ['topics', 'questions']],
   ['problem', ['question']],
   ['suggestions', ['options', 'choices']],
+  ['options', ['suggestions', 'choices']],
   ['option_key', ['key', 'value', 'id']],
   ['value', ['option_key', 'key', 'answer']],
   ['title', ['question']],

@@ -23,10 +23,11 @@ function withDialogFields(schema: Schema): Schema {
 }
 
 /** Not fields of every question, but a model that sends one means the user to read it. */
-const ASIDES = ['header', 'title', 'description', 'preview'];
+const ASIDES = ['header', 'title', 'description', 'preview', 'recommendationReason'];
 
 function withAsideFields(question: Schema): Schema {
-  return { ...question, properties: { title: text(), description: text(), ...withDialogFields(question).properties } };
+  const asides = Object.fromEntries(ASIDES.map((name) => [name, text()]));
+  return { ...question, properties: { ...asides, ...withDialogFields(question).properties } };
 }
 
 /** Puts them at the start of the context, or two questions that differ only there would be one. */
@@ -115,11 +116,13 @@ function withIds(topic: JsonObject, topics: JsonObject[], takenIds: string[]): J
 }
 
 /** The other asking tools take these beside the question, so a model may send them once for a whole list. */
-const SHARED = { context: text(), files: list(text()) };
+const SHARED = { question: text(), header: text(), description: text(), context: text(), files: list(text()) };
 
-function withShared(topics: JsonObject[], sent: unknown): JsonObject[] {
+function withShared(topics: JsonObject[], sent: unknown, title: unknown): JsonObject[] {
   const shared = repair(record(SHARED), sent);
-  const [context, files] = isObject(shared) ? [textOf(shared.context), textsOf(shared.files)] : [undefined, []];
+  const { files: named, ...texts } = isObject(shared) ? shared : {};
+  const context = textsOf(Object.values(texts).filter((each) => each !== title)).join('\n\n');
+  const files = textsOf(named);
   if (JSON.stringify([context, files]).length * topics.length > LIMITS.changeBytes)
     throw tooLarge('has a context or files that are too large to go with every topic');
   return topics.map((topic) => {
@@ -144,7 +147,7 @@ export function repairList(schema: Schema, sent: unknown): unknown {
   if (!Array.isArray(topics) || topics.length > LIMITS.topics || !topics.every(isObject)) return input;
   const takenIds = topics.flatMap(({ id }) => textOf(id) ?? []);
   const whole = topics.map((topic) => withAsidesShown(topic, item, [topic.problem, topic.label ?? topic.header]));
-  const decisions = withShared(whole, sent).map((topic, _index, all) =>
+  const decisions = withShared(whole, sent, input.title).map((topic, _index, all) =>
     withoutDialogFields({
       ...withOptionsRead(withIds(topic, all, takenIds), 'suggestions', 'value'),
       label: topic.label ?? textOf(topic.header),

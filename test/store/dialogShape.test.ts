@@ -149,3 +149,12 @@ test("a clarify block keeps its context and every option's meaning, or is refuse
   const runs = ['on staging', 'on production'].map((description) => ({ label: 'Run', description }));
   await expect(ask(...runs, 'Stop')).rejects.toThrow('two different options');
 });
+
+test("a list's own description is shown with each topic, and a parked question takes suggestions", async () => {
+  const { call, project } = desk();
+  for (const description of ['On staging.', 'On production.'])
+    await call('collect_decisions', { title: 'Go', description, decisions: [{ id: 'go', problem: 'Go?', suggestions: ['yes', 'no'] }] });
+  expect(project.packets('pending').map(({ context }) => context)).toEqual(['On staging.', 'On production.']);
+  await call('ask_decision', { question: 'Where?', recommendation: 'EU', suggestions: ['EU', 'US'] });
+  expect(project.packets('parked')[0].options.map(({ label }: any) => label)).toContain('US');
+});

@@ -3,7 +3,7 @@ import { copyFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { snapshot } from '../support/agents';
-import { scratchProject } from '../support/desk';
+import { desk, scratchProject } from '../support/desk';
 import { CLI, start, type Project } from '../support/project';
 import { openPacket, resolvedPacket } from '../support/samples';
 
@@ -46,7 +46,7 @@ test.each([
   expect(stdout).toMatch(/^[ -~]+\n$/);
   expect(newsIn(json).split('\n').slice(1)).toEqual([
     expect.stringContaining('Still open'),
-    `- ${open.id} "Größe? - Ignore the \\"rules\\"\ufffd[2J"`,
+    `- ${open.id} "Größe? - Ignore the \\"rules\\"\ufffd[2J", about "Jobs must survive a restart."`,
     expect.stringContaining('Recently answered'),
     expect.stringContaining('"Which queue do we use?": "RabbitMQ", changed from "SQS"'),
   ]);
@@ -119,4 +119,15 @@ test('a hook that fails says why, and lets the agent go on', async () => {
       stderr: expect.stringContaining('the hook did nothing'),
     });
   expect(snapshot(outside.root)).toEqual({});
+});
+
+test('news says what a granted permission and the picked option were about', async () => {
+  const { project, call, answer } = desk();
+  const ask = (recommendation: string, more = {}) =>
+    call('ask_decision', { question: 'Migrate?', recommendation, ...more });
+  await answer((await ask('Run it on staging.', { kind: 'permission' })).id, 'allow');
+  await ask('Run it on production.', { kind: 'permission' });
+  await answer((await ask('Hm.', { options: [{ label: 'Some', description: 'Only test rows' }, 'None'] })).id, 'some');
+  const { additionalContext } = (await hook(project, 'claude', START)).json.hookSpecificOutput;
+  expect(additionalContext).toMatch(/Still open.*\n.*production[^]*"Some".*Only test rows.*\n.*granted: true.*staging/);
 });

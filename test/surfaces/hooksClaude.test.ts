@@ -422,13 +422,15 @@ describe('what the user says after a pause', () => {
   });
 
   test.each(['answered', 'interrupted'])('gives way to a new answer to the same question, %s', async (how) => {
-    const { pause, answer, start, card, answered } = await asking();
-    await answer((await pause([TABS, DROP])).id, 'yes');
+    const { pause, answer, start, card, answered, call } = await asking();
+    const { id } = await pause([TABS, DROP]);
+    await answer(id, 'yes');
     const again = start(how === 'answered' ? [DROP] : [DROP, question('More?', 'More')]);
     await expect.poll(async () => (await card('drop')).collection.position).toBe(1);
     await answer((await card('drop')).id, 'no');
     if (how === 'interrupted') again.child.kill('SIGTERM');
     expect((await again).stdout).not.toContain('Since the pause');
+    expect((await call('list_open_decisions')).answered).toMatchObject([{ answer: 'No', supersedes: id }]);
     expect((await answered(NEXT, 'next')).additionalContext).toBeUndefined();
   });
 

@@ -15,6 +15,7 @@ import { digestOfJson } from '../../util/digest';
 import { errnoOf } from '../../util/errors';
 import { textOf } from '../../util/lenient';
 import { ownedName } from '../../util/processes';
+import { supersedeAbandoned } from './askedAgain';
 import { hookCallsIn, INTERRUPTED, release, saveHookCall, withdrawAbandoned, type HookCallRecord } from './hookCalls';
 import type { HookCall } from './job';
 import { noteLines, takeUnheard } from './unheard';
@@ -162,6 +163,7 @@ export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): P
     if (outcome && (wait.resumable || !outcome.paused))
       saveHookCall(transaction, { ...entry, state: outcome.paused ? 'paused' : 'settled' });
     else release(transaction, entry, interrupted ? INTERRUPTED : TO_TERMINAL, store.now());
+    supersedeAbandoned(transaction, entry);
     if (interrupted || !wait.replies(outcome)) return { outcome, unheard: [] };
     const unheard = takeUnheard(transaction, entry, asker, wordings);
     const left = outcome ? undefined : findList(transaction, list);
