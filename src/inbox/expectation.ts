@@ -50,7 +50,9 @@ export function hasListChanged({ list }: View, earlier: View, own?: { request: P
 /** Whether a request that was made in the earlier view has led where the user could foresee. */
 export function isAsForeseen(view: View, request: PanelRequest, earlier: View): boolean {
   if (!earlier.list || view.notice?.tone === 'error' || !wasKnown(view, earlier)) return false;
-  return view.list?.topic?.id === topicAfter(request, earlier.list);
+  // A step that goes nowhere leaves the focus where it was, and keys that waited for it no longer know where that is.
+  const stays = request.type === 'step' && view.list?.topic?.id === earlier.list.topic?.id;
+  return !stays && view.list?.topic?.id === topicAfter(request, earlier.list);
 }
 
 /** Whether somebody else's change has come along with the outcome of a request. */

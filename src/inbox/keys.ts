@@ -117,11 +117,14 @@ function escaped(form: Form, { topic, focus }: Situation): Effect {
 function typed({ digit, at }: Key, text: string, form: Form, situation: Situation): Effect | undefined {
   const { topic, draft, focus, digits } = situation;
   // Unless a word or a paste follows it, the digit that led into the box began the answer, as in "30" or "3.5".
-  if (isBox(focus)) return focus === 'own' && digits && /^\P{L}$/u.test(text) ? startText(text, situation) : undefined;
+  // So did a letter on that digit's key.
+  const began = digits && (/^\P{L}$/u.test(text) || /\p{L}/u.test(digits.text));
+  if (isBox(focus)) return focus === 'own' && began ? startText(text, situation) : undefined;
   // A digit may begin a note as well as a letter, and selecting would make an answer of the rest.
   if (form.discussing && text.trim() !== '') return { edit: { note: joined(form.note, text) }, focus: 'note' };
   const isNumber = digit !== undefined && digits && at - digits.at < SAME_NUMBER_MS;
-  if (isNumber && topic.allowCustom && !topic.multiSelect) return startText(text, situation);
+  if (isNumber && (topic.allowCustom || topic.options.length > 9) && !topic.multiSelect)
+    return startText(text, situation);
   const longer = { text: (digits?.text ?? '') + text, at, before: digits?.before ?? draft };
   if (digit !== undefined && digit >= 1 && digit <= topic.options.length)
     return { edit: selectingRow(form, topic, digit - 1), focus: digit - 1, digits: longer };
@@ -152,7 +155,8 @@ function startText(text: string, { topic, draft, digits }: Situation): Effect {
     const edit = writing({ ...form, picks: chosen }, topic, 'own', joined(form.text, words));
     return { edit, focus: 'own', retyped: digits?.text.trim() };
   }
-  const selection = selecting(topic, noteOption !== undefined ? [noteOption] : chosen, false);
+  // Whether the digit was a pick or a word is unclear, and the pick before it is what the user saw go.
+  const selection = selecting(topic, noteOption !== undefined ? [noteOption] : digits ? [] : chosen, false);
   const { rationale } = formOf(topic, { ...before, ...selection });
   return { edit: { ...selection, rationale: joined(rationale, words) }, focus: 'rationale' };
 }

@@ -153,7 +153,11 @@ test("a clarify block keeps its context and every option's meaning, or is refuse
 test("a list's own description is shown with each topic, and a parked question takes suggestions", async () => {
   const { call, project } = desk();
   for (const description of ['On staging.', 'On production.'])
-    await call('collect_decisions', { title: 'Go', description, decisions: [{ id: 'go', problem: 'Go?', suggestions: ['yes', 'no'] }] });
+    await call('collect_decisions', {
+      title: 'Go',
+      description,
+      decisions: [{ id: 'go', problem: 'Go?', suggestions: ['yes', 'no'] }],
+    });
   expect(project.packets('pending').map(({ context }) => context)).toEqual(['On staging.', 'On production.']);
   await call('ask_decision', { question: 'Where?', recommendation: 'EU', suggestions: ['EU', 'US'] });
   expect(project.packets('parked')[0].options.map(({ label }: any) => label)).toContain('US');

@@ -881,3 +881,42 @@ test.each(['2 days, why?', '3 days?', '12?'])('"%s" outside an open Discuss box 
   await read();
   expect([recorded(), page.topic?.notes]).toEqual([{}, [note]]);
 });
+
+describe('where no typed answer is allowed', () => {
+  test('words after a digit never bring back the pick before it', async () => {
+    const { page, read, recorded } = await showing({ decisions: [topic('a', { allowCustom: false })] });
+    page.click(0);
+    await read();
+    page.press(...'2 too risky', 'Enter');
+    await read();
+    expect([recorded(), page.selected, page.form.rationale]).toEqual([{}, [], '2 too risky']);
+  });
+
+  test('"12" is not option 2', async () => {
+    const suggestions = [...'abcdefghijkl'];
+    const { page, read, recorded } = await showing({
+      decisions: [topic('a', { allowCustom: false, suggestions, recommendation: undefined })],
+    });
+    page.press('1', '2', 'Enter');
+    await read();
+    expect(recorded()).toEqual({});
+  });
+});
+
+test.each([
+  ['an editing chord', ['2', 'Enter', ...'yes', 'Chord+Backspace', ...'no', 'Enter'], { a: 'two' }],
+  ['a step that goes nowhere', ['ArrowUp', 'ArrowLeft', '2', 'Enter'], {}],
+])('keys typed ahead around %s are refused', async (_name, keys, answers) => {
+  const { page, read, recorded } = await showing();
+  page.press(...keys);
+  await read();
+  expect([recorded(), page.screen.hint]).toEqual([answers, expect.stringContaining('not used')]);
+});
+
+test('a word that starts with the letter on the own answer’s digit key is whole', async () => {
+  const { page, read, recorded } = await showing();
+  page.screen.press({ name: 'š', text: 'š', digit: 3, at: page.clock.now }, page.focus);
+  page.press(...'est', 'Enter');
+  await read();
+  expect(recorded()).toEqual({ a: 'šest' });
+});

@@ -5,15 +5,20 @@ import { screen } from './host';
 
 /** The keys without a character that mean something on a form or in a text box. */
 const NAMED = /^(Enter|Escape|Tab|Backspace|Delete|Home|End|Arrow\w+)$/;
+/** With a modifier these edit text, so the keys typed ahead around one cannot count without it. */
+const EDITING = /^(Backspace|Delete|Home|End|Arrow\w+|[axyz])$/i;
+const IS_MAC = navigator.userAgent.includes('Macintosh');
 
 function keyOf(event: KeyboardEvent): Key | undefined {
-  const { key: name, code, shiftKey, repeat } = event;
-  if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState('AltGraph')) return undefined;
+  const { key: name, code, shiftKey, ctrlKey, metaKey, altKey, repeat } = event;
   const at = performance.now();
+  // On macOS, Option types characters as AltGr does elsewhere.
+  const types = event.getModifierState('AltGraph') || (IS_MAC && [...name].length === 1 && !ctrlKey && !metaKey);
+  if ((ctrlKey || metaKey || altKey) && !types) return EDITING.test(name) ? { name: `Chord+${name}`, at } : undefined;
   if (name === 'Enter' && shiftKey) return { name, text: '\n', at };
   if (NAMED.test(name)) return { name: shiftKey ? `Shift+${name}` : name, repeat, at };
   if ([...name].length > 1) return undefined;
-  const digit = /^(\d)$/.exec(name) ?? (shiftKey ? null : /^Digit(\d)$/.exec(code));
+  const digit = /^(\d)$/.exec(name) ?? (shiftKey || altKey ? null : /^Digit(\d)$/.exec(code));
   return { name, text: name, digit: digit ? Number(digit[1]) : undefined, repeat, at };
 }
 
