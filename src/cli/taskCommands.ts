@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import { publicTask, type TaskState } from '../core/task';
+import { publicTask } from '../core/publicTask';
+import type { TaskState } from '../core/task';
 import { addNewTask, type NewTask } from '../operations/addTask';
-import { scanTasks } from '../store/tasks';
+import { scanTasks } from '../store/tasks/state';
 import { oneLine } from '../util/text';
 import { callerOf } from './caller';
 import { print, printJson, warnOf } from './terminal';

@@ -186,6 +186,11 @@ export interface Task {
   description?: string;
   status: TaskStatus;
   autoOk: boolean;
+  dependsOn?: string[];
+  /** The folder of the checkout in which it was last parked, where the work so far is. */
+  checkout?: string;
+  /** The branch on which it was last parked or completed. */
+  branch?: string;
   comments: TaskComment[];
 }
 
@@ -215,6 +220,9 @@ export interface OpenDecision extends Particulars {
   listId?: string;
   /** What the user wrote with Discuss. None of it is an answer. */
   notes?: string[];
+  branch?: string;
+  /** The folder of the checkout that it was asked in, where that is not the caller's. */
+  checkout?: string;
 }
 
 export interface AnsweredDecision extends OpenDecision, Verdict {
@@ -271,7 +279,7 @@ export interface DecisionPanelApi {
   clarify: Call<{ text: string }, ListResult>;
   askDecision: Call<AskInput, IdWithTask>;
   listOpenDecisions: Call<{ task?: string } | void, OpenDecisionsResult>;
-  addTask: Call<{ title: string; id?: string; description?: string }, Advice & { task: Task }>;
+  addTask: Call<{ title: string; id?: string; description?: string; dependsOn?: string[] }, Advice & { task: Task }>;
   nextTask: Call<Record<string, never> | void, Advice & { task: Task | null }>;
   completeTask: Call<{ id: string; summary: string }, Advice & { task: Task; approvalId?: string }>;
   searchDecisions: Call<SearchInput, Advice & { results: SearchHit[] }>;

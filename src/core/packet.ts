@@ -45,6 +45,8 @@ export interface Packet extends Question {
   withdrawnReason?: string;
   /** One of paqad-ai's rich packets. */
   rich: boolean;
+  /** The checkout's file is gone or out of date, and this is the repository's copy. */
+  onlyKept?: true;
   /** The file as parsed. Every write starts from it, so unknown fields survive. */
   raw: JsonObject;
 }

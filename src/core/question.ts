@@ -90,6 +90,7 @@ export const ORIGIN_FIELDS = {
       asTaskId(raw.task) !== undefined && readKind(raw) !== 'approval' && statedFlag(raw, 'blocking', causes) !== false,
   },
   askedBy: textField('asked_by', 'requested_by'),
+  branch: textField('branch'),
   supersedes: { stored: 'supersedes', read: (raw): string | undefined => asPacketId(raw.supersedes) },
 } satisfies Fields;
 

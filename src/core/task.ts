@@ -1,19 +1,14 @@
 import { invalid } from '../util/errors';
-import { compact, isObject, type JsonObject } from '../util/json';
+import { isObject, type JsonObject } from '../util/json';
 import { dateOf, flagOf, textOf } from '../util/lenient';
-import { compareText, quote } from '../util/text';
-import type { Task, TaskComment, TaskStatus } from './api';
-import { asTaskId, taskKey } from './ids';
-import { lastClosedFirst, oldestFirst, SKIPPED, type Packet, type Problem } from './packet';
-import { particularsOf } from './particulars';
-import { grantedBy } from './permission';
-import { linksAmong, olderIds, replacementsOf } from './supersession';
+import { compareText, oneLine, quote } from '../util/text';
+import type { TaskStatus } from './api';
+import { asTaskId, sameTask, taskKey } from './ids';
+import { lastClosedFirst, oldestFirst, type Packet, type Problem } from './packet';
+import { linksAmong, replacementsOf } from './supersession';
 
 /** A claim lapses after this long without a call on its task. */
 export const CLAIM_LIFE_MS = 60 * 60 * 1000;
-
-/** The most of a question's context that a comment repeats. */
-const COMMENT_TEXT_LENGTH = 2000;
 
 export const APPROVE = 'approve';
 export const SEND_BACK = 'send-back';
@@ -26,11 +21,26 @@ export interface TaskFile {
   title: string;
   description?: string;
   autoOk: boolean;
+  dependsOn: string[];
   createdAt?: string;
   /** Set when an auto-OK task is completed. */
   completedAt?: string;
   summary?: string;
   raw: JsonObject;
+  /** The root of the checkout whose file counts. */
+  holder?: string;
+}
+
+export interface Workplace {
+  /** The checkout's root. Absent if it has been removed. */
+  checkout?: string;
+  branch?: string;
+}
+
+export interface Claim extends Workplace {
+  /** When it lapses, in milliseconds. 0 once it has been released. */
+  until: number;
+  by?: string;
 }
 
 export interface TaskState extends TaskFile {
@@ -44,8 +54,23 @@ export interface TaskState extends TaskFile {
   approval?: Packet;
   /** A packet of this task that cannot be read. It may hold a refusal or an approval, so the task waits for it. */
   unreadable?: Problem;
-  /** When the claim lapses, in milliseconds. 0 once it has been released. */
-  claimedUntil?: number;
+  claim?: Claim;
+  /** Where it was last parked or completed. */
+  workplace?: Workplace;
+  /** The tasks that it depends on and that are not done. Known where all tasks were read. */
+  waitsFor?: string[];
+}
+
+/** A task whose order cannot be read must not be handed out as if it had none. */
+function readDependencies(value: unknown): string[] {
+  const items = typeof value === 'string' ? value.split(',') : [value ?? []].flat();
+  return items
+    .filter((item) => typeof item !== 'string' || item.trim() !== '')
+    .map((item) => {
+      const id = asTaskId(item);
+      if (!id) throw invalid(`has ${oneLine(JSON.stringify(item), 80)} in "depends_on", which is not a task's id`);
+      return id;
+    });
 }
 
 export function readTask(raw: unknown, name: string, causes: string[]): TaskFile {
@@ -60,6 +85,7 @@ export function readTask(raw: unknown, name: string, causes: string[]): TaskFile
     title: textOf(raw.title) ?? id,
     description: textOf(raw.description),
     autoOk: flagOf(raw.auto_ok) === true,
+    dependsOn: readDependencies(raw.depends_on),
     createdAt: dateOf(raw, 'created_at', causes),
     completedAt: dateOf(raw, 'completed_at', causes),
     summary: textOf(raw.summary),
@@ -67,12 +93,7 @@ export function readTask(raw: unknown, name: string, causes: string[]): TaskFile
   };
 }
 
-export function deriveTask(
-  file: TaskFile,
-  all: Packet[],
-  claimedUntil: number | undefined,
-  unreadable?: Problem,
-): TaskState {
+export function deriveTask(file: TaskFile, all: Packet[], claim: Claim | undefined, unreadable?: Problem): TaskState {
   const links = linksAmong(all);
   const replaced = all.filter((packet) => replacementsOf(links, packet).length > 0);
   const packets = all.filter((packet) => !replaced.includes(packet)).sort(oldestFirst);
@@ -82,11 +103,11 @@ export function deriveTask(
   const latest = signOffs.findLast(({ state }) => state === 'open') ?? signOffs.at(-1);
   const approval = latest?.state === 'open' || latest?.answer?.key === APPROVE ? latest : undefined;
 
-  let status: TaskStatus = packets.length > 0 || claimedUntil !== undefined ? 'in_progress' : 'todo';
+  let status: TaskStatus = packets.length > 0 || claim ? 'in_progress' : 'todo';
   if (blockingQuestion || unreadable) status = 'needs_input';
   if (approval) status = approval.answer ? 'done' : 'awaiting_approval';
   if (file.completedAt && file.autoOk) status = 'done';
-  return { ...file, status, packets, replaced, blockingQuestion, approval, unreadable, claimedUntil };
+  return { ...file, status, packets, replaced, blockingQuestion, approval, unreadable, claim };
 }
 
 export function isClosedTask({ status }: TaskState): boolean {
@@ -94,8 +115,8 @@ export function isClosedTask({ status }: TaskState): boolean {
 }
 
 /** A claim on a task that is out of the queue means nothing. Git can park a task without touching its claim. */
-export function isClaimed({ status, claimedUntil = 0 }: TaskState, now: number): boolean {
-  return status === 'in_progress' && claimedUntil > now;
+export function isClaimed({ status, claim }: TaskState, now: number): boolean {
+  return status === 'in_progress' && (claim?.until ?? 0) > now;
 }
 
 function lastAnswerTime({ packets }: TaskState): string {
@@ -106,57 +127,27 @@ export function oldestTaskFirst(a: TaskFile, b: TaskFile): number {
   return compareText(a.createdAt ?? '', b.createdAt ?? '') || a.id.localeCompare(b.id, 'en', { numeric: true });
 }
 
-/** The tasks that an agent may take: the most recently answered first, then the oldest. */
-export function queueOf(tasks: TaskState[], now: number): TaskState[] {
+/** The ids that lead from a task back to itself, if any do. */
+export function circleThrough(tasks: Pick<TaskFile, 'id' | 'dependsOn'>[], id: string): string[] | undefined {
+  const paths = new Map([[taskKey(id), [id]]]);
+  for (const [key, path] of paths)
+    for (const next of tasks.find((task) => sameTask(task.id, key))?.dependsOn ?? []) {
+      if (sameTask(next, id)) return [...path, id];
+      if (!paths.has(taskKey(next))) paths.set(taskKey(next), [...path, next]);
+    }
+  return undefined;
+}
+
+/**
+ * The tasks that an agent in a checkout may take: the most recently answered first, then the oldest. One that another
+ * checkout parked comes last, since the work so far is there.
+ */
+export function queueOf(tasks: TaskState[], now: number, checkout?: string): TaskState[] {
+  const isOthers = ({ workplace }: TaskState): number => Number((workplace?.checkout ?? checkout) !== checkout);
   return tasks
     .filter((task) => (task.status === 'todo' || task.status === 'in_progress') && !isClaimed(task, now))
-    .sort((a, b) => compareText(lastAnswerTime(b), lastAnswerTime(a)) || oldestTaskFirst(a, b));
-}
-
-/** What was said about a packet, which the agent that gets the task may never have seen. */
-function backgroundOf(packet: Packet, replaced: Packet[]): Partial<TaskComment> {
-  const find = (id: string): Packet | undefined => replaced.find((other) => other.id === id);
-  const older = olderIds(find, packet).flatMap((id) => find(id) ?? []);
-  const notes = [...older.toReversed(), packet].flatMap(({ discussion }) => discussion.map(({ text }) => text));
-  return {
-    ...(packet.kind === 'approval' ? { summary: packet.context } : particularsOf(packet, COMMENT_TEXT_LENGTH)),
-    notes: notes.length > 0 ? notes : undefined,
-    previous_answer: older[0]?.answer?.label,
-  };
-}
-
-function commentOf(packet: Packet, replaced: Packet[]): TaskComment {
-  const { answer, title: question, withdrawnReason } = packet;
-  const about = { at: packet.closedAt, decisionId: packet.id, question, ...backgroundOf(packet, replaced) };
-  if (!answer) {
-    const text =
-      withdrawnReason === SKIPPED
-        ? `The user set this aside, which is not consent: ${question}`
-        : `Withdrawn without an answer: ${question}${withdrawnReason ? ` (${withdrawnReason})` : ''}`;
-    return compact({ kind: 'withdrawal', text, ...about });
-  }
-  const note = answer.rationale && ` Note: ${answer.rationale}`;
-  const fields = {
-    ...about,
-    answer: answer.label,
-    granted: grantedBy(packet),
-    rationale: answer.rationale || undefined,
-    via: answer.via,
-  };
-  if (packet.kind !== 'approval')
-    return compact({ kind: 'answer', text: `${question} Answer: ${answer.label}${note && `.${note}`}`, ...fields });
-  return answer.key === APPROVE
-    ? compact({ kind: 'approval', text: `Approved.${note}`, ...fields })
-    : compact({ kind: 'send-back', text: `Sent back.${note}`, ...fields });
-}
-
-export function publicTask(task: TaskState): Task {
-  const { id, title, description, status, autoOk, summary, completedAt } = task;
-  const closed = task.packets.filter(({ state }) => state !== 'open');
-  const comments = closed
-    .sort(lastClosedFirst)
-    .reverse()
-    .map((packet) => commentOf(packet, task.replaced));
-  if (summary && status === 'done') comments.push(compact({ kind: 'summary', text: summary, at: completedAt }));
-  return compact({ id, title, description, status, autoOk, comments });
+    .filter(({ waitsFor }) => !waitsFor?.length)
+    .sort(
+      (a, b) => isOthers(a) - isOthers(b) || compareText(lastAnswerTime(b), lastAnswerTime(a)) || oldestTaskFirst(a, b),
+    );
 }

@@ -87,7 +87,7 @@ function reopened(packet: Packet): JsonObject {
 }
 
 /** An open copy of a closed packet, which takes its place under a new id. */
-export function successor(packet: Packet, id: string, at: string): JsonObject {
+export function successor(packet: Packet, id: string, at: string, branch?: string): JsonObject {
   const { title, options, recommendation, category, context } = packet;
   // The copy is written in today's form even where the original is in an older one.
   const current = writeQuestion({ title, options, recommendation, category, context: context || undefined });
@@ -98,6 +98,7 @@ export function successor(packet: Packet, id: string, at: string): JsonObject {
     id,
     discussion: undefined,
     reworded_at: undefined,
+    branch,
     supersedes: packet.id,
     created_at: at,
   });

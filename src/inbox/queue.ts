@@ -1,6 +1,7 @@
 // Reads the lists that the inbox shows.
 import type { ListState } from '../core/list';
 import type { Files } from '../store/files';
+import { scanOpenAtHome } from '../store/homes';
 import { activeLists, findList, withLatestAnswers } from '../store/lists';
 import { waitersOf, type Waiter } from '../store/presence';
 import { keyOf, needsUser, type InboxList, type Project } from './list';
@@ -15,7 +16,7 @@ function inboxListOf(project: Project, { record, topics }: ListState, waiters: W
 }
 
 export function readQueue(project: Project, files: Files): InboxList[] {
-  const lists = activeLists(files);
+  const lists = activeLists(files, scanOpenAtHome(files).packets);
   const waiters = lists.length > 0 ? waitersOf(files) : [];
   return lists.map((list) => inboxListOf(project, list, waiters)).filter(needsUser);
 }

@@ -4,7 +4,7 @@ import { ownContext, wordingOf } from '../core/question';
 import type { InboxView, ListView, TopicContent, TopicSummary } from '../protocol/panel';
 import type { Draft } from '../protocol/panelMessages';
 import { attribution } from '../review/facts';
-import { findTaskFile } from '../store/tasks';
+import { taskTitle } from '../store/tasks/state';
 import { oneLine, stripControls } from '../util/text';
 import { canCopyAnswers, isComplete, isParked, type InboxList, type Project } from './list';
 import { optionView } from './optionView';
@@ -39,8 +39,8 @@ function topicSummary(topic: TopicState, index: number): TopicSummary {
   };
 }
 
-function taskTitle({ project }: InboxList, task: string | undefined): string | undefined {
-  return task && oneLine(findTaskFile(project.store.peek(), task)?.value?.title ?? task, 200);
+function taskLine({ project }: InboxList, task: string | undefined): string | undefined {
+  return task && oneLine(taskTitle(project.store.peek(), task), 200);
 }
 
 function topicContent(list: InboxList, topic: TopicState, changing: boolean, draft: Draft = {}): TopicContent {
@@ -62,7 +62,7 @@ function topicContent(list: InboxList, topic: TopicState, changing: boolean, dra
     outcome: outcome && stripControls(outcome),
     closedAt: packet.closedAt,
     kind: packet.kind,
-    task: taskTitle(list, packet.task),
+    task: taskLine(list, packet.task),
     context: ownContext(packet) ?? '',
     files: packet.files.map((file) => oneLine(file)),
     options: options.map((option) => optionView(option, packet)),

@@ -9,7 +9,9 @@ import { readPacket } from '../core/readPacket';
 import { isClosedTask, type TaskState } from '../core/task';
 import { opened } from '../core/transitions';
 import { scanOpen } from '../store/packets';
-import { findTask, releaseClaim, renewClaim, requireReadable, requireTask } from '../store/tasks';
+import { releaseClaim, renewClaim } from '../store/tasks/claims';
+import { noteTask } from '../store/tasks/copies';
+import { findTask, requireReadable, requireTask } from '../store/tasks/state';
 import type { Transaction } from '../store/write/transaction';
 import { CodedError, tooLarge } from '../util/errors';
 import { compact } from '../util/json';
@@ -124,6 +126,7 @@ export const askDecision = defineOperation({
     const park = (transaction: Transaction): Packet => {
       const task = taskId === undefined ? undefined : findOrStartTask(transaction, taskId, store.now());
       const asked = findOwn(transaction, scanOpen(transaction).packets.filter(isRepeat), caller);
+      if (task) noteTask(transaction, task);
       const blocks = task !== undefined && blocking && !asked?.blocking;
       if (blocks) {
         requireBlockable(transaction, task, caller);

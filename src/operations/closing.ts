@@ -8,6 +8,7 @@ import { latestVersion, linksIn } from '../store/closed/queries';
 import type { Files } from '../store/files';
 import { reopenFinishedList } from '../store/lists';
 import { registerWithPaqad } from '../store/paqadIndex';
+import { keepTaskOf } from '../store/tasks/state';
 import type { Transaction } from '../store/write/transaction';
 import { CodedError, invalid } from '../util/errors';
 import { quote } from '../util/text';
@@ -60,6 +61,7 @@ export function answerOpen(
 ): Answered {
   requireOpen(transaction, packet);
   reopenFinishedList(transaction, packet);
+  keepTaskOf(transaction, packet);
   return writeAnswer(transaction, packet, choice, rationale, by);
 }
 
@@ -71,13 +73,17 @@ export function withdrawOpen(
 ): Packet {
   requireOpen(transaction, packet);
   if (packet.kind === 'approval' && !isPerson(by.via)) throw humanOnly('withdraw a sign-off request');
+  keepTaskOf(transaction, packet);
   return transaction.putPacket(withdrawn(packet, reason, by), 'withdrawn', packet);
 }
 
-/** Two answers that both replace one decision would leave nobody knowing which stands. */
-export function requireNotReplaced(transaction: Transaction, id: string): void {
+/**
+ * Two answers that both replace one decision would leave nobody knowing which stands. A change that is not on this
+ * branch counts only if asked to `lookEverywhere`: the branch may need its own, and the later one then stands.
+ */
+export function requireNotReplaced(transaction: Transaction, id: string, lookEverywhere: boolean = false): void {
   const successor = standingChange(linksIn(transaction), id);
-  if (!successor) return;
+  if (!successor || (successor.onlyKept && !lookEverywhere)) return;
   const message = `${id} was already replaced by ${successor.id}: ${quote(successor.answer?.label ?? '')}. Change that one instead.`;
   throw new DecisionError('already_closed', message, outcomeOf(successor));
 }

@@ -62,6 +62,7 @@ export const collectDecisions = defineOperation({
     ['decisions'],
   ),
   repair: repairList,
+  subject: ({ listId }) => listId,
   async run(input, caller): Promise<ListResult> {
     const asked = await askList(input, caller);
     return waitForList(asked.id, caller, { asked });

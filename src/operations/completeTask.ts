@@ -2,14 +2,21 @@ import type { Advice, Task } from '../core/api';
 import { mintId, requireTaskId } from '../core/ids';
 import type { Packet } from '../core/packet';
 import { refusalAdvice } from '../core/permission';
+import { publicTask } from '../core/publicTask';
 import type { NewQuestion } from '../core/question';
-import { APPROVE, isClaimed, isClosedTask, publicTask, SEND_BACK, type TaskState } from '../core/task';
+import { APPROVE, isClaimed, isClosedTask, SEND_BACK, type TaskState } from '../core/task';
 import { opened, reworded } from '../core/transitions';
-import { releaseClaim, requireReadable, requireTask } from '../store/tasks';
+import { branchOf } from '../store/files';
+import { restoreQuietly } from '../store/kept/lost';
+import type { Store } from '../store/store';
+import { releaseClaim } from '../store/tasks/claims';
+import { noteTask } from '../store/tasks/copies';
+import { holderOf, requireReadable, requireTask } from '../store/tasks/state';
 import type { Transaction } from '../store/write/transaction';
 import { compact } from '../util/json';
 import { record, text } from '../util/schema';
 import { escapeMarkdown, oneLine } from '../util/text';
+import { editTask } from './actions/tasks';
 import { blockedBy } from './askDecision';
 import { defineOperation, type Caller } from './operation';
 import { disown, findOwn, takeOver } from './parked/owner';
@@ -41,6 +48,21 @@ function signOffTime({ packets }: TaskState, now: number): string {
   return new Date(previous === undefined ? now : Math.max(now, Date.parse(previous) + 1)).toISOString();
 }
 
+function writeCompletion(transaction: Transaction, task: TaskState): void {
+  editTask(transaction, task, { summary: task.summary, completed_at: task.completedAt });
+}
+
+/** For a task whose file is in another checkout. The shared store has the completion, so this may fail. */
+async function writeCompletionElsewhere(store: Store, { id, holder, completedAt, raw }: TaskState): Promise<void> {
+  if (!completedAt || raw.completed_at || holder === undefined || holder === store.root) return;
+  await holderOf(store, id)
+    .write((transaction) => {
+      const task = requireTask(transaction, id);
+      if (task.holder === transaction.layout.root && task.completedAt) writeCompletion(transaction, task);
+    })
+    .catch(() => undefined);
+}
+
 function finish(transaction: Transaction, task: TaskState, summary: string, caller: Caller): void {
   const { store, askedBy } = caller;
   requireReadable(task);
@@ -50,8 +72,12 @@ function finish(transaction: Transaction, task: TaskState, summary: string, call
     throw blockedBy(task, task.blockingQuestion, `Your summary was not recorded. ${instead}`);
   }
   if (task.autoOk) {
-    transaction.put(task.file, { ...task.raw, summary, completed_at: store.now() });
+    const done = { ...task, summary, completedAt: store.now() };
+    noteTask(transaction, done, { branch: branchOf(transaction) });
+    // A second file here would stand in the way of merging this branch.
+    if (task.holder === store.root || !transaction.shared) writeCompletion(transaction, done);
   } else {
+    noteTask(transaction, task);
     const request = opened(mintId('D'), signOff(task, summary, askedBy), signOffTime(task, store.clock()));
     takeOver(transaction, transaction.putPacket(request, 'parked'), caller);
   }
@@ -116,14 +142,16 @@ export const completeTask = defineOperation({
     const { store } = caller;
     const id = requireTaskId(input.id, 'id');
     await store.index.catchUp();
-    return store.write((transaction) => {
-      const before = requireTask(transaction, id);
-      if (!isClosedTask(before)) finish(transaction, before, input.summary, caller);
-      else if (before.status !== 'done' && before.approval) reword(transaction, before.approval, input.summary, caller);
-      const task = requireTask(transaction, id);
-      const result = completionResult(task, input.summary);
-      const advice = [sendBackAdvice(before, store.clock()), result.next, refusalAdvice(result.task.comments)];
-      return { ...result, next: advice.filter(Boolean).join(' ') };
+    const [before, task] = await store.write((transaction) => {
+      const found = requireTask(transaction, id);
+      if (!isClosedTask(found)) finish(transaction, found, input.summary, caller);
+      else if (found.status !== 'done' && found.approval) reword(transaction, found.approval, input.summary, caller);
+      return [found, requireTask(transaction, id)];
     });
+    await writeCompletionElsewhere(store, task);
+    await restoreQuietly(store, task.packets);
+    const result = completionResult(task, input.summary);
+    const advice = [sendBackAdvice(before, store.clock()), result.next, refusalAdvice(result.task.comments)];
+    return { ...result, next: advice.filter(Boolean).join(' ') };
   },
 });

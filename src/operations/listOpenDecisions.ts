@@ -3,12 +3,15 @@ import { requireTaskId, sameTask } from '../core/ids';
 import { lastClosedFirst, type Packet } from '../core/packet';
 import { particularsOf } from '../core/particulars';
 import { grantedBy, refusalAdvice } from '../core/permission';
+import { olderIds } from '../core/supersession';
 import { isClaimed } from '../core/task';
 import { latestAnswers, replacementOf } from '../store/closed/queries';
 import type { Files } from '../store/files';
-import { findPacket, scanOpen, withWarning, type Scan } from '../store/packets';
+import { homeOf, openInRepository } from '../store/homes';
+import { findFile, findPacket, scanOpen, withWarning, type Scan } from '../store/packets';
 import type { Store } from '../store/store';
-import { findTask, renewClaim, requireTask } from '../store/tasks';
+import { renewClaim } from '../store/tasks/claims';
+import { findTask, requireTask } from '../store/tasks/state';
 import { compact } from '../util/json';
 import { record, text } from '../util/schema';
 import { defineOperation } from './operation';
@@ -21,8 +24,11 @@ const CHANGED_MS = 30 * DAY_MS;
 /** Enough of a context to tell questions apart, in a list that an agent reads at every start. */
 const TEXT_LENGTH = 300;
 
-function openEntry(packet: Packet): OpenDecision {
-  const { id, title, task, kind, blocking, collection, discussion } = packet;
+const FROM_ELSEWHERE =
+  'One with checkout belongs to the agent in that checkout: its answer is not yours, so ask if you need the same.';
+
+function openEntry(files: Files, packet: Packet, home: Files): OpenDecision {
+  const { id, title, task, kind, blocking, collection, discussion, branch } = packet;
   return compact({
     id,
     question: title,
@@ -32,13 +38,23 @@ function openEntry(packet: Packet): OpenDecision {
     listId: collection?.id,
     notes: discussion.length > 0 ? discussion.map((remark) => remark.text) : undefined,
     ...particularsOf(packet, TEXT_LENGTH),
+    branch,
+    checkout: home === files ? undefined : home.layout.root,
   });
 }
 
-function answeredEntry(files: Files, packet: Packet): AnsweredDecision {
+/** A decision that this checkout has counts here, and so does a change to it, wherever that was written. */
+function homeOfAnswer(files: Files, packet: Packet): Files {
+  const find = (id: string): Packet | undefined => findPacket(files, id)?.value;
+  const versions = [packet, ...olderIds(find, packet).flatMap((id) => find(id) ?? [])];
+  const isHere = versions.some((version) => findFile(files, version.id) ?? homeOf(files, version) === files);
+  return isHere ? files : homeOf(files, versions.at(-1) ?? packet);
+}
+
+function answeredEntry(files: Files, packet: Packet, home: Files): AnsweredDecision {
   const { answer, closedAt, supersedes } = packet;
   return compact({
-    ...openEntry(packet),
+    ...openEntry(files, packet, home),
     answer: answer?.label ?? '',
     granted: grantedBy(packet),
     rationale: answer?.rationale || undefined,
@@ -87,8 +103,11 @@ export const listOpenDecisions = defineOperation({
     await store.index.catchUp();
     if (task) await keepClaim(store, task);
     return store.read((files) => {
-      const { packets, problems } = scanOpen(files);
-      const open = packets.filter((packet) => !task || sameTask(packet.task, task));
+      const { problems } = scanOpen(files);
+      // A task's questions and answers are for whoever has the task.
+      const open = openInRepository(files)
+        .filter(({ packet }) => !task || sameTask(packet.task, task))
+        .map(({ packet, home }) => openEntry(files, packet, task || findFile(files, packet.id) ? files : home));
       const { packets: answered, problems: unread } = task
         ? taskAnswers(files, task)
         : recentAnswers(files, store.clock());
@@ -96,12 +115,12 @@ export const listOpenDecisions = defineOperation({
         open.length + answered.length === 0
           ? 'Nothing is open or newly answered. Go on with your work.'
           : 'Follow the answers, each only for the context and files that it was asked about; one with supersedes replaces an earlier answer. Do not ask the open questions again, and do not assume their answers.';
-      const answers = answered.map((packet) => answeredEntry(files, packet));
-      return {
-        open: open.map(openEntry),
-        answered: answers,
-        next: withWarning([advice, refusalAdvice(answers)].filter(Boolean).join(' '), [...problems, ...unread]),
-      };
+      const answers = answered.map((packet) =>
+        answeredEntry(files, packet, task ? files : homeOfAnswer(files, packet)),
+      );
+      const elsewhere = [...open, ...answers].some(({ checkout }) => checkout) && FROM_ELSEWHERE;
+      const next = [advice, elsewhere, refusalAdvice(answers)].filter(Boolean).join(' ');
+      return { open, answered: answers, next: withWarning(next, [...problems, ...unread]) };
     });
   },
 });

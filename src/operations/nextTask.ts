@@ -1,18 +1,51 @@
 import type { Advice, Task } from '../core/api';
+import { sameTask } from '../core/ids';
 import { grantedBy } from '../core/permission';
-import { CLAIM_LIFE_MS, isClaimed, publicTask, queueOf, SEND_BACK, type TaskState } from '../core/task';
+import { publicTask } from '../core/publicTask';
+import { CLAIM_LIFE_MS, isClaimed, queueOf, SEND_BACK, type TaskState } from '../core/task';
+import { branchOf, type Files } from '../store/files';
+import { restoreQuietly } from '../store/kept/lost';
 import { withWarning } from '../store/packets';
-import { claimTask, hasTasks, scanTasks } from '../store/tasks';
+import { claimTask } from '../store/tasks/claims';
+import { hasTasks } from '../store/tasks/copies';
+import { scanTasks } from '../store/tasks/state';
 import { record } from '../util/schema';
 import { quote } from '../util/text';
 import { defineOperation } from './operation';
 
 /** An agent that lost its place, as after a crash, would otherwise take an empty queue for finished work. */
-function adviceWhenEmpty(claimed: TaskState[]): string {
-  const stop = 'Sum up what is done and what waits for the user, and stop.';
-  if (claimed.length === 0) return `No task is ready. ${stop}`;
-  const ids = claimed.slice(0, 10).map(({ id }) => quote(id));
-  return `No task is free, and these are claimed: ${ids.join(', ')}. Finish any that you claimed yourself. ${stop}`;
+function adviceWhenEmpty(tasks: TaskState[], now: number, root: string): string {
+  const named = (some: TaskState[]): string =>
+    some
+      .slice(0, 10)
+      .map(({ id }) => quote(id))
+      .join(', ');
+  const claimed = tasks.filter((task) => isClaimed(task, now) && (task.claim?.checkout ?? root) === root);
+  const held = tasks.filter(({ status, waitsFor }) => status !== 'done' && waitsFor?.length);
+  return [
+    claimed.length === 0
+      ? 'No task is ready.'
+      : `No task is free, and these are claimed: ${named(claimed)}. Finish any that you claimed yourself.`,
+    ...(held.length > 0 ? [`These wait for tasks that are not done: ${named(held)}.`] : []),
+    'Sum up what is done and what waits for the user, and stop.',
+  ].join(' ');
+}
+
+/** Where the work that a task builds on is, unless it is here. */
+function whereabouts(files: Files, { workplace, dependsOn }: TaskState, tasks: TaskState[]): string[] {
+  const isOther = (branch?: string): branch is string => branch !== undefined && branch !== branchOf(files);
+  const { checkout = files.layout.root, branch } = workplace ?? {};
+  const parked = [
+    ...(checkout === files.layout.root ? [] : [`in the checkout ${JSON.stringify(checkout)}`]),
+    ...(isOther(branch) ? [`on the branch ${JSON.stringify(branch)}`] : []),
+  ];
+  const earlier = tasks.flatMap(({ id, workplace: done }) =>
+    dependsOn.some((other) => sameTask(other, id)) && isOther(done?.branch)
+      ? `It builds on ${quote(id)}, done on the branch ${JSON.stringify(done.branch)}: check that you have that work.`
+      : [],
+  );
+  const start = parked.length > 0 ? [`It was parked ${parked.join(', ')}: start from the work that is there.`] : [];
+  return [...start, ...earlier.slice(0, 10)];
 }
 
 /** What the agent may not take for granted. */
@@ -50,20 +83,17 @@ export const nextTask = defineOperation({
     `No other agent gets it until you park or complete it, or make no call on it for ${CLAIM_LIFE_MS / 60_000} minutes.`,
   tool: true,
   schema: record({}),
-  async run(_input, { store }): Promise<Advice & { task: Task | null }> {
+  async run(_input, { store, askedBy }): Promise<Advice & { task: Task | null }> {
     await store.index.catchUp(hasTasks);
-    return store.write((transaction) => {
+    const { task, next } = await store.write((transaction) => {
       const { tasks, problems } = scanTasks(transaction);
-      const [task] = queueOf(tasks, store.clock());
-      if (!task) {
-        const claimed = tasks.filter((other) => isClaimed(other, store.clock()));
-        return { task: null, next: withWarning(adviceWhenEmpty(claimed), problems) };
-      }
-      claimTask(transaction, task.id, store.clock());
-      return {
-        task: publicTask({ ...task, status: 'in_progress' }),
-        next: withWarning(adviceOn(task), problems),
-      };
+      const [task] = queueOf(tasks, store.clock(), store.root);
+      if (!task) return { next: withWarning(adviceWhenEmpty(tasks, store.clock(), store.root), problems) };
+      claimTask(transaction, task, store.clock(), askedBy);
+      const advice = [...whereabouts(transaction, task, tasks), adviceOn(task)];
+      return { task, next: withWarning(advice.join(' '), problems) };
     });
+    if (task) await restoreQuietly(store, task.packets);
+    return { task: task ? publicTask({ ...task, status: 'in_progress' }) : null, next };
   },
 });

@@ -39,6 +39,8 @@ export interface Operation<Input = never, Result extends object = object, Name e
   screen?(sent: Record<string, unknown>): void;
   /** Takes the place of the usual repair, to read other shapes as well. */
   repair?: (schema: Schema, sent: unknown) => unknown;
+  /** The id of the list or packet that it acts on. It then runs in the checkout where that is at home. */
+  subject?: (input: Input) => string | undefined;
   run: (input: Input, caller: Caller) => Promise<Result>;
 }
 

@@ -43,6 +43,7 @@ export const resolveDecision = defineOperation({
     'the record shows that an agent relayed the answer. A decision closes once.',
   tool: true,
   schema: INPUT,
+  subject: ({ id }) => id,
   async run(input, caller): Promise<ResolveResult> {
     const id = requirePacketId(input.id, 'id');
     if (input.chosen === undefined && input.other === undefined && !input.selected?.length)

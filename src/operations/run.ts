@@ -2,6 +2,7 @@ import { DecisionError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { repair } from '../core/repair';
 import { violationOf } from '../core/validate';
+import { findHome } from '../store/homes';
 import { CodedError, invalid, tooLarge } from '../util/errors';
 import { isObject, parseJson } from '../util/json';
 import { MIB } from '../util/sizes';
@@ -73,7 +74,9 @@ export async function runOperation<Result extends object>(
   const { waitSeconds } = caller;
   if (waitSeconds !== undefined && !(typeof waitSeconds === 'number' && waitSeconds >= 0))
     throw invalid('The wait must be a number of seconds, 0 or more.');
-  const result = await operation.run(checkedInput(operation, input) as never, caller);
+  const checked = checkedInput(operation, input) as never;
+  const store = findHome(caller.store, operation.subject?.(checked) ?? '') ?? caller.store;
+  const result = await operation.run(checked, { ...caller, store });
   if (textBytesIn(result) > LIMITS.resultBytes)
     throw tooLarge(
       `The result is larger than the limit of ${LIMITS.resultBytes / MIB} MiB. The call took effect: read the files in .paqad/decisions instead.`,

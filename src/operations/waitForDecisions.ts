@@ -13,5 +13,6 @@ export const waitForDecisions = defineOperation({
   tool: true,
   waits: true,
   schema: record({ id: text('A list\'s "L-…" id or a decision\'s "D-…" id.') }, ['id']),
+  subject: ({ id }) => id,
   run: ({ id }, caller): Promise<ListResult> => waitForList(requireListOrPacketId(id, 'id'), caller),
 });

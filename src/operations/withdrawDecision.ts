@@ -5,7 +5,8 @@ import { SKIPPED } from '../core/packet';
 import type { Signature } from '../core/transitions';
 import { requireList } from '../store/lists';
 import { requirePacket } from '../store/packets';
-import { findTask, renewClaim } from '../store/tasks';
+import { renewClaim } from '../store/tasks/claims';
+import { findTask } from '../store/tasks/state';
 import type { Transaction } from '../store/write/transaction';
 import { compact } from '../util/json';
 import { record, text } from '../util/schema';
@@ -53,6 +54,7 @@ export const withdrawDecision = defineOperation({
     { id: text('A decision\'s "D-…" id or a list\'s "L-…" id.'), reason: text('Why it needs no answer.') },
     ['id'],
   ),
+  subject: ({ id }) => id,
   async run(input, caller): Promise<IdWithTask> {
     const id = requireListOrPacketId(input.id, 'id');
     // That one word is the mark of a topic that the user set aside.

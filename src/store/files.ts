@@ -3,10 +3,12 @@ import { LIMITS } from '../core/limits';
 import type { Problem } from '../core/packet';
 import { CodedError, errnoOf, invalid, tooLarge, unreadable } from '../util/errors';
 import { isAbsent, namesIn, statOf } from '../util/fs';
+import { branchIn } from '../util/gitLayout';
 import { decodeText, parseJson } from '../util/json';
 import { MIB } from '../util/sizes';
 import { isSettled, sameFile } from './freshness';
 import { folderOf, type Layout } from './layout';
+import type { Checkout } from './repository';
 
 /** A file's value, its problems, or both. */
 export interface Loaded<T> {
@@ -18,6 +20,18 @@ export interface Loaded<T> {
 export type Interpret<T> = (json: unknown, causes: string[]) => T;
 
 export type FileCache = Map<string, { stats: Stats; loaded: Loaded<unknown> }>;
+
+/** Where a checkout's files stand in their repository, for one read or one change. */
+export interface Place {
+  checkout: Checkout;
+  shared: Files;
+  /** The files of the checkouts that exist, the viewer's first. */
+  checkouts(): Files[];
+}
+
+export function branchOf({ place }: Files): string | undefined {
+  return place && branchIn(place.checkout.gitDir);
+}
 
 /** Undefined if the file has gone. */
 export function interpreted<T>(file: string, read: () => unknown, interpret: Interpret<T>): Loaded<T> | undefined {
@@ -41,6 +55,8 @@ export class Files {
   constructor(
     readonly layout: Layout,
     readonly cache?: FileCache,
+    /** Absent outside git. */
+    readonly place?: Place,
   ) {}
 
   /** The names of a folder's JSON files. */

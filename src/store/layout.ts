@@ -33,7 +33,11 @@ export class Layout {
   private readonly base: string;
   private readonly checked: Set<string> = new Set();
 
-  constructor(readonly root: string) {
+  constructor(
+    readonly root: string,
+    /** The repository's shared store, whose root is made on first use. A checkout that has gone is never made again. */
+    readonly isShared: boolean = false,
+  ) {
     this.base = join(root, DECISIONS);
   }
 
@@ -52,7 +56,7 @@ export class Layout {
   makeFolder(folder: string, disk: Disk): string[] {
     const changed: string[] = [];
     if (this.checked.has(folder)) return changed;
-    this.descend(folder, (path) => {
+    const make = (path: string): true => {
       try {
         disk.makeFolder(path);
       } catch (error) {
@@ -60,7 +64,9 @@ export class Layout {
       }
       changed.push(join(path, '..'));
       return true;
-    });
+    };
+    if (this.isShared && !statOf(this.root)) make(this.root);
+    this.descend(folder, make);
     return changed;
   }
 

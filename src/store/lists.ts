@@ -13,11 +13,14 @@ import { CLOSED_FOLDERS, oldestFirst, type Packet } from '../core/packet';
 import { upgradedWording, wordingOf } from '../core/question';
 import { idOfFileName } from '../core/readPacket';
 import { violationOf } from '../core/validate';
+import { statOf } from '../util/fs';
 import { compact, isObject } from '../util/json';
 import { listOf } from '../util/lenient';
 import { MIB } from '../util/sizes';
+import { checkoutOrHeir } from './checkouts';
 import { latestVersion } from './closed/queries';
 import type { Files } from './files';
+import { keptIn } from './kept/copies';
 import { FINISHED, LISTS } from './layout';
 import { describeProblem, findPacket, loadPacket, scanOpen } from './packets';
 import type { Transaction } from './write/transaction';
@@ -35,6 +38,13 @@ function loadRecord(files: Files, folder: string, id: string): ListRecord | unde
   return record?.id === id ? record : undefined;
 }
 
+/** Whether this checkout has a record of its own of a list. */
+export function hasRecord(files: Files, id: string): boolean {
+  return [LISTS, FINISHED].some(
+    (folder) => files.layout.hasFolder(folder) && statOf(files.layout.path(`${folder}/${id}.json`)) !== undefined,
+  );
+}
+
 export function listIdOf(packet: Packet): string {
   return packet.collection?.id ?? packet.id;
 }
@@ -45,13 +55,15 @@ function topicRecordOf(packet: Packet): TopicRecord {
 
 function closedMembers(files: Files, id: string): Packet[] {
   const earliest = (mintedAt(id) ?? 0) - CLOCK_SKEW_MS;
-  return CLOSED_FOLDERS.flatMap((folder) =>
+  const mayBeMember = (name: string): boolean => (mintedAt(idOfFileName(name) ?? '') ?? Infinity) >= earliest;
+  const own = CLOSED_FOLDERS.flatMap((folder) =>
     files
       .names(folder)
-      .filter((name) => (mintedAt(idOfFileName(name) ?? '') ?? Infinity) >= earliest)
-      .flatMap((name) => loadPacket(files, folder, name)?.value ?? [])
-      .filter((packet) => packet.collection?.id === id),
+      .filter(mayBeMember)
+      .flatMap((name) => loadPacket(files, folder, name)?.value ?? []),
   );
+  const kept = keptIn(files, CLOSED_FOLDERS).filter(({ checkout }) => checkoutOrHeir(files, checkout) === files);
+  return [...kept.map(({ packet }) => packet), ...own].filter((packet) => packet.collection?.id === id);
 }
 
 /** A record from packets alone: for a lone packet, a list from another machine, or after `.local` was lost. */

@@ -11,7 +11,10 @@ import {
 } from '../core/packet';
 import { idOfFileName, readPacket } from '../core/readPacket';
 import { CodedError, unreadable } from '../util/errors';
+import { unlessItFails } from '../util/fs';
+import { checkoutOrHeir, inOthers, isRemoved } from './checkouts';
 import { Files, type Loaded } from './files';
+import { findKept, isUniqueId, keptIn, standingCopy } from './kept/copies';
 import { DECISIONS } from './layout';
 
 export interface Scan {
@@ -37,16 +40,35 @@ function usualNames(id: string): string[] {
   return [`${id}.json`, `${id.toLowerCase()}.json`];
 }
 
-/** The file that counts for an id. Undefined if there is none. */
+/** The checkout's own file for an id. */
+export function findFile(files: Files, id: string): Loaded<Packet> | undefined {
+  // The closed folders are read last: a packet that closes meanwhile is then seen in one place or the other.
+  const open = loadFirst(files, OPEN_FOLDERS, usualNames(id));
+  return loadFirst(files, CLOSED_FOLDERS, usualNames(id)) ?? open;
+}
+
+function findMisspelt(files: Files, id: string): Loaded<Packet> | undefined {
+  const spellings = FOLDERS.flatMap((folder) => files.names(folder)).filter((name) => idOfFileName(name) === id);
+  return loadFirst(files, FOLDERS, spellings);
+}
+
+/** An outcome that only another checkout has a file of, as one that was pulled there. */
+export function findClosedElsewhere(files: Files, id: string): Packet | undefined {
+  if (!isUniqueId(id)) return undefined;
+  return inOthers(files, (other) => loadFirst(other, CLOSED_FOLDERS, [`${id}.json`])?.value)[0];
+}
+
+/** What counts for an id: the checkout's file, or what the rest of the repository knows better. Undefined if nothing. */
 export function findPacket(files: Files, named: string): Loaded<Packet> | undefined {
   const id = asPacketId(named);
   if (!id) return undefined;
-  // The closed folders are read last: a packet that closes meanwhile is then seen in one place or the other.
-  const open = loadFirst(files, OPEN_FOLDERS, usualNames(id));
-  const found = loadFirst(files, CLOSED_FOLDERS, usualNames(id)) ?? open;
-  if (found) return found;
-  const spellings = FOLDERS.flatMap((folder) => files.names(folder)).filter((name) => idOfFileName(name) === id);
-  return loadFirst(files, FOLDERS, spellings);
+  const found = standingCopy(findFile(files, id), findKept(files, id)) ?? findMisspelt(files, id);
+  const { state, folder, onlyKept } = found?.value ?? {};
+  if (found && folder !== 'parked') return found;
+  const closed = findClosedElsewhere(files, id);
+  if (closed) return { value: { ...closed, onlyKept: true }, problems: [] };
+  // The question stays with the user, but nobody waits for it here any longer.
+  return state === 'open' && onlyKept && isRemoved(files) ? undefined : found;
 }
 
 export function describeProblem({ file, cause }: Problem): string {
@@ -79,7 +101,7 @@ export function listFolder(files: Files, folder: string, problems: Problem[]): s
   }
 }
 
-/** The open packets, oldest first. The cost does not grow with the number of closed ones. */
+/** A checkout's open packets, oldest first, with the parked ones that git has taken away. The cost does not grow with the number of closed ones. */
 export function scanOpen(files: Files): Scan {
   const packets = new Map<string, Packet>();
   const problems: Problem[] = [];
@@ -89,9 +111,14 @@ export function scanOpen(files: Files): Scan {
       const loaded = loadPacket(files, folder, name);
       const closed = id === undefined ? undefined : loadClosedCopy(files, [...usualNames(id), name]);
       problems.push(...((closed ?? loaded)?.problems ?? []));
-      if (!closed && loaded?.value?.state === 'open' && !packets.has(loaded.value.id))
-        packets.set(loaded.value.id, loaded.value);
+      const packet = closed || !id ? undefined : standingCopy(loaded, findKept(files, id))?.value;
+      if (packet?.state === 'open' && !packets.has(packet.id)) packets.set(packet.id, packet);
     }
+  }
+  for (const { packet, checkout } of keptIn(files, ['parked'])) {
+    const isHere = !packets.has(packet.id) && checkoutOrHeir(files, checkout) === files;
+    if (isHere && unlessItFails(() => findPacket(files, packet.id))?.value?.state === 'open')
+      packets.set(packet.id, packet);
   }
   return { packets: [...packets.values()].sort(oldestFirst), problems };
 }

@@ -125,16 +125,18 @@ export async function markBetweenWaits(store: Store, waiter: Waiter, expectedBac
 }
 
 /**
- * Whether an editor shows this project. An editor announces itself only once `.local` exists, so that an unused
- * workspace gets no files. On first use this makes the folder and gives the editor a moment.
+ * Whether an editor shows this project, from any checkout. An editor announces itself only where `.local` exists, so
+ * that an unused workspace gets no files. On first use this makes the folder and gives the editor a moment.
  */
 export async function editorIsOpen(store: Store): Promise<boolean> {
-  const { layout } = store.peek();
-  await makeLocalFolder(layout, LOCAL, store.disk);
-  const firstUse = statOf(layout.path(`${LOCAL}/.gitignore`))?.mtimeMs ?? 0;
+  const shared = store.repository?.shared;
+  if (shared) await makeLocalFolder(shared.layout(), LOCAL, store.disk).catch(() => undefined);
+  await makeLocalFolder(store.layout(), LOCAL, store.disk);
+  const places = shared ? [shared, store] : [store];
+  const firstUse = Math.max(...places.map((place) => statOf(place.path(`${LOCAL}/.gitignore`))?.mtimeMs ?? 0));
   const deadline = Math.min(firstUse, Date.now()) + HANDSHAKE_MS;
   for (;;) {
-    if (presencesIn(store.peek(), EDITORS).some(({ live }) => live)) return true;
+    if (places.some((place) => presencesIn(place.peek(), EDITORS).some(({ live }) => live))) return true;
     if (Date.now() >= deadline) return false;
     await sleep(10);
   }

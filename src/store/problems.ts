@@ -7,7 +7,7 @@ import type { Files } from './files';
 import { LOCAL, LOCAL_FOLDERS } from './layout';
 import { listFolder, scanFolders } from './packets';
 import { paqadIndexProblems } from './paqadIndex';
-import { scanTaskFiles } from './tasks';
+import { scanTaskFiles } from './tasks/copies';
 
 /** Two branches can each change one decision, and git merges their two new files without a word. */
 function rivalChanges(packets: readonly Packet[]): Problem[] {

@@ -4,16 +4,14 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { namesIn } from '../util/fs';
 import { IndexKeeper } from './closed/indexKeeper';
 import { asStorageError, realDisk, type Disk } from './disk';
-import { Files, type FileCache } from './files';
-import { closedFolders } from './freshness';
-import { Layout, LOCAL, WRITES } from './layout';
+import { Files, type FileCache, type Place } from './files';
+import { Layout, WRITES } from './layout';
+import { Repository, type Checkout } from './repository';
 import { Watcher } from './watcher';
-import { requireRoomToOpen } from './write/allowance';
-import { commit, Overtaken, recover, type Write } from './write/commit';
-import { keepParkedFolder } from './write/keepParked';
-import { acquireLock, isStale, releaseLock } from './write/lock';
-import { isInPlace, isUnfinished } from './write/plan';
+import { isStale } from './write/lock';
+import { isUnfinished } from './write/plan';
 import { Transaction } from './write/transaction';
+import { Writer } from './write/writer';
 
 export interface StoreOptions {
   disk?: Disk;
@@ -22,9 +20,10 @@ export interface StoreOptions {
   mayRepair?: () => boolean;
 }
 
-interface Applied<T> {
-  result: T;
-  writes: Write[];
+/** A store that a repository has opened: another checkout's, or with no checkout the shared one. */
+interface Membership {
+  repository?: Repository<Store>;
+  checkout?: Checkout;
 }
 
 /** A read waits this long for another process's change to be whole, and then goes ahead. */
@@ -36,7 +35,7 @@ function withStorageErrors<T>(work: () => Promise<T>): Promise<T> {
   });
 }
 
-/** One project's `.paqad/decisions`. It creates nothing until something is written. */
+/** One checkout's `.paqad/decisions`. It creates nothing until something is written. */
 export class Store {
   readonly root: string;
   readonly disk: Disk;
@@ -45,19 +44,43 @@ export class Store {
   readonly index: IndexKeeper;
   /** Keeps calls that prepare before they write in the order in which they came. */
   readonly inOrderOfArrival: LimitFunction = pLimit(1);
-  private readonly mayRepair: () => boolean;
   private readonly cache: FileCache = new Map();
   private readonly inTurn: LimitFunction = pLimit(1);
-  /** This process's change while it is being flushed, if it only asks. */
-  private asking: Transaction | undefined;
+  private readonly writer: Writer = new Writer(this);
+  private found: Repository<Store> | undefined;
 
-  constructor(root: string, { disk = realDisk, clock = Date.now, mayRepair = (): boolean => true }: StoreOptions = {}) {
+  constructor(
+    root: string,
+    readonly options: StoreOptions = {},
+    private readonly membership?: Membership,
+  ) {
     this.root = resolve(root);
-    this.disk = disk;
-    this.clock = clock;
-    this.mayRepair = mayRepair;
+    this.disk = options.disk ?? realDisk;
+    this.clock = options.clock ?? Date.now;
     this.watcher = new Watcher(this.root);
     this.index = new IndexKeeper(this, this.cache);
+  }
+
+  /** Undefined outside git, where it is looked for again each time, since `git init` may come later. */
+  get repository(): Repository<Store> | undefined {
+    if (this.membership) return this.membership.repository;
+    return (this.found ??= Repository.around<Store>(
+      this,
+      (root, checkout) => new Store(root, this.options, checkout ? { repository: this.found, checkout } : {}),
+    ));
+  }
+
+  get checkout(): Checkout | undefined {
+    return this.membership ? this.membership.checkout : this.repository?.viewer;
+  }
+
+  /** The stores of the repository's checkouts as they are now. Outside git, this one alone. */
+  checkouts(): Store[] {
+    return this.repository?.stores() ?? [this];
+  }
+
+  layout(): Layout {
+    return new Layout(this.root, this.membership !== undefined && !this.membership.checkout);
   }
 
   now(): string {
@@ -66,12 +89,31 @@ export class Store {
 
   /** The real path of a file below `.paqad/decisions`. */
   path(file: string): string {
-    return new Layout(this.root).path(file);
+    return this.layout().path(file);
   }
 
   /** The files as they are this instant. It never writes, not even to finish an interrupted change. */
   peek(): Files {
-    return new Files(new Layout(this.root), this.cache);
+    return this.placed((place) => new Files(this.layout(), this.cache, place), this.repository?.shared.peek());
+  }
+
+  /** For the writer, which holds the locks. */
+  begin(withShared: boolean): Transaction {
+    const shared = this.repository?.shared;
+    const sharedFiles = withShared ? shared?.begin(false) : shared?.peek();
+    return this.placed((place) => new Transaction(this.layout(), this.cache, place), sharedFiles);
+  }
+
+  /** Gives files their place. All the checkouts that are reached from them see the same shared files, and these ones. */
+  private placed<F extends Files>(make: (place?: Place) => F, shared: Files | undefined): F {
+    let all: Files[] | undefined;
+    const placeOf = ({ checkout }: Store): Place | undefined => shared && checkout && { checkout, shared, checkouts };
+    const checkouts = (): Files[] =>
+      (all ??= this.checkouts().map((store) =>
+        store === this ? own : new Files(store.layout(), store.cache, placeOf(store)),
+      ));
+    const own = make(shared && placeOf(this));
+    return own;
   }
 
   /** Reads between changes, after finishing any that a crash interrupted. */
@@ -79,7 +121,9 @@ export class Store {
     return withStorageErrors(async () => {
       const files = await this.settledFiles();
       const result = reader(files);
-      if (this.mayRepair()) await this.index.afterRead(files);
+      if (!this.mayRepair()) return result;
+      await this.index.afterRead(files);
+      if (files.place) await this.repository?.shared.index.afterRead(files.place.shared);
       return result;
     });
   }
@@ -90,7 +134,7 @@ export class Store {
    */
   readAhead<T>(reader: (files: Files) => T): Promise<T> {
     // It runs on every change, also while the folder is being deleted, and must not put the index back then.
-    return withStorageErrors(async () => reader(this.asking ?? (await this.settledFiles())));
+    return withStorageErrors(async () => reader(this.writer.asking ?? (await this.settledFiles())));
   }
 
   /**
@@ -98,84 +142,25 @@ export class Store {
    * `change` may run more than once, so it must do nothing but read and stage.
    */
   write<T>(change: (transaction: Transaction) => T): Promise<T> {
-    return withStorageErrors(() => this.inTurn(() => this.writeInTurn(change)));
+    return withStorageErrors(() => this.inTurn(() => this.writer.write(change)));
   }
 
-  private async writeInTurn<T>(change: (transaction: Transaction) => T): Promise<T> {
-    const layout = new Layout(this.root);
-    if (!layout.hasFolder(LOCAL)) {
-      // The lock needs a folder, and a refusal must not leave one behind.
-      const trial = new Transaction(layout, this.cache);
-      const result = change(trial);
-      requireRoomToOpen(layout, trial.writes);
-      if (trial.writes.length === 0 && !new Layout(this.root).hasFolder(LOCAL)) return result;
-    }
-    const { result, writes } = await this.apply(layout, change);
-    const changed = writes.flatMap(({ file, replaces }) => [file, ...replaces]);
-    this.watcher.announce(changed);
-    if (changed.some((file) => file.startsWith('parked/')))
-      await keepParkedFolder(layout, this.disk).catch(() => undefined);
-    return result;
-  }
-
-  private async apply<T>(layout: Layout, change: (transaction: Transaction) => T): Promise<Applied<T>> {
-    let applied: Applied<T> | undefined;
-    try {
-      return await this.locked(layout, async (ticket) => {
-        const transaction = new Transaction(layout, this.cache);
-        const { stamp } = closedFolders(layout);
-        applied = { result: change(transaction), writes: transaction.writes };
-        if (applied.writes.length > 0) await this.commit(transaction, ticket);
-        await this.index.afterCommit(transaction, ticket, stamp);
-        return applied;
-      });
-    } catch (error) {
-      if (applied && error instanceof Overtaken && (await this.wasCarriedOut(error))) return applied;
-      throw error;
-    }
-  }
-
-  private async commit(transaction: Transaction, ticket: string): Promise<void> {
-    const { layout, writes, closed } = transaction;
-    requireRoomToOpen(layout, writes);
-    const files = writes.map(({ file }) => file);
-    const questions = closed.length > 0 ? [] : files.filter((file) => /^(pending|parked)\//.test(file));
-    this.asking = questions.length > 0 ? transaction : undefined;
-    try {
-      if (this.asking) await this.watcher.announceNow(questions);
-      await commit(layout, this.disk, ticket, writes);
-    } finally {
-      this.asking = undefined;
-      // Whoever has read ahead must look again, most of all after a failure.
-      this.watcher.announce(questions);
-    }
-  }
-
-  private wasCarriedOut({ steps }: Overtaken): Promise<boolean> {
-    const layout = new Layout(this.root);
-    return this.locked(layout, () => steps.every((step) => isInPlace(layout, step)));
-  }
-
-  private async locked<T>(layout: Layout, work: (ticket: string) => T | Promise<T>): Promise<T> {
-    const { ticket, abandoned } = await acquireLock(layout, this.disk);
-    try {
-      for (const other of abandoned) await recover(layout, this.disk, other);
-      return await work(ticket);
-    } finally {
-      await releaseLock(layout, this.disk, ticket);
-    }
+  private mayRepair(): boolean {
+    return this.options.mayRepair?.() ?? true;
   }
 
   private async settledFiles(): Promise<Files> {
-    if (this.mayRepair()) await this.settle();
+    if (!this.mayRepair()) return this.peek();
+    await this.inTurn(() => Promise.resolve());
+    await this.repository?.shared.settle();
+    await this.settle();
     return this.peek();
   }
 
   private async settle(): Promise<void> {
-    await this.inTurn(() => Promise.resolve());
     try {
       for (const deadline = Date.now() + READ_PATIENCE_MS; Date.now() < deadline; await sleep(1)) {
-        const layout = new Layout(this.root);
+        const layout = this.layout();
         const tickets = layout.hasFolder(WRITES) ? namesIn(layout.path(WRITES)) : [];
         if (tickets.some((name) => isStale(layout, name))) return await this.write(() => undefined);
         if (!tickets.some((name) => isUnfinished(layout, `${WRITES}/${name}`))) return;

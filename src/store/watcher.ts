@@ -6,7 +6,7 @@ import { watch, type FSWatcher, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FOLDERS, OPEN_FOLDERS } from '../core/packet';
-import { namesIn, statOf } from '../util/fs';
+import { namesIn, statOf, unlessItFails } from '../util/fs';
 import { CLAIMS, DECISIONS, folderOf, LISTS, LOCAL, PAQAD_INDEX, TASKS, WAITERS } from './layout';
 
 const POLL_MS = 1000;
@@ -36,14 +36,6 @@ interface FolderWatch {
   identity: string;
   version: string;
   handle?: FSWatcher;
-}
-
-function unlessItFails<T>(step: () => T): T | undefined {
-  try {
-    return step();
-  } catch {
-    return undefined;
-  }
 }
 
 export class Watcher {

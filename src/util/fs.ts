@@ -36,3 +36,11 @@ export async function retryIfBusy(step: () => void): Promise<void> {
     }
   }
 }
+
+export function unlessItFails<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}

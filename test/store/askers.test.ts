@@ -113,7 +113,7 @@ test('a session is in no file that git sees', async () => {
   const { ask, say, project } = office();
   project.initGit();
   await say(await ask(pair('A?', 'B?'), ONE), 'yes');
-  const files = project.git('ls-files', '--others', '--exclude-standard').split('\n');
+  const files = project.git('ls-files', '--others', '--exclude=.local').split('\n');
   expect(files).toHaveLength(2);
   for (const file of files) expect(readFileSync(`${project.root}/${file}`, 'utf8')).not.toContain(ONE.session);
 });
@@ -358,7 +358,7 @@ test('a topic that ended missing opens again when it is resent', async () => {
   project.initGit();
   const list = pair('Deploy?', 'Tag it?');
   const { id } = await ask(list, ONE);
-  project.git('clean', '-fq', project.path(`pending/${project.names('pending')[0]}`));
+  project.git('clean', '-fxq', project.path(`pending/${project.names('pending')[0]}`));
   expect((await wait(id, ONE)).closed).toEqual([{ id: 'a', reason: 'missing' }]);
   const again = await ask(list, ONE);
   expect(again).toMatchObject({ id, closed: [], pending: [{ id: 'a' }, { id: 'b' }] });

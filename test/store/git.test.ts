@@ -20,6 +20,8 @@ function repository() {
       await theirs();
       project.commit('Theirs');
       project.git('switch', '-q', 'main');
+      // The two branches are two people's, on two machines.
+      rmSync(`${project.root}/.git/decision-panel`, { recursive: true, force: true });
       await ours();
       project.commit('Ours');
       try {
@@ -173,6 +175,7 @@ describe('a branch switch under a waiting agent', () => {
     const at = repository();
     at.project.git('switch', '-qc', 'feature');
     const { id, pending } = await at.call('collect_decisions', CHECKOUT);
+    at.project.git('add', '--force', at.project.path('pending'));
     at.project.commit('Ask');
     const waiting = at.project.call('wait_for_decisions', { id }, ['--wait', '50']);
     await expect.poll(() => at.project.names('.local/waiters').length).toBe(2);

@@ -4,7 +4,7 @@ import { changeAnswer } from '../../src/operations/actions/answers';
 import { discussTopic } from '../../src/operations/actions/lists';
 import { requirePacket, scanAll, scanOpen } from '../../src/store/packets';
 import { allProblems } from '../../src/store/problems';
-import { scanTaskFiles } from '../../src/store/tasks';
+import { scanTaskFiles } from '../../src/store/tasks/copies';
 import { MERGE_CONFLICT } from '../../src/util/json';
 import { desk } from '../support/desk';
 import { filesIn } from '../support/faults';

@@ -4,7 +4,7 @@ import { CLAIM_LIFE_MS } from '../../src/core/task';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
 import { releaseTask, setAutoOk } from '../../src/operations/actions/tasks';
 import { addNewTask } from '../../src/operations/addTask';
-import { requireTask } from '../../src/store/tasks';
+import { requireTask } from '../../src/store/tasks/state';
 import { desk } from '../support/desk';
 
 const DAY = 24 * 60 * 60 * 1000;

@@ -4,7 +4,7 @@ import { CLAIM_LIFE_MS } from '../../src/core/task';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
 import { setAutoOk } from '../../src/operations/actions/tasks';
 import { realDisk } from '../../src/store/disk';
-import { scanTasks } from '../../src/store/tasks';
+import { scanTasks } from '../../src/store/tasks/state';
 import { CodedError } from '../../src/util/errors';
 import { desk } from '../support/desk';
 

@@ -33,3 +33,12 @@ export function desk(options: StoreOptions = {}, project = scratchProject()) {
     passTime: (milliseconds: number) => void (skew += milliseconds),
   };
 }
+
+export type Desk = ReturnType<typeof desk>;
+
+/** A desk in a git repository with one commit, and a way to open another in a new worktree of it. */
+export function repositoryDesk() {
+  const at = desk();
+  at.project.initGit().commit('Start');
+  return { ...at, worktree: (branch: string, root?: string) => desk({}, at.project.worktree(branch, root)) };
+}

@@ -51,6 +51,7 @@ export function start(command: string, args: string[], input?: string | Buffer, 
 }
 
 export class Project {
+  private readonly worktrees: Project[] = [];
   private readonly children: ReturnType<typeof spawn>[] = [];
 
   constructor(readonly root = scratchFolder()) {
@@ -101,6 +102,14 @@ export class Project {
     this.git('commit', '-q', '--allow-empty', '-m', message);
   }
 
+  /** A new worktree on a new branch, which goes when this project does. */
+  worktree(branch: string, root = scratchFolder()) {
+    this.git('worktree', 'add', '-q', '-b', branch, root);
+    const worktree = new Project(root);
+    this.worktrees.push(worktree);
+    return worktree;
+  }
+
   cli(args: string[], input?: string | Buffer, options: SpawnOptions = {}) {
     const running = start(process.execPath, [CLI, '--project-root', this.root, ...args], input, {
       cwd: this.root,
@@ -120,6 +129,7 @@ export class Project {
 
   remove() {
     for (const child of this.children) child.kill('SIGKILL');
+    for (const worktree of this.worktrees) worktree.remove();
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 }

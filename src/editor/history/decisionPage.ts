@@ -6,7 +6,7 @@ import type { DecisionCommand, DecisionState } from '../../protocol/decision';
 import { originOf, type Origin } from '../../review/commits';
 import { lineageOf } from '../../review/lineage';
 import { describeProblem, findPacket } from '../../store/packets';
-import { findTaskFile } from '../../store/tasks';
+import { taskTitle } from '../../store/tasks/state';
 import { messageOf } from '../../util/errors';
 import { isObject } from '../../util/json';
 import { stripControls } from '../../util/text';
@@ -122,7 +122,7 @@ export class DecisionPage {
 
     const around: PageFacts = {
       lineage: lineageOf(history, packet),
-      taskTitle: packet.task && findTaskFile(project.store.peek(), packet.task)?.value?.title,
+      taskTitle: packet.task && taskTitle(project.store.peek(), packet.task),
       mayChange: vscode.workspace.isTrusted && mayChange(history, packet),
       isFile: (path) => isProjectFile(project, path),
       localTime,

@@ -3,7 +3,8 @@ import * as vscode from 'vscode';
 import type { TaskComment, TaskStatus } from '../../core/api';
 import type { Packet, Problem } from '../../core/packet';
 import { ownContext } from '../../core/question';
-import { isClaimed, isClosedTask, publicTask, type TaskState } from '../../core/task';
+import { publicTask } from '../../core/publicTask';
+import { isClaimed, isClosedTask, type TaskState } from '../../core/task';
 import { describeProblem } from '../../store/packets';
 import { stripControls } from '../../util/text';
 import { plainLabel } from '../commands';
@@ -94,7 +95,7 @@ export class TaskRow extends Row {
     const claimed = isClaimed(task, project.store.clock());
     const notes = [task.autoOk && 'auto-OK', claimed && 'claimed', namesProject && project.name].filter(Boolean);
     const until = (): string =>
-      new Date(task.claimedUntil ?? 0).toLocaleTimeString(vscode.env.language, { timeStyle: 'short' });
+      new Date(task.claim?.until ?? 0).toLocaleTimeString(vscode.env.language, { timeStyle: 'short' });
     const asks = openPackets(task).length > 0;
 
     this.id = `${project.root}/${task.file}`;

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { CLAIM_LIFE_MS, isClaimed } from '../../core/task';
 import { TASKS } from '../../store/layout';
 import { listFolder } from '../../store/packets';
-import { scanTasks } from '../../store/tasks';
+import { scanTasks } from '../../store/tasks/state';
 import { unreadable } from '../../util/errors';
 import type { Project } from '../projects';
 import type { Services } from '../services';
@@ -64,7 +64,7 @@ export class TasksTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private refreshAtLapse(rows: TaskRow[]): void {
     clearTimeout(this.lapse);
     const now = Date.now();
-    const left = rows.flatMap(({ task }) => (isClaimed(task, now) ? (task.claimedUntil ?? 0) - now : []));
+    const left = rows.flatMap(({ task }) => (isClaimed(task, now) ? (task.claim?.until ?? 0) - now : []));
     if (left.length > 0) this.lapse = setTimeout(() => this.changed.fire(), Math.min(CLAIM_LIFE_MS, ...left));
   }
 

@@ -8,9 +8,11 @@ import { wordingOf } from '../../core/question';
 import { readPacket } from '../../core/readPacket';
 import { successor, type Choice, type Signature } from '../../core/transitions';
 import { isLinked } from '../../store/closed/queries';
+import { branchOf } from '../../store/files';
+import { heldByGit } from '../../store/kept/lost';
 import { findList, saveList } from '../../store/lists';
-import { requirePacket } from '../../store/packets';
-import { findTask } from '../../store/tasks';
+import { findPacket, requirePacket } from '../../store/packets';
+import { findTask } from '../../store/tasks/state';
 import type { Transaction } from '../../store/write/transaction';
 import { invalid } from '../../util/errors';
 import { compact } from '../../util/json';
@@ -88,10 +90,17 @@ export interface AnswerChange extends Reply {
   closedAt?: string;
 }
 
-/** Changes an answer in place while its asker has not received it, and otherwise by a new packet that supersedes it. */
+function isFresh({ answer, closedAt = '', onlyKept }: Packet, now: string): boolean {
+  // An agent holds an answer that it relayed, and an older one may have reached it by another way.
+  return !onlyKept && answer?.via !== 'agent' && Date.parse(now) - Date.parse(closedAt) < UNDELIVERED_LIFE_MS;
+}
+
+/** Changes an answer in place while neither its asker nor git has it, and otherwise by a new packet that supersedes it. */
 export async function changeAnswer(caller: Caller, change: AnswerChange): Promise<Answered> {
   const by = await signatureOf(caller);
   await caller.store.index.catchUp();
+  const seen = await caller.store.read((files) => findPacket(files, change.id)?.value);
+  const inGit = await heldByGit(caller.store, seen && isFresh(seen, by.at) ? [seen] : []);
   return caller.store.write((transaction) => {
     const old = requirePacket(transaction, change.id);
     if (change.closedAt !== undefined && change.closedAt !== old.closedAt)
@@ -100,16 +109,14 @@ export async function changeAnswer(caller: Caller, change: AnswerChange): Promis
         'This answer was changed elsewhere meanwhile. Look at it, and confirm again.',
         outcomeOf(old),
       );
-    requireNotReplaced(transaction, old.id);
+    requireNotReplaced(transaction, old.id, change.closedAt !== undefined || isRecordedChoice(old, change));
     const record = old.collection && findList(transaction, change.listId ?? old.collection.id)?.record;
     const topic = record?.topics.find(({ decisionId }) => decisionId === old.id);
     const rationale = change.rationale ?? '';
 
     let answered: Answered = { packet: old };
     if (!isRecordedChoice(old, change) || rationale.trim() !== old.answer?.rationale) {
-      // An agent holds an answer that it relayed. An older one may have reached it by another way, or a commit.
-      const fresh =
-        old.answer?.via !== 'agent' && Date.parse(by.at) - Date.parse(old.closedAt ?? '') < UNDELIVERED_LIFE_MS;
+      const fresh = isFresh(old, by.at) && !inGit.has(old.id);
       const undelivered =
         record && topic && old.answer && fresh && !record.finished && !record.delivered.includes(old.id);
       answered = writeAnswer(
@@ -146,5 +153,5 @@ function openSuccessor(transaction: Transaction, old: Packet, { at }: Signature)
   if (task && (latestSignOff?.id !== old.id || task.blockingQuestion || task.completedAt))
     throw invalid(`Task ${quote(task.title)} has moved on since this sign-off, so it can no longer be changed.`);
   const id = mintId('D');
-  return readPacket(successor(old, id, at), 'pending', `${id}.json`, []);
+  return readPacket(successor(old, id, at, branchOf(transaction)), 'pending', `${id}.json`, []);
 }

@@ -1,27 +1,72 @@
 // What a person does to a task.
 import { DecisionError } from '../../core/errors';
-import { releaseClaim, requireTask } from '../../store/tasks';
+import type { TaskState } from '../../core/task';
+import { findHome } from '../../store/homes';
+import { findPacket } from '../../store/packets';
+import { releaseClaim, removeTaskFile } from '../../store/tasks/claims';
+import { noteTask, putTaskFile } from '../../store/tasks/copies';
+import { holderOf, requireTask } from '../../store/tasks/state';
 import type { Transaction } from '../../store/write/transaction';
-import { compact } from '../../util/json';
+import { invalid } from '../../util/errors';
+import { compact, type JsonObject } from '../../util/json';
 import { quote } from '../../util/text';
-import { humanOnly } from '../closing';
-import { isPerson, type Caller } from '../operation';
+import { humanOnly, withdrawOpen } from '../closing';
+import { isPerson, signatureOf, type Caller } from '../operation';
+
+const DROPPED = 'The user dropped the task.';
+
+/** Changes fields of a task's file, and nothing else about it. */
+export function editTask(transaction: Transaction, task: TaskState, fields: JsonObject): void {
+  const { file, raw, autoOk, completedAt, summary } = task;
+  putTaskFile(transaction, file, { ...raw, ...fields }, { autoOk, completedAt, summary });
+}
 
 export function putAutoOk(transaction: Transaction, id: string, autoOk: boolean): void {
   const task = requireTask(transaction, id);
   if (task.status === 'done') throw new DecisionError('task_closed', `Task ${quote(task.title)} is already done.`);
   // A completion left in the file of a task that was reopened by hand must not end it again.
-  transaction.put(task.file, compact({ ...task.raw, auto_ok: autoOk || undefined, completed_at: undefined }));
+  putTaskFile(transaction, task.file, compact({ ...task.raw, auto_ok: autoOk || undefined, completed_at: undefined }));
 }
 
-export async function setAutoOk({ store, via }: Caller, id: string, autoOk: boolean): Promise<void> {
-  if (!isPerson(via)) throw humanOnly('mark a task auto-OK');
+/** Runs in the checkout that has the task's file, and touches no other. */
+async function changeTask<T>(
+  caller: Caller,
+  id: string,
+  change: (transaction: Transaction, task: TaskState) => T,
+): Promise<T> {
+  const store = holderOf(caller.store, id);
   await store.index.catchUp();
-  await store.write((transaction) => putAutoOk(transaction, id, autoOk));
+  return store.write((transaction) => change(transaction, requireTask(transaction, id)));
+}
+
+export async function setAutoOk(caller: Caller, id: string, autoOk: boolean): Promise<void> {
+  if (!isPerson(caller.via)) throw humanOnly('mark a task auto-OK');
+  await changeTask(caller, id, (transaction) => putAutoOk(transaction, id, autoOk));
 }
 
 /** Puts a task back in the queue before its claim lapses, for when its agent has gone. */
-export async function releaseTask({ store }: Caller, id: string): Promise<void> {
-  await store.index.catchUp();
-  return store.write((transaction) => releaseClaim(transaction, requireTask(transaction, id)));
+export function releaseTask(caller: Caller, id: string): Promise<void> {
+  return changeTask(caller, id, releaseClaim);
+}
+
+export async function renameTask(caller: Caller, id: string, title: string): Promise<void> {
+  if (title.trim() === '') throw invalid('A task needs a title.');
+  await changeTask(caller, id, (transaction, task) => editTask(transaction, task, { title: title.trim() }));
+}
+
+/** Takes a task out of the queue for good, and withdraws its open questions, each in its own checkout. */
+export async function dropTask(caller: Caller, id: string): Promise<void> {
+  if (!isPerson(caller.via)) throw humanOnly('drop a task');
+  const by = await signatureOf(caller);
+  // The task goes first, or withdrawing its blocking question would hand it to an agent.
+  const packets = await changeTask(caller, id, (transaction, task) => {
+    noteTask(transaction, task, { dropped: true });
+    removeTaskFile(transaction, task);
+    return task.packets;
+  });
+  for (const { id: question } of packets.filter(({ state }) => state === 'open'))
+    await (findHome(caller.store, question) ?? caller.store).write((transaction) => {
+      const packet = findPacket(transaction, question)?.value;
+      if (packet?.state === 'open') withdrawOpen(transaction, packet, DROPPED, by);
+    });
 }

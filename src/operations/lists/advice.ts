@@ -10,6 +10,8 @@ interface Circumstances {
   unreadable: string[];
   /** No editor shows the project. */
   unseen: boolean;
+  /** The asker's checkout has gone. */
+  removed: boolean;
   /** The topics whose relayed answer would have undone a change. */
   refused: string[];
   /** The asker's open list that this one resembles. */
@@ -45,13 +47,17 @@ function onStatus({ id, status, feedback, answers }: Result, unseen: boolean): s
   }
 }
 
-export function listAdvice(result: Result, { unreadable, unseen, refused, similar }: Circumstances): string {
+export function listAdvice(result: Result, { unreadable, unseen, removed, refused, similar }: Circumstances): string {
   return [
     onStatus(result, unseen),
     similar &&
       `Your similar list "${similar}" is still open. If this one replaces it, pass that id to withdraw_decision.`,
     refusalAdvice(result.answers),
     result.closed.length > 0 && 'The topics in closed got no answer: that is not consent, so do not act on them.',
+    removed
+      ? 'This checkout was removed, so nothing can be asked or staged in it. Tell the user. A parked question stays with them.'
+      : result.closed.some(({ reason }) => reason === 'missing') &&
+        'The file of a missing topic was deleted. If you still need its answer, send it again.',
     result.answers.some(({ answeredQuestion }) => answeredQuestion !== undefined) &&
       'An answer with answeredQuestion was given to that question, with the context, options and files that it had then. If you mean anything else, do not act on it: ask under a new topic id.',
     result.answers.some(({ summary }) => summary !== undefined) &&

@@ -3,8 +3,10 @@ import { randomUUID } from 'node:crypto';
 import type { ListResult, ListStatus } from '../../core/api';
 import { DecisionError } from '../../core/errors';
 import { hasClosedTopic, isUnsettled, listStatusOf, resultOf, type ListRecord, type ListState } from '../../core/list';
+import { isRemoved } from '../../store/checkouts';
 import { unreadableChangeOf } from '../../store/closed/queries';
 import type { Files } from '../../store/files';
+import { restoreQuietly } from '../../store/kept/lost';
 import { WAITERS } from '../../store/layout';
 import { findList, requireList, saveList, withLatestAnswers } from '../../store/lists';
 import { describeProblem } from '../../store/packets';
@@ -78,6 +80,10 @@ class ListWait {
         const timeIsUp = !presence || Date.now() >= deadline;
         await this.deliver((list) => (due = timeIsUp || hasEnded(list)));
       }
+      await restoreQuietly(
+        store,
+        this.list.topics.map(({ packet }) => packet),
+      );
       const unseen = this.statusOf(this.list) === 'waiting' && (await isUnseen(this.caller));
       expectedBack = !hasEnded(this.list) && !this.unavailable && !unseen && !signal?.aborted;
       return this.withAdvice(unseen);
@@ -157,6 +163,7 @@ class ListWait {
       next: listAdvice(result, {
         unreadable,
         unseen,
+        removed: hasMissing(seen) && isRemoved(this.caller.store.peek()),
         refused: refused.map(({ topic }) => topic),
         similar: stillOpen ? similar : undefined,
       }),

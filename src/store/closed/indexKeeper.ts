@@ -98,14 +98,14 @@ export class IndexKeeper {
   }
 
   /** Under the lock, carries the index over this process's own change, so that the next call need not list the folders. */
-  async afterCommit(transaction: Transaction, ticket: string, stampBefore: string): Promise<void> {
+  async afterCommit(transaction: Transaction, ticket: string, stampBefore?: string): Promise<void> {
     const { closed, layout } = transaction;
     const update = updates.get(transaction);
     if (closed.length === 0 && !update?.checked) return;
     try {
       const index = update?.index ?? storedIndex(transaction);
-      if (index?.stamp !== stampBefore) return;
-      const stamp = closed.length > 0 ? closedFolders(layout).stamp : stampBefore;
+      if (!index || index.stamp !== stampBefore) return;
+      const { stamp } = closed.length > 0 ? closedFolders(layout) : index;
       layout.makeFolder(INDEX, this.store.disk);
       // The index goes first: it may cover more files than `seen` lists, but never fewer.
       await this.publish(layout, ticket, INDEX_FILE, withPackets({ ...index, stamp }, closed));

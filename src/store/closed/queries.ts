@@ -5,6 +5,8 @@ import { replacementsOf, standingVersion, type Links } from '../../core/superses
 import type { Files } from '../files';
 import { findPacket, type Scan } from '../packets';
 import { idsNamedIn } from '../unreadable';
+import type { IndexData } from './closedIndex';
+import { closedElsewhere } from './elsewhere';
 import { indexOf } from './indexKeeper';
 
 /** The problems are those of the packets that cannot be read at all. */
@@ -18,6 +20,11 @@ function scanClosed(files: Files, ids: Iterable<string>): Scan {
   return scan;
 }
 
+/** The checkout's index, and that of the copies which the repository keeps. */
+function indexesOf(files: Files): IndexData[] {
+  return [indexOf(files), ...(files.place ? [indexOf(files.place.shared)] : [])];
+}
+
 /** For `catchUp`: closing a packet uses the index only if it has a task or replaces another. */
 export function isLinked(id: string): (files: Files) => boolean {
   return (files) => {
@@ -26,12 +33,13 @@ export function isLinked(id: string): (files: Files) => boolean {
   };
 }
 
-/** A function that gives each task's closed packets. */
+/** A function that gives each task's closed packets, from all checkouts. */
 export function closedByTask(files: Files): (task: string) => Scan {
-  const { tasks, unreadable = [] } = indexOf(files);
+  const { unreadable = [] } = indexOf(files);
   const ids = new Map<string, string[]>();
   const note = (key: string, id: string): unknown => ids.set(key, [...(ids.get(key) ?? []), id]);
-  for (const [key, id] of tasks) note(key, id);
+  for (const [key, id] of indexesOf(files).flatMap(({ tasks }) => tasks)) note(key, id);
+  for (const { task, id } of closedElsewhere(files)) if (task) note(taskKey(task), id);
   for (const id of unreadable) {
     // It may have been mended since it was indexed.
     const { value, problems: [problem] = [] } = findPacket(files, id) ?? {};
@@ -45,7 +53,7 @@ export function closedByTask(files: Files): (task: string) => Scan {
 }
 
 function idsOfChanges(files: Files, id: string): string[] {
-  return indexOf(files).successors.flatMap(([old, next]) => (old === id ? next : []));
+  return indexesOf(files).flatMap(({ successors }) => successors.flatMap(([old, next]) => (old === id ? next : [])));
 }
 
 export function linksIn(files: Files): Links {
@@ -75,8 +83,11 @@ export function unreadableChangeOf(files: Files, id: string): Problem | undefine
 
 /** The latest answers and every changed one, newest first, and the files that may hold such an answer but cannot be read. */
 export function latestAnswers(files: Files): Scan {
-  const { recent, successors, unreadable = [] } = indexOf(files);
-  const ids = [...recent.map(([id]) => id), ...successors.map(([, id]) => id), ...unreadable];
+  const ids = indexesOf(files).flatMap(({ recent, successors, unreadable = [] }) => [
+    ...recent.map(([id]) => id),
+    ...successors.map(([, id]) => id),
+    ...unreadable,
+  ]);
   const { packets, problems } = scanClosed(files, ids);
   return { packets: packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst), problems };
 }

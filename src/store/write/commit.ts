@@ -18,7 +18,10 @@ export interface Write extends Pick<Step, 'file' | 'replaces'> {
 
 /** The writer stalled and lost its ticket. The process that took it may have carried out these steps. */
 export class Overtaken extends DecisionError {
-  constructor(readonly steps: Step[]) {
+  constructor(
+    readonly layout: Layout,
+    readonly steps: Step[],
+  ) {
     super('storage', 'This write stalled, and another process took over. Read the decision again to see what stands.');
   }
 }
@@ -37,6 +40,11 @@ class StagedChange {
   ) {}
 
   async commit(writes: Write[]): Promise<void> {
+    await this.publish(writes, await this.stage(writes), true);
+  }
+
+  /** Once this is done, a recovery would carry the change out. */
+  async stage(writes: Write[]): Promise<Step[]> {
     const grown = this.makeFolders(writes);
     const earlier = writes.map(({ file }) => contentOf(this.layout, file));
     const steps = writes.map(({ file, replaces, text }, index) => ({
@@ -45,22 +53,31 @@ class StagedChange {
       digest: digestOf(text),
       before: earlier[index] && digestOf(earlier[index]),
     }));
-    const durable = writes.filter((write) => write.durable);
-    let published = 0;
+    const isDurable = writes.some(({ durable }) => durable);
     try {
       await allFinished([
         ...writes.map((write, index) => this.create(index, write.text, write.durable)),
         ...earlier.flatMap((content, index) => (content ? this.create(`${index}.before`, content, false) : [])),
-        this.create(PLAN, JSON.stringify(steps), durable.length > 0),
+        this.create(PLAN, JSON.stringify(steps), isDurable),
         ...grown.map((path) => this.disk.flushFolder(path)),
       ]);
+      return steps;
+    } catch (error) {
+      throw await this.takeBack(steps, 0, error);
+    }
+  }
+
+  /** Unless it `mayTakeBack`, a failure leaves the plan for the next writer to finish. */
+  async publish(writes: Write[], steps: Step[], mayTakeBack: boolean): Promise<void> {
+    let published = 0;
+    try {
       for (const { file } of steps) {
         await this.move(this.own(published), file);
         published++;
       }
-      await this.flush(durable);
+      await this.flush(writes.filter(({ durable }) => durable));
     } catch (error) {
-      throw await this.takeBack(steps, published, error);
+      throw mayTakeBack ? await this.takeBack(steps, published, error) : error;
     }
     // The change stands by now. If tidying up fails, the plan stays and the next writer tries again.
     try {
@@ -110,7 +127,7 @@ class StagedChange {
     } catch {
       undone = false;
     }
-    if (!statOf(this.layout.path(this.ticket))) return new Overtaken(steps);
+    if (!statOf(this.layout.path(this.ticket))) return new Overtaken(this.layout, steps);
     if (undone) return cause;
     return new DecisionError(
       'storage',
@@ -169,6 +186,13 @@ class StagedChange {
 
 export function commit(layout: Layout, disk: Disk, ticket: string, writes: Write[]): Promise<void> {
   return new StagedChange(layout, disk, ticket).commit(writes);
+}
+
+/** The first half of `commit`. The second, which it returns, is never taken back. */
+export async function stage(layout: Layout, disk: Disk, ticket: string, writes: Write[]): Promise<() => Promise<void>> {
+  const change = new StagedChange(layout, disk, ticket);
+  const steps = await change.stage(writes);
+  return () => change.publish(writes, steps, false);
 }
 
 /** Finishes what a stopped writer had fully staged, and discards anything less. */

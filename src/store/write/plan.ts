@@ -44,7 +44,7 @@ export function digestAt(layout: Layout, file: string): string | undefined {
   return content && digestOf(content);
 }
 
-export function isInPlace(layout: Layout, { file, digest }: Step): boolean {
+export function isInPlace(layout: Layout, { file, digest }: Pick<Step, 'file' | 'digest'>): boolean {
   return digestAt(layout, file) === digest;
 }
 

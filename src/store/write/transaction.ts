@@ -2,9 +2,10 @@ import { DecisionError } from '../../core/errors';
 import { OPEN_FOLDERS, type Folder, type Packet } from '../../core/packet';
 import { readPacket } from '../../core/readPacket';
 import { statOf } from '../../util/fs';
-import { formatJson, parseJson, type JsonObject } from '../../util/json';
+import { compact, formatJson, parseJson, type JsonObject } from '../../util/json';
 import { quote } from '../../util/text';
-import { Files, interpreted, type Interpret, type Loaded } from '../files';
+import { branchOf, Files, interpreted, type Interpret, type Loaded } from '../files';
+import { copyToKeep, findKept, isKeptKind } from '../kept/copies';
 import { folderOf, LOCAL } from '../layout';
 import { Allowance } from './allowance';
 import type { Write } from './commit';
@@ -17,6 +18,11 @@ export class Transaction extends Files {
   private readonly allowance: Allowance = new Allowance();
   /** The packets that this transaction closes or changes. */
   readonly closed: Packet[] = [];
+
+  /** The same change's part in the repository's shared store, unless that cannot be written. */
+  get shared(): Transaction | undefined {
+    return this.place?.shared instanceof Transaction ? this.place.shared : undefined;
+  }
 
   /** Packets and tasks come first, so a list's record never points at a file that is not there yet. */
   get writes(): Write[] {
@@ -68,13 +74,28 @@ export class Transaction extends Files {
     this.staged.set(file, write);
   }
 
-  /** Stages a packet in a folder, and takes it out of the folder that it was in. */
-  putPacket(raw: JsonObject, folder: Folder, before?: Packet): Packet {
+  /** Stages a packet in a folder, and takes it out of the folder that it was in. A new one gets the checkout's branch. */
+  putPacket(fields: JsonObject, folder: Folder, before?: Packet): Packet {
+    const { place, shared } = this;
+    const raw: JsonObject = before ? fields : compact({ ...fields, branch: branchOf(this) });
     const name = before ? before.file.slice(before.folder.length + 1) : `${String(raw.id)}.json`;
     const packet = readPacket(raw, folder, name, []);
-    const replaces = packet.state === 'open' ? [] : OPEN_FOLDERS.map((open) => `${open}/${name}`);
-    this.put(packet.file, raw, { replaces });
-    if (packet.state !== 'open') this.closed.push(packet);
+    if (place && shared && isKeptKind(packet)) {
+      const kept = findKept(this, packet.id);
+      const staysOpen = before !== undefined && packet.state === 'open';
+      const home = (staysOpen ? kept?.checkout : undefined) ?? place.checkout.name;
+      const copyName = `${packet.id}.json`;
+      shared.stagePacket(readPacket(copyToKeep(packet, home, before, kept), folder, copyName, []), copyName, false);
+      // Its file is in a stash, on another branch or in another checkout, and a second one would be in git's way.
+      if (staysOpen && !this.names(folder).includes(name)) return packet;
+    }
+    this.stagePacket(packet, name);
     return packet;
+  }
+
+  private stagePacket(packet: Packet, name: string, durable: boolean = true): void {
+    const replaces = packet.state === 'open' ? [] : OPEN_FOLDERS.map((open) => `${open}/${name}`);
+    this.put(packet.file, packet.raw, { replaces, durable });
+    if (packet.state !== 'open') this.closed.push(packet);
   }
 }

@@ -1,0 +1,75 @@
+// Reads a repository's shape from git's own files (see gitrepository-layout). Unlike running git, this is quick enough
+// for every read, and safe in a workspace that is not trusted.
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { namesIn, unlessItFails } from './fs';
+import { projectPath } from './paths';
+import { MIB } from './sizes';
+
+/** The name of the worktree that a repository starts with. */
+export const MAIN_WORKTREE = '';
+
+export interface Worktree {
+  /** Git's name for it, which outlasts a move. */
+  name: string;
+  top: string;
+  gitDir: string;
+  commonDir: string;
+}
+
+function textIn(path: string): string | undefined {
+  return unlessItFails(() => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size < MIB ? readFileSync(path, 'utf8').trim() : undefined;
+  });
+}
+
+function worktreeAt(top: string): Worktree | undefined {
+  const dotGit = join(top, '.git');
+  const gitDir = resolve(top, textIn(dotGit)?.replace(/^gitdir: /, '') ?? dotGit);
+  if (textIn(join(gitDir, 'HEAD')) === undefined) return undefined;
+  const common = textIn(join(gitDir, 'commondir'));
+  const commonDir = unlessItFails(() => realpathSync.native(resolve(gitDir, common ?? '')));
+  const name = common === undefined ? MAIN_WORKTREE : basename(gitDir);
+  return commonDir === undefined ? undefined : { name, top, gitDir, commonDir };
+}
+
+/** The worktree that a folder lies in. */
+export function worktreeAround(folder: string): Worktree | undefined {
+  return worktreeAt(folder) ?? (dirname(folder) === folder ? undefined : worktreeAround(dirname(folder)));
+}
+
+function mainTopOf(commonDir: string): string {
+  // A submodule's settings say where it is checked out.
+  const set = basename(commonDir) === '.git' ? undefined : textIn(join(commonDir, 'config'));
+  return resolve(commonDir, /^\s*worktree\s*=\s*(.+)$/m.exec(set ?? '')?.[1] ?? '..');
+}
+
+/** The worktrees that are on disk, the main one first. Git keeps the entry of one that was deleted by hand. */
+export function worktreesOf(commonDir: string): Worktree[] {
+  const entries = join(commonDir, 'worktrees');
+  const linked = (unlessItFails(() => namesIn(entries)) ?? []).sort().flatMap((name) => {
+    const dotGit = textIn(join(entries, name, 'gitdir'));
+    return dotGit === undefined ? [] : dirname(resolve(entries, name, dotGit));
+  });
+  return [...new Set([mainTopOf(commonDir), ...linked])]
+    .flatMap((top) => worktreeAt(top) ?? [])
+    .filter((worktree) => worktree.commonDir === commonDir);
+}
+
+/** Undefined on a detached head, and with reftable, where HEAD names no real branch. */
+export function branchIn(gitDir: string): string | undefined {
+  return /^ref: refs\/heads\/([^.].*)$/.exec(textIn(join(gitDir, 'HEAD')) ?? '')?.[1];
+}
+
+/** The folders of the submodules that are checked out in a worktree, and of theirs. */
+export function submodulesIn(top: string): string[] {
+  const paths = [...(textIn(join(top, '.gitmodules')) ?? '').matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gim)];
+  return paths.flatMap(([, path = '']) => {
+    const below = projectPath(top, path);
+    const folder = below && resolve(top, below);
+    // A cloned project can name a link that leads to another repository.
+    const isOwn = folder && unlessItFails(() => realpathSync(folder) === resolve(realpathSync(top), below));
+    return isOwn && worktreeAt(folder) ? [folder, ...submodulesIn(folder)] : [];
+  });
+}
