@@ -38,7 +38,8 @@ async function serveMcp({ wait }: { wait?: number }, command: Command): Promise<
   const folder = process.env[FOLDER_VARIABLE];
   const start = folder && statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? folder : process.cwd();
   const { serve } = await import('../mcp/mcp.entry');
-  serve({ root: namedRoot(command) ?? findProjectRoot(start), waitSeconds: wait });
+  const named = namedRoot(command);
+  serve({ root: named ?? findProjectRoot(start), followsSession: named === undefined, waitSeconds: wait });
 }
 
 async function setUp(names: string[], flags: SetupFlags, command: Command): Promise<void> {

@@ -4,6 +4,8 @@ export interface Client {
   name?: string;
   /** How long a call may wait, safely inside the client's default limit. */
   waitSeconds: number;
+  /** Its first root is where the session works now, which may be a worktree that it entered after the server started. */
+  rootFollowsSession?: boolean;
 }
 
 /** Most clients give up on a call after a minute. */
@@ -11,7 +13,7 @@ const CAUTIOUS_WAIT_SECONDS = 45;
 
 const KNOWN: [RegExp, Client][] = [
   // At two minutes it moves the call to the background, and tells the model that a late result is not consent.
-  [/^claude-code/i, { name: 'Claude Code', waitSeconds: 100 }],
+  [/^claude-code/i, { name: 'Claude Code', waitSeconds: 100, rootFollowsSession: true }],
   [/^codex/i, { name: 'Codex', waitSeconds: CAUTIOUS_WAIT_SECONDS }],
   [/^gemini-cli/i, { name: 'Gemini CLI', waitSeconds: 540 }],
   [/^(github-)?copilot/i, { name: 'Copilot CLI', waitSeconds: 150 }],

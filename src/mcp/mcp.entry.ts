@@ -1,5 +1,6 @@
 // `decision-panel mcp`: the catalogue over stdio.
 import {
+  CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
   ProtocolError,
   ProtocolErrorCode,
@@ -20,6 +21,7 @@ import { clientOf } from './clients';
 import { LateCancels } from './lateCancels';
 import { limitMessages } from './messageLimit';
 import { callTool, failureResult, INSTRUCTIONS, OFFERED, toolOf } from './tools';
+import { storeOrQuestion } from './whereabouts';
 
 const PROGRESS_MS = 10_000;
 /** Carries arguments that are no object past the SDK's check, to be repaired or refused like any others. */
@@ -27,6 +29,8 @@ const AS_SENT = 'decision-panel/as-sent';
 
 export interface ServeOptions {
   root: string;
+  /** False where the user has named the project's folder. */
+  followsSession: boolean;
   /** Overrides the wait that suits the client. */
   waitSeconds?: number;
 }
@@ -45,13 +49,13 @@ function reportProgress({ mcpReq }: ServerContext): () => void {
 }
 
 /** What lasts as long as the process. */
-interface Serving extends Pick<ServeOptions, 'waitSeconds'> {
+interface Serving extends Omit<ServeOptions, 'root'> {
   store: Store;
   session: string;
   lateCancels: LateCancels;
 }
 
-function createServer({ store, session, lateCancels, waitSeconds }: Serving): Server {
+function createServer({ store: home, session, lateCancels, waitSeconds, followsSession }: Serving): Server {
   const server = new Server(
     { name: 'decision-panel', title: 'Decision Panel', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -64,6 +68,10 @@ function createServer({ store, session, lateCancels, waitSeconds }: Serving): Se
     const client = clientOf(
       (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion(),
     );
+    const capabilities = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
+    const follows = followsSession && client.rootFollowsSession && isObject(capabilities) && capabilities.roots;
+    const store = follows ? storeOrQuestion(home, context) : home;
+    if (!(store instanceof Store)) return store;
     const input = params.arguments && AS_SENT in params.arguments ? params.arguments[AS_SENT] : params.arguments;
     const caller: Caller = {
       store,
@@ -92,7 +100,7 @@ function logError(error: Error): void {
   process.stderr.write(`decision-panel: ${oneLine(error.message, 500)}\n`);
 }
 
-export function serve({ root, waitSeconds }: ServeOptions): void {
+export function serve({ root, ...options }: ServeOptions): void {
   const refuse = ({ id, method }: JsonObject, reason: CodedError): void => {
     if (typeof id !== 'string' && typeof id !== 'number') return logError(reason);
     const reply =
@@ -102,7 +110,7 @@ export function serve({ root, waitSeconds }: ServeOptions): void {
     transport.send({ jsonrpc: '2.0', id, ...reply }).catch(logError);
   };
   const transport = new StdioServerTransport(process.stdin.pipe(limitMessages(refuse)), process.stdout);
-  const serving = { store: new Store(root), session: serverSession(), lateCancels: new LateCancels(), waitSeconds };
+  const serving = { store: new Store(root), session: serverSession(), lateCancels: new LateCancels(), ...options };
   serveStdio(() => createServer(serving), { transport, onerror: logError });
   const deliver = transport.onmessage;
   transport.onmessage = (message) => {

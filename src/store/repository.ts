@@ -5,8 +5,7 @@ import { digestOf } from '../util/digest';
 import { unlessItFails } from '../util/fs';
 import { worktreeAround, worktreesOf, type Worktree } from '../util/gitLayout';
 import { DECISIONS } from './layout';
-
-const SHARED = 'decision-panel';
+import { SHARED_FOLDER } from './projectRoot';
 
 export interface Checkout extends Worktree {
   /** The project's folder in this worktree. */
@@ -30,7 +29,7 @@ export class Repository<S extends { root: string }> {
   ) {
     this.viewer = { ...worktree, root: own.root };
     this.below = relative(worktree.top, own.root).split(sep).join('/');
-    this.shared = open(join(worktree.commonDir, this.below ? `${SHARED}-${digestOf(this.below)}` : SHARED));
+    this.shared = open(join(worktree.commonDir, SHARED_FOLDER + (this.below && `-${digestOf(this.below)}`)));
   }
 
   static around<S extends { root: string }>(

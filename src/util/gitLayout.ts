@@ -39,6 +39,13 @@ export function worktreeAround(folder: string): Worktree | undefined {
   return worktreeAt(folder) ?? (dirname(folder) === folder ? undefined : worktreeAround(dirname(folder)));
 }
 
+/** The worktree of this repository that a folder lies in, also by way of a submodule or another repository. */
+export function worktreeHolding(commonDir: string, folder: string): Worktree | undefined {
+  const found = worktreeAround(folder);
+  if (!found || found.commonDir === commonDir) return found;
+  return dirname(found.top) === found.top ? undefined : worktreeHolding(commonDir, dirname(found.top));
+}
+
 function mainTopOf(commonDir: string): string {
   // A submodule's settings say where it is checked out.
   const set = basename(commonDir) === '.git' ? undefined : textIn(join(commonDir, 'config'));

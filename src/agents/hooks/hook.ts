@@ -2,7 +2,7 @@
 import { readdirSync, readSync, statSync, writeSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { LIMITS } from '../../core/limits';
-import { findProjectRoot } from '../../store/projectRoot';
+import { findProjectRoot, followedRoot, mayHaveSharedStore } from '../../store/projectRoot';
 import type { JsonObject } from '../../util/json';
 import { claude, QUESTION_TOOL } from '../hosts/claude';
 import { cursor } from '../hosts/cursor';
@@ -64,9 +64,11 @@ function rootOf({ cwd, workspace_roots: roots }: JsonObject): string {
   );
   // Cursor writes a Windows path as /c:/folder.
   const folder = named?.replace(/^\/(?=[a-z]:)/i, '') ?? process.cwd();
-  // The agent may have moved into a nested repository, while its MCP server stays where the session began.
+  // Like its MCP server, it follows the agent into a worktree, and not into a nested repository.
   const began = process.env.CLAUDE_PROJECT_DIR;
-  return findProjectRoot(began && folder.startsWith(began + sep) ? began : folder);
+  return began && folder.startsWith(began + sep)
+    ? followedRoot(findProjectRoot(began), folder)
+    : findProjectRoot(folder);
 }
 
 function holdsPackets(path: string): boolean {
@@ -97,7 +99,8 @@ function jobOf({ host, root, event }: HookCall, blockEdits: boolean): Job | unde
     return name === 'PreToolUse' ? 'ask' : name === 'PostToolUse' ? 'record' : undefined;
   if (host.parsesBlocks && name === 'Stop')
     return typeof message === 'string' && message.includes('<<<CLARIFY>>>') ? 'clarify' : undefined;
-  if (name === 'SessionStart' || name === 'sessionStart') return mayHaveNews(decisions) ? 'news' : undefined;
+  if (name === 'SessionStart' || name === 'sessionStart')
+    return mayHaveNews(decisions) || mayHaveSharedStore(root) ? 'news' : undefined;
   const edits = isBeforeTool(event) && typeof tool === 'string' && EDIT_TOOL.test(tool);
   return blockEdits && edits && holdsPackets(join(decisions, 'pending')) ? 'guard' : undefined;
 }

@@ -54,7 +54,10 @@ function newsSection(heading: string, lines: string[]): string[] {
 
 export async function bringNews({ host }: HookCall, caller: Caller): Promise<JsonObject | undefined> {
   await withdrawAbandoned(caller);
-  const { open, answered } = await runOperation(listOpenDecisions, {}, caller);
+  const all = await runOperation(listOpenDecisions, {}, caller);
+  // What another checkout's agent asked is no news to this one, and its answer is not this one's.
+  const open = all.open.filter(({ checkout }) => !checkout);
+  const answered = all.answered.filter(({ checkout }) => !checkout);
   if (open.length + answered.length === 0) return undefined;
   const stillOpen = open.map((entry) => openLine(entry) + about(particularsIn(entry)));
   const lines = [

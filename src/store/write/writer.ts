@@ -1,17 +1,22 @@
 // Runs one change from its locks to its announcement.
 import { DecisionError } from '../../core/errors';
-import { statOf } from '../../util/fs';
+import { statOf, unlessItFails } from '../../util/fs';
 import type { IndexKeeper } from '../closed/indexKeeper';
 import type { Disk } from '../disk';
+import type { Files } from '../files';
 import { closedFolders } from '../freshness';
-import { LOCAL, type Layout } from '../layout';
+import { CLAIMS, FINISHED, LOCAL, type Layout } from '../layout';
 import type { Repository } from '../repository';
 import type { Watcher } from '../watcher';
 import { requireRoomToOpen } from './allowance';
-import { commit, Overtaken } from './commit';
+import { commit, Overtaken, type Write } from './commit';
 import { keepParkedFolder } from './keepParked';
 import { commitBoth, locked, lockedIfAllowed, wasCarriedOut } from './locked';
+import { prune } from './prune';
 import type { Transaction } from './transaction';
+
+/** A process prunes when it first leaves something behind, and then at every so many times. */
+const PRUNE_EVERY = 50;
 
 /** What a writer needs of a store. */
 export interface Written {
@@ -20,7 +25,9 @@ export interface Written {
   watcher: Watcher;
   index: IndexKeeper;
   repository: Repository<Written> | undefined;
+  clock: () => number;
   layout(): Layout;
+  peek(): Files;
   /** `withShared` says whether the change may also write to the shared store. */
   begin(withShared: boolean): Transaction;
 }
@@ -37,6 +44,7 @@ function filesOf({ writes }: Transaction): string[] {
 export class Writer {
   /** The change while it is being flushed, if it only asks. */
   asking: Transaction | undefined;
+  private leavings: number = 0;
 
   constructor(private readonly store: Written) {}
 
@@ -73,6 +81,7 @@ export class Writer {
         await store.index.afterCommit(transaction, ticket, stamps[0]);
         if (transaction.shared && sharedTicket && sharedIsInPlace)
           await shared?.index.afterCommit(transaction.shared, sharedTicket, stamps[1]);
+        if (sharedIsInPlace) this.pruneIfDue(transaction);
         return applied;
       });
     try {
@@ -81,6 +90,14 @@ export class Writer {
       if (applied && error instanceof Overtaken && (await wasCarriedOut(error, store.disk))) return applied;
       throw error;
     }
+  }
+
+  /** Only where a list or a task moves on, so that it holds up no question and no answer. */
+  private pruneIfDue({ writes, shared }: Transaction): void {
+    const { store } = this;
+    const isLeft = ({ file }: Write): boolean => file.startsWith(FINISHED) || file.startsWith(CLAIMS);
+    if ([...writes, ...(shared?.writes ?? [])].some(isLeft) && this.leavings++ % PRUNE_EVERY === 0)
+      unlessItFails(() => prune(store.peek(), store.disk, store.clock(), shared !== undefined));
   }
 
   /** Returns whether the shared store is as the transaction says. */

@@ -1,0 +1,68 @@
+// Clears away local state that has done its work, so that it does not grow with the record.
+import { taskKey } from '../../core/ids';
+import { CLOSED_FOLDERS } from '../../core/packet';
+import { statOf, unlessItFails } from '../../util/fs';
+import { checkoutsOf } from '../checkouts';
+import type { Disk } from '../disk';
+import type { Files } from '../files';
+import { findKept, keptIn } from '../kept/copies';
+import { CLAIMS, FINISHED, TASKS } from '../layout';
+import { findFile } from '../packets';
+
+const LIFE_MS = 30 * 24 * 60 * 60 * 1000;
+/** A list leaves up to two. */
+const MOST_FINISHED_FILES = 400;
+const MOST_COPIES = 200;
+
+interface Aged {
+  file: string;
+  /** The file's name without its ending. */
+  id: string;
+  expired: boolean;
+}
+
+function newestFirst(files: Files, folders: readonly string[], now: number): Aged[] {
+  return folders
+    .flatMap((folder) => files.names(folder).map((name) => ({ file: `${folder}/${name}`, name })))
+    .map(({ file, name }) => ({ file, name, at: statOf(files.layout.path(file))?.mtimeMs ?? now }))
+    .sort((a, b) => b.at - a.at)
+    .map(({ file, name, at }) => ({ file, id: name.slice(0, -'.json'.length), expired: now - at > LIFE_MS }));
+}
+
+/** A function that tells whether a task still has a file or a parked question. */
+function livingTasks(files: Files): (id: string | undefined) => boolean {
+  let keys: Set<string> | undefined;
+  const find = (): string[] => [
+    ...checkoutsOf(files)
+      .flatMap((each) => unlessItFails(() => each.names(TASKS)) ?? [])
+      .map((name) => name.slice(0, -'.json'.length)),
+    ...keptIn(files, ['parked']).flatMap(({ packet }) => packet.task ?? []),
+  ];
+  return (id) => id !== undefined && (keys ??= new Set(find().map(taskKey))).has(taskKey(id));
+}
+
+/** A change is kept for good, since any old branch can bring back what it replaced. */
+function spentCopies(files: Files, shared: Files, now: number, isLiving: (task?: string) => boolean): Aged[] {
+  const hasFile = (id: string): boolean => checkoutsOf(files).some((each) => unlessItFails(() => findFile(each, id)));
+  return newestFirst(shared, CLOSED_FOLDERS, now).filter(({ id, expired }, index) => {
+    if (!expired && (index < MOST_COPIES || !hasFile(id))) return false;
+    const packet = findKept(files, id)?.packet;
+    return !packet?.supersedes && !isLiving(packet?.task);
+  });
+}
+
+/** Call it under the locks. `mayShare` says whether the shared one is among them. */
+export function prune(files: Files, disk: Disk, now: number, mayShare: boolean): void {
+  const isLiving = livingTasks(files);
+  const ofGoneTasks = (each: Files, folders: string[]): Aged[] =>
+    newestFirst(each, folders, now).filter(({ id, expired }) => expired && !isLiving(id));
+  const remove = ({ layout }: Files, spent: Aged[]): void =>
+    spent.forEach(({ file }) => disk.remove(layout.path(file)));
+  const finished = newestFirst(files, [FINISHED], now);
+  remove(files, [
+    ...finished.filter(({ expired }, index) => expired || index >= MOST_FINISHED_FILES),
+    ...ofGoneTasks(files, [CLAIMS]),
+  ]);
+  const shared = mayShare ? files.place?.shared : undefined;
+  if (shared) remove(shared, [...spentCopies(files, shared, now, isLiving), ...ofGoneTasks(shared, [TASKS, CLAIMS])]);
+}
