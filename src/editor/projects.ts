@@ -10,8 +10,9 @@ import type { FileChanges } from '../store/watcher';
 import { invalid } from '../util/errors';
 import { contains } from '../util/paths';
 import { quote } from '../util/text';
+import { Reach, type ChangeInReach } from './reach';
 
-export type { Project };
+export type { ChangeInReach, Project };
 
 export interface ProjectChange extends FileChanges {
   project: Project;
@@ -32,12 +33,16 @@ export class Projects implements vscode.Disposable {
   private readonly open: Map<string, { project: Project; unsubscribe: () => void }> = new Map();
   private readonly setChanged: vscode.EventEmitter<void> = new vscode.EventEmitter();
   private readonly filesChanged: vscode.EventEmitter<ProjectChange> = new vscode.EventEmitter();
+  private readonly changedInReach: vscode.EventEmitter<ChangeInReach> = new vscode.EventEmitter();
+  private readonly reach: Reach = new Reach((change) => this.changedInReach.fire(change));
   private readonly subscription: vscode.Disposable = vscode.workspace.onDidChangeWorkspaceFolders(() => this.update());
 
   /** A project was added or removed. */
   readonly onDidChangeSet: vscode.Event<void> = this.setChanged.event;
   /** Something below a project's `.paqad/decisions` may have changed. */
   readonly onDidChangeFiles: vscode.Event<ProjectChange> = this.filesChanged.event;
+  /** The same for any project in reach and for its repository's shared store, and when such a project comes or goes. */
+  readonly onDidChangeInReach: vscode.Event<ChangeInReach> = this.changedInReach.event;
 
   constructor() {
     this.update();
@@ -47,15 +52,21 @@ export class Projects implements vscode.Disposable {
     return [...this.open.values()].map(({ project }) => project);
   }
 
+  /** The window's own projects, then their other worktrees and submodules. Each folder is there once. */
+  get inReach(): Project[] {
+    return this.reach.projects;
+  }
+
+  /** Any project in reach. */
   at(root: string): Project | undefined {
-    return this.open.get(root)?.project;
+    return this.open.get(root)?.project ?? this.reach.at(root);
   }
 
   /** The project that new decisions about a file or folder go to. */
   containing(path: string): Project | undefined {
     const holders = this.all.filter(({ root }) => contains(root, path));
     const [innermost] = holders.sort((a, b) => b.root.length - a.root.length);
-    return innermost && (this.at(rootFor(innermost.root)) ?? innermost);
+    return innermost && (this.open.get(rootFor(innermost.root))?.project ?? innermost);
   }
 
   /** The project of the named workspace folder, or of the first. */
@@ -109,6 +120,7 @@ export class Projects implements vscode.Disposable {
       const unsubscribe = project.store.watcher.subscribe((change) => this.filesChanged.fire({ ...change, project }));
       this.open.set(root, { project, unsubscribe });
     }
+    this.reach.update(this.all);
     this.setChanged.fire();
   }
 
@@ -116,6 +128,8 @@ export class Projects implements vscode.Disposable {
     this.subscription.dispose();
     for (const { unsubscribe } of this.open.values()) unsubscribe();
     this.open.clear();
+    this.reach.dispose();
+    this.changedInReach.dispose();
     this.setChanged.dispose();
     this.filesChanged.dispose();
   }

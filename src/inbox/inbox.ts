@@ -12,7 +12,7 @@ import { oneLine, quote } from '../util/text';
 import { hasText } from './draft';
 import { DraftFiles } from './draftFiles';
 import { isComplete, keyOf, mostUrgentFirst, splitKey, type InboxList, type Project } from './list';
-import { readList, readQueue } from './queue';
+import { eachOnce, readList, readQueue } from './queue';
 import {
   draftOf,
   initialState,
@@ -176,7 +176,7 @@ export class Inbox {
       // Where a folder cannot be read for the moment, its questions stay on screen.
       return lists ?? before.filter((list) => list.project === project);
     });
-    const queue = (await Promise.all(queues)).flat().sort(mostUrgentFirst);
+    const queue = eachOnce((await Promise.all(queues)).flat()).sort(mostUrgentFirst);
     // An answer that has only just been given cannot have been replaced yet.
     const followChanges = !inHand || isComplete(inHand);
     return { queue, inHand: cursor && (await this.find(cursor.key, queue, followChanges)) };

@@ -21,6 +21,20 @@ export function readQueue(project: Project, files: Files): InboxList[] {
   return lists.map((list) => inboxListOf(project, list, waiters)).filter(needsUser);
 }
 
+/** A committed question is in several checkouts. It counts where an agent waits for it, or else in the first. */
+export function eachOnce(lists: InboxList[]): InboxList[] {
+  const chosen = new Map<string, InboxList>();
+  for (const list of lists) {
+    const { project, record, topics } = list;
+    // A number may mean another packet in another checkout, but not with the same words and time.
+    const asked = topics.map(({ packet }) => [packet?.title, packet?.createdAt]);
+    const key = JSON.stringify([project.store.repository?.shared.root ?? project.root, record.id, asked]);
+    const first = chosen.get(key);
+    if (!first || (list.waiter && !first.waiter)) chosen.set(key, list);
+  }
+  return [...chosen.values()];
+}
+
 /** Any list, open or not. With `followChanges`, an answer that was replaced shows its successor. */
 export function readList(project: Project, files: Files, id: string, followChanges: boolean): InboxList | undefined {
   const list = findList(files, id);

@@ -39,24 +39,24 @@ interface FolderWatch {
 }
 
 export class Watcher {
-  private readonly listeners: Set<Listener> = new Set();
+  /** With how often each wants the poll. */
+  private readonly listeners: Map<Listener, number> = new Map();
   private readonly watches: Map<string, FolderWatch> = new Map();
   private poll: NodeJS.Timeout | undefined;
+  private pollMs: number = Infinity;
   private gathered: FileChanges | undefined;
 
   constructor(private readonly root: string) {}
 
   /** Returns the function that ends the subscription. Nothing is watched while nobody listens. */
-  subscribe(listener: Listener): () => void {
-    if (this.listeners.size === 0) {
-      this.check();
-      this.poll = setInterval(() => this.check(), POLL_MS);
-    }
-    this.listeners.add(listener);
+  subscribe(listener: Listener, pollMs: number = POLL_MS): () => void {
+    if (this.listeners.size === 0) this.check();
+    this.listeners.set(listener, pollMs);
+    this.schedulePoll();
     return () => {
-      if (!this.listeners.delete(listener) || this.listeners.size > 0) return;
-      clearInterval(this.poll);
-      this.disarm('');
+      if (!this.listeners.delete(listener)) return;
+      this.schedulePoll();
+      if (this.listeners.size === 0) this.disarm('');
     };
   }
 
@@ -71,12 +71,20 @@ export class Watcher {
     if (this.listeners.size > 0) await sleep(HEAD_START_MS);
   }
 
+  private schedulePoll(): void {
+    const wanted = Math.min(...this.listeners.values());
+    if (wanted === this.pollMs) return;
+    this.pollMs = wanted;
+    clearInterval(this.poll);
+    if (this.listeners.size > 0) this.poll = setInterval(() => this.check(), wanted);
+  }
+
   private gather(): FileChanges | undefined {
     if (this.listeners.size === 0 || this.gathered) return this.gathered;
     const change: FileChanges = { files: new Set(), folders: new Set() };
     setImmediate(() => {
       this.gathered = undefined;
-      for (const listener of [...this.listeners]) listener(change);
+      for (const listener of [...this.listeners.keys()]) listener(change);
     });
     return (this.gathered = change);
   }

@@ -62,7 +62,7 @@ export class Panel implements PanelControl, vscode.Disposable {
     });
     this.inbox = new Inbox(
       {
-        projects: () => [...projects.all, ...(this.sample.project ? [this.sample.project] : [])],
+        projects: () => [...projects.inReach, ...(this.sample.project ? [this.sample.project] : [])],
         isVisible: () => this.pages.visible,
         personAt,
         handOverNote: handOverDiscussion,
@@ -74,8 +74,7 @@ export class Panel implements PanelControl, vscode.Disposable {
     );
     this.attention = new Attention(({ project, record }) => void this.reveal({ project, id: record.id }));
     this.parts = vscode.Disposable.from(
-      projects.onDidChangeFiles(refresh),
-      projects.onDidChangeSet(refresh),
+      projects.onDidChangeInReach(refresh),
       problems.onDidChange(refresh),
       vscode.workspace.onDidGrantWorkspaceTrust(refresh),
       // Events can be missed while the window is in the background.

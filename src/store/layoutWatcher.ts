@@ -1,0 +1,60 @@
+// Tells a listener that worktrees or submodules may have come or gone. As in watcher.ts, events are only hints.
+import { watch, type FSWatcher } from 'node:fs';
+import { join } from 'node:path';
+import { unlessItFails } from '../util/fs';
+
+const POLL_MS = 4000;
+/** Git makes a worktree in several steps, and only the first is watched. These are the pauses between the looks. */
+const AFTER_EVENT_MS = [10, 20, 40, 80, 160, 320, 640, 1280];
+/** What git changes in its common directory for a worktree or a submodule. */
+const TELLING = ['worktrees', 'modules', 'config'];
+
+export class LayoutWatcher {
+  private readonly watches: Map<string, FSWatcher> = new Map();
+  private commonDirs: string[] = [];
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly listener: () => void) {
+    this.lookAfter([]);
+  }
+
+  follow(commonDirs: string[]): void {
+    this.commonDirs = commonDirs;
+    const wanted = commonDirs.flatMap((folder) => [folder, join(folder, 'worktrees')]);
+    for (const folder of this.watches.keys()) if (!wanted.includes(folder)) this.disarm(folder);
+    for (const folder of wanted) if (!this.watches.has(folder)) this.arm(folder);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.follow([]);
+  }
+
+  private arm(folder: string): void {
+    const handle = unlessItFails(() => watch(folder, (_event, name) => this.onEvent(folder, name)));
+    if (handle) this.watches.set(folder, handle);
+    handle?.on('error', () => this.disarm(folder));
+  }
+
+  private disarm(folder: string): void {
+    this.watches.get(folder)?.close();
+    this.watches.delete(folder);
+  }
+
+  private onEvent(folder: string, name: string | null): void {
+    if (name !== null && this.commonDirs.includes(folder)) {
+      if (!TELLING.includes(name)) return;
+      // Git deletes this folder with the last worktree, and its watch dies with it.
+      this.disarm(join(folder, name));
+    }
+    this.lookAfter(AFTER_EVENT_MS);
+  }
+
+  private lookAfter([pause = POLL_MS, ...later]: number[]): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.lookAfter(later);
+      this.listener();
+    }, pause);
+  }
+}
