@@ -1,21 +1,23 @@
 import type { Command } from 'commander';
 import { requirePacketId } from '../core/ids';
-import { detailsOf, type Option } from '../core/option';
 import { lastClosedFirst, oldestFirst, type Packet } from '../core/packet';
-import { replacementOf } from '../store/closed/queries';
-import { findPacket, requirePacket, scanAll } from '../store/packets';
+import { findHome } from '../store/homes';
+import { findFile, findPacket, requirePacket, scanAll } from '../store/packets';
+import { readOpenInReach } from '../store/reach';
 import { compact } from '../util/json';
-import { textOf } from '../util/lenient';
 import { oneLine } from '../util/text';
 import { callerOf } from './caller';
-import { print, printJson, warnOf } from './terminal';
+import { describePacket, printedStatus, replacementIdOf } from './describePacket';
+import { print, printJson, warnOf, warnOfAny } from './terminal';
 
-function printedStatus({ state }: Packet): string {
-  return state === 'open' ? 'pending' : state;
+interface Listed {
+  packet: Packet;
+  /** The root of its home, where that is not the terminal's checkout. */
+  checkout?: string;
 }
 
-function rowOf(packet: Packet): object {
-  const { id, category, title, answer, task } = packet;
+function rowOf({ packet, checkout }: Listed): object {
+  const { id, category, title, answer, task, branch } = packet;
   return compact({
     id,
     category,
@@ -27,84 +29,70 @@ function rowOf(packet: Packet): object {
     answer: answer?.label,
     created_at: packet.createdAt,
     resolved_at: answer && packet.closedAt,
+    asked_by: packet.askedBy,
+    branch,
+    checkout,
   });
 }
 
-function describeOption({ answer, recommendation }: Packet, option: Option): string {
-  const { key, label, description, evidence = {} } = option;
-  // Scripts read this, so evidence keeps its stored names and values.
-  const facts = Object.entries(evidence).map(([name, value]) => `${name} ${textOf(value) ?? JSON.stringify(value)}`);
-  const details = detailsOf(option, 'description', 'evidence');
-  if (facts.length > 0) details.push(`Evidence: ${facts.join(', ')}`);
-  const heading = `${key}: ${label}${key === recommendation ? ' [recommended]' : ''}${description ? ` - ${description}` : ''}`;
-  return [
-    `  ${answer?.picks.includes(key) ? '(*)' : '( )'} ${oneLine(heading)}`,
-    ...details.map((detail) => `      ${oneLine(detail)}`),
-  ].join('\n');
+function lineOf({ packet, checkout }: Listed): string {
+  const { id, category, title, state, askedBy, branch } = packet;
+  const line = `${printedStatus(packet).padEnd(8)} ${id}  [${oneLine(category)}]  ${oneLine(title)}`;
+  // A program that reads this checkout's lines takes all after the category for the title.
+  const namesAsker = state === 'open' && (checkout !== undefined || process.stdout.isTTY);
+  const origin = namesAsker ? [askedBy, branch, checkout].filter(Boolean).join(' · ') : '';
+  return origin ? `${line}  (${oneLine(origin)})` : line;
 }
 
-export function describePacket(packet: Packet, replacedBy?: string): string {
-  const { answer, options } = packet;
-  const facts: [string, string | undefined][] = [
-    ['Recommended', packet.recommendationReason],
-    ['Answer', answer?.label],
-    ['Rationale', answer?.rationale],
-    [
-      'Answered',
-      answer &&
-        [packet.closedAt, answer.name && `by ${answer.name}`, answer.via && `via ${answer.via}`]
-          .filter(Boolean)
-          .join(' '),
-    ],
-    ['Withdrawn', packet.withdrawnReason],
-    ['Asked by', packet.askedBy],
-    ['Task', packet.task],
-    ['Files', packet.files.join(', ')],
-    ['Replaces', packet.supersedes],
-    ['Replaced by', replacedBy],
-    ...packet.discussion.map(({ by, text }): [string, string] => ['Note', `${by}: ${text}`]),
+async function list({ json }: { json?: boolean }, command: Command): Promise<void> {
+  const { store } = callerOf(command);
+  const { open, problems } = await readOpenInReach(store);
+  const own = await store.read(scanAll);
+  const closed = own.packets.filter(({ state }) => state !== 'open').sort(lastClosedFirst);
+  const closedIds = new Set(closed.map(({ id }) => id));
+  const listed: Listed[] = [
+    ...open
+      .map(({ packet, root }) => ({ packet, checkout: root === store.root ? undefined : root }))
+      // It may have closed between the two reads.
+      .filter(({ packet, checkout }) => checkout !== undefined || !closedIds.has(packet.id))
+      .sort((a, b) => oldestFirst(a.packet, b.packet)),
+    ...closed.map((packet) => ({ packet })),
   ];
-  return [
-    `${packet.id}  ${printedStatus(packet)}  [${oneLine(packet.category)}]\n${oneLine(packet.title)}`,
-    packet.context === packet.title ? '' : packet.context.replace(/^(?=.)/gm, '  '),
-    options.map((option) => describeOption(packet, option)).join('\n'),
-    facts.flatMap(([name, value]) => (value ? `${`${name}:`.padEnd(13)}${oneLine(value)}` : [])).join('\n'),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  if (json) printJson(listed.map(rowOf));
+  else print(listed.map(lineOf).join('\n') || 'No decision packets found.');
+  warnOf(own.problems);
+  warnOfAny(
+    problems.filter(({ root }) => root !== store.root),
+    store.root,
+  );
+}
+
+async function show(named: string, { json }: { json?: boolean }, command: Command): Promise<void> {
+  const { store } = callerOf(command);
+  const id = requirePacketId(named, 'id');
+  const isOwnRecord = findFile(store.peek(), id)?.value?.closedAt !== undefined;
+  const home = isOwnRecord ? store : (findHome(store, id) ?? store);
+  const checkout = home === store ? undefined : home.root;
+  await home.read((files) => {
+    const packet = requirePacket(files, id);
+    const row = rowOf({ packet, checkout });
+    if (json) printJson(compact({ ...packet.raw, ...row, superseded_by: replacementIdOf(files, packet) }));
+    else print(describePacket(files, packet, checkout));
+    warnOf(findPacket(files, id)?.problems ?? []);
+  });
 }
 
 export function addReadCommands(program: Command): void {
   program
     .command('list')
-    .description('list decisions, open ones first')
+    .description("list the open questions of all checkouts, then this one's decisions")
     .option('--json', 'print JSON')
-    .action(async ({ json }: { json?: boolean }, command: Command) => {
-      const { packets, problems } = await callerOf(command).store.read(scanAll);
-      const isOpen = ({ state }: Packet): boolean => state === 'open';
-      const sorted = [
-        ...packets.filter(isOpen).sort(oldestFirst),
-        ...packets.filter((packet) => !isOpen(packet)).sort(lastClosedFirst),
-      ];
-      const line = (packet: Packet): string =>
-        `${printedStatus(packet).padEnd(8)} ${packet.id}  [${oneLine(packet.category)}]  ${oneLine(packet.title)}`;
-      if (json) printJson(sorted.map(rowOf));
-      else print(sorted.map(line).join('\n') || 'No decision packets found.');
-      warnOf(problems);
-    });
+    .action(list);
 
   program
     .command('show')
     .description('show one decision')
     .argument('<id>')
     .option('--json', 'print its fields as JSON')
-    .action(async (id: string, { json }: { json?: boolean }, command: Command) => {
-      await callerOf(command).store.read((files) => {
-        const packet = requirePacket(files, requirePacketId(id, 'id'));
-        const replacedBy = packet.state === 'open' ? undefined : replacementOf(files, packet)?.id;
-        if (json) printJson(compact({ ...packet.raw, ...rowOf(packet), superseded_by: replacedBy }));
-        else print(describePacket(packet, replacedBy));
-        warnOf(findPacket(files, id)?.problems ?? []);
-      });
-    });
+    .action(show);
 }

@@ -8,20 +8,18 @@ import { createDecision } from '../operations/createDecision';
 import { isPerson, type Caller } from '../operations/operation';
 import { resolveDecision } from '../operations/resolveDecision';
 import { runOperation } from '../operations/run';
+import { findHome } from '../store/homes';
 import { findPacket } from '../store/packets';
 import { invalid } from '../util/errors';
 import { quote } from '../util/text';
 import { callerOf } from './caller';
-import { describePacket } from './readCommands';
+import { describePacket } from './describePacket';
+import { gather } from './flags';
 import { printJson, userAgrees, warn } from './terminal';
 
 interface CreateFlags extends Omit<CreateInput, 'options' | 'files'> {
   option?: string[];
   file?: string[];
-}
-
-function gather(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function optionOf(flag: string): CreateInput['options'][number] {
@@ -32,10 +30,12 @@ function optionOf(flag: string): CreateInput['options'][number] {
 
 /** The user may have read the question before its asker reworded it. */
 async function requireSeen({ store, via }: Caller, id: string): Promise<void> {
-  const read = (): Packet | undefined => findPacket(store.peek(), asPacketId(id) ?? '')?.value;
-  const packet = isPerson(via) ? read() : undefined;
+  if (!isPerson(via)) return;
+  const home = findHome(store, id) ?? store;
+  const read = (): Packet | undefined => findPacket(home.peek(), asPacketId(id) ?? '')?.value;
+  const packet = read();
   if (packet?.state !== 'open' || !wasReworded(packet)) return;
-  warn(`This question was reworded. It now reads:\n\n${describePacket(packet)}`);
+  warn(`This question was reworded. It now reads:\n\n${describePacket(home.peek(), packet)}`);
   if (!(await userAgrees('Record your answer to this wording?', false))) throw invalid('Nothing was recorded.');
   if (wordingOf(read() ?? packet) !== wordingOf(packet))
     throw invalid('It was reworded again, so nothing was recorded.');
