@@ -11,6 +11,7 @@ import { Problems } from './problems';
 import { Projects } from './projects';
 import type { Services } from './services';
 import { StartupGate } from './startupGate';
+import { registerChanges } from './tasks/openChanges';
 import { registerTasks } from './tasks/register';
 
 export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
@@ -35,7 +36,7 @@ export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
     userCommand(services, 'showLog', () => log.show()),
   ];
 
-  for (const register of [registerHistory, registerTasks, registerAgents, registerChat]) {
+  for (const register of [registerHistory, registerTasks, registerChanges, registerAgents, registerChat]) {
     try {
       parts.push(...register(services));
     } catch (error) {
