@@ -252,6 +252,8 @@ export interface SearchHit extends Verdict {
   rationale: string;
   resolved_at: string | null;
   superseded_by?: string;
+  /** The branch that has the decision, where the caller's does not. */
+  branch?: string;
 }
 
 export interface CallOptions {

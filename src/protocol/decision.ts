@@ -14,12 +14,12 @@ export interface FileListView {
   total: number;
 }
 
-/** What the decision replaces, or what has replaced it. */
+/** What the decision replaces, what has replaced it, or where it is. */
 export interface LineageNotice {
   tone: 'info' | 'warning';
   icon: string;
   text: string;
-  other?: { id: string; label: string; at?: string };
+  other?: { id: string; label: string; at?: string; branch?: string };
   /** The id of a replaced decision that is not in the project. */
   missing?: string;
 }
@@ -53,6 +53,8 @@ export interface DecisionView {
   answered: boolean;
   outcome: { stands: boolean; text: string; rationale?: string; byline: string };
   mayChange: boolean;
+  mayStage: boolean;
+  hasFile: boolean;
   /** One of paqad-ai's rich packets. */
   rich: boolean;
   /** Safe to insert: see editor/markdown.ts. */
@@ -67,6 +69,9 @@ export interface DecisionView {
   commit: CommitView | string;
   asked: string;
   list?: string;
+  /** The branch that it was asked on. */
+  branch?: string;
+  /** The task's title. */
   task?: string;
   files: FileListView;
   category: string;
@@ -79,7 +84,7 @@ export interface DecisionState {
   view: DecisionView | { cause: string };
 }
 
-export type DecisionCommand = 'changeDecision' | 'copyDecision' | 'openDecisionJson';
+export type DecisionCommand = 'changeDecision' | 'copyDecision' | 'openDecisionJson' | 'stageDecision';
 
 export type DecisionRequest =
   | { type: 'ready' }

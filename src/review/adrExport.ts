@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { detailsOf, type Option } from '../core/option';
 import type { Packet } from '../core/packet';
 import type { History } from '../store/closed/history';
+import { taskTitle } from '../store/tasks/state';
 import { oneLine, slug } from '../util/text';
 import { attribution, closedDay, outcomeText } from './facts';
 import { blocks, bullets, inline, lineageLines, paragraphs } from './markdownExport';
@@ -44,8 +45,8 @@ function optionSection(option: Option): string {
   return section(`### ${inline(label)}`, details);
 }
 
-function recordOf(history: History, packet: Packet, nameOf: (other: Packet) => string): string {
-  const { id, title, context, options, answer, recommendation, recommendationReason, files, task, askedBy } = packet;
+function recordOf(history: History, packet: Packet, nameOf: (other: Packet) => string, task?: string): string {
+  const { id, title, context, options, answer, recommendation, recommendationReason, files, askedBy } = packet;
   const considered = options.map(
     ({ key, label }) => `${inline(label)}${key === recommendation ? ' (recommended)' : ''}`,
   );
@@ -82,11 +83,13 @@ export function writeRecords(history: History, packets: Packet[], folder: string
   }
   const nameOf = (other: Packet): string =>
     written.has(other) ? `[${inline(other.id)}](${encodeURI(fileNameOf(other))})` : `\`${other.id}\``;
+  const files = history.store.peek();
   if (written.size > 0) mkdirSync(folder, { recursive: true });
   return [...written].map((packet) => {
     // Removing first keeps a symbolic link of that name from being written through.
     rmSync(pathOf(packet), { force: true });
-    writeFileSync(pathOf(packet), recordOf(history, packet, nameOf), { flag: 'wx' });
+    const task = packet.task && taskTitle(files, packet.task);
+    writeFileSync(pathOf(packet), recordOf(history, packet, nameOf, task), { flag: 'wx' });
     return pathOf(packet);
   });
 }

@@ -1,7 +1,7 @@
 // What a decision replaces, and what has replaced it.
 import type { Packet } from '../core/packet';
 import { isInCycle, lastReplacement } from '../core/supersession';
-import type { History } from '../store/closed/history';
+import type { Decisions } from '../store/closed/decisionSet';
 
 export interface Lineage {
   /** `packet` is absent where the link leads nowhere. */
@@ -16,7 +16,7 @@ export interface Lineage {
 export const CYCLE_WARNING =
   'This decision is in a cycle of decisions that replace each other, so it is unclear which one stands.';
 
-export function lineageOf(history: History, packet: Packet): Lineage {
+export function lineageOf(history: Decisions, packet: Packet): Lineage {
   const { id, supersedes } = packet;
   const replacedBy = history.replacementsOf(id);
   const last = replacedBy.length > 0 ? lastReplacement(history.links, packet) : undefined;

@@ -1,6 +1,7 @@
 // Decisions as Markdown. Every text from a packet goes through `inline` or `paragraphs`, and so stays text.
 import type { Packet } from '../core/packet';
-import type { History } from '../store/closed/history';
+import { idOfKey } from '../store/closed/keys';
+import type { Decisions } from '../store/closed/decisionSet';
 import { escapeMarkdown, oneLine, stripControls } from '../util/text';
 import { attribution, closedDay, isChosen, outcomeText, recommendedOption, wentAgainstRecommendation } from './facts';
 import { CYCLE_WARNING, lineageOf } from './lineage';
@@ -30,12 +31,12 @@ export function bullets(items: (string | false | undefined)[]): string {
 }
 
 /** What a decision replaces and what replaced it, one sentence each. */
-export function lineageLines(history: History, packet: Packet, name: (other: Packet) => string): string[] {
+export function lineageLines(history: Decisions, packet: Packet, name: (other: Packet) => string): string[] {
   const { replaces, replacedBy, inCycle } = lineageOf(history, packet);
   const mention = (other: Packet): string => `${name(other)}: ${inline(outcomeText(other))}`;
   return [
     ...(replaces
-      ? [`Replaces ${replaces.packet ? mention(replaces.packet) : `\`${replaces.id}\`, which is missing`}`]
+      ? [`Replaces ${replaces.packet ? mention(replaces.packet) : `\`${idOfKey(replaces.id)}\`, which is missing`}`]
       : []),
     ...replacedBy.map((other) => `Replaced by ${mention(other)}`),
     ...(inCycle ? [CYCLE_WARNING] : []),
@@ -50,7 +51,7 @@ function withoutHostActions(markdown: string): string {
 }
 
 /** One decision, under a third-level heading. */
-export function decisionAsMarkdown(history: History, packet: Packet): string {
+export function decisionAsMarkdown(history: Decisions, packet: Packet): string {
   const { id, title, answer, options, files } = packet;
   const recommended = wentAgainstRecommendation(packet) ? recommendedOption(packet) : undefined;
   const others = options.filter((option) => !isChosen(packet, option) && option !== recommended);
@@ -64,20 +65,20 @@ export function decisionAsMarkdown(history: History, packet: Packet): string {
         recommended && `Recommended, but not chosen: ${inline(recommended.label)}`,
         ...others.map(({ label }) => `Not chosen: ${inline(label)}`),
         files.length > 0 && `Files: ${files.map(inline).join(', ')}`,
-        ...lineageLines(history, packet, (other) => `\`${other.id}\``),
-        `${inline(attribution(packet))}${day ? `, ${day}` : ''} (\`${id}\`)`,
+        ...lineageLines(history, packet, (other) => `\`${idOfKey(other.id)}\``),
+        `${inline(attribution(packet))}${day ? `, ${day}` : ''} (\`${idOfKey(id)}\`)`,
       ]),
     ),
   );
 }
 
 /** A section for a pull request's description. */
-export function sectionAsMarkdown(history: History, packets: Packet[]): string {
+export function sectionAsMarkdown(history: Decisions, packets: Packet[]): string {
   const body = packets.map((packet) => decisionAsMarkdown(history, packet)).join('\n\n');
   return `## Decisions\n\n${body || 'No decisions were recorded.'}\n`;
 }
 
 /** The answered decisions that an export holds, oldest first. */
-export function exported(history: History, selected: (packet: Packet) => boolean = () => true): Packet[] {
+export function exported(history: Decisions, selected: (packet: Packet) => boolean = () => true): Packet[] {
   return history.decisions.filter((packet) => !!packet.answer && selected(packet)).reverse();
 }

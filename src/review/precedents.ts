@@ -1,6 +1,6 @@
 // Search finds anything that shares a word. A precedent has to be about the same thing.
 import type { Packet } from '../core/packet';
-import type { History } from '../store/closed/history';
+import type { Decided } from '../store/closed/decided';
 import { searchIndexOf } from './search';
 import { bestFirst, type SearchIndex } from './searchIndex';
 import { stemOf, wordsOf } from './words';
@@ -16,11 +16,6 @@ const PHRASING = `yes no not ok use go keep add make want need like prefer choos
      shall my me ahead proceed allow deny approve accept recommended recommendation option approach way best`;
 /** Worked out on first use, to spare activation. */
 let phrasingStems: Set<string> | undefined;
-
-export interface Precedent {
-  packet: Packet;
-  replaced: boolean;
-}
 
 type Profile = Map<string, number>;
 
@@ -50,21 +45,26 @@ function closeness(a: Profile, b: Profile): number {
   return product / (Math.hypot(...a.values()) * Math.hypot(...b.values()));
 }
 
-/** Up to three answered decisions on the same subject, closest first. */
-export async function findPrecedents(history: History, asked: Packet): Promise<Precedent[]> {
+/** Up to three answers on the same subject that still stand, closest first. */
+export async function findPrecedents(decided: Decided, asked: Packet): Promise<Packet[]> {
   // Sign-offs all read alike, and each is about its own task.
   if (asked.kind === 'approval') return [];
-  const index = await searchIndexOf(history);
+  const index = await searchIndexOf(decided);
   const isSibling = ({ collection }: Packet): boolean => !!collection && collection.id === asked.collection?.id;
+  // The question may be another checkout's, where its number means another packet.
+  const isItself = ({ id, createdAt }: Packet): boolean => id === asked.id && createdAt === asked.createdAt;
   const eligible = (packet: Packet): boolean =>
-    packet.answer !== undefined && packet.id !== asked.id && packet.kind !== 'approval' && !isSibling(packet);
+    packet.answer !== undefined &&
+    !isItself(packet) &&
+    packet.kind !== 'approval' &&
+    !isSibling(packet) &&
+    !decided.isReplaced(packet);
   const profile = profileOf(index, asked);
   return index
     .search(`${asked.title} ${optionText(asked)}`, CANDIDATES, (packet) => Number(eligible(packet)), false)
     .map(({ packet }) => ({ packet, score: closeness(profile, profileOf(index, packet)) }))
     .filter(({ score }) => score >= LEAST_CLOSENESS)
     .sort(bestFirst)
-    .map(({ packet }) => ({ packet, replaced: history.isReplaced(packet) }))
-    .sort((a, b) => Number(a.replaced) - Number(b.replaced))
+    .map(({ packet }) => packet)
     .slice(0, SHOWN);
 }

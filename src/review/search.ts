@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { asPacketId } from '../core/ids';
 import type { Packet } from '../core/packet';
-import type { History } from '../store/closed/history';
+import type { Decided } from '../store/closed/decided';
 import { SearchIndex, type Match } from './searchIndex';
 
 /** What stands today comes before what it replaced. */
@@ -18,16 +18,16 @@ export interface Query {
   withdrawn?: boolean;
 }
 
-const indexes = new WeakMap<History, { index: SearchIndex; inTurn: LimitFunction }>();
+const indexes = new WeakMap<Decided, { index: SearchIndex; inTurn: LimitFunction }>();
 
 /** Catches up with the disk, and indexes what is new. */
-export async function searchIndexOf(history: History): Promise<SearchIndex> {
-  await history.refresh();
-  const kept = indexes.get(history) ?? { index: new SearchIndex(), inTurn: pLimit(1) };
-  indexes.set(history, kept);
+export async function searchIndexOf(decided: Decided): Promise<SearchIndex> {
+  await decided.refresh();
+  const kept = indexes.get(decided) ?? { index: new SearchIndex(), inTurn: pLimit(1) };
+  indexes.set(decided, kept);
   return kept.inTurn(async () => {
     if (kept.index.isMostlyGaps) kept.index = new SearchIndex();
-    await history.visit(kept.index.keepOnly(history.decisions), (packet) => kept.index.add(packet));
+    await decided.history.visit(kept.index.keepOnly(decided.decisions), (packet) => kept.index.add(packet));
     return kept.index;
   });
 }
@@ -51,19 +51,19 @@ export function isAbout(packet: Packet, path: string): boolean {
 }
 
 /** The best matches first; with no text, the newest. */
-export async function search(history: History, { text = '', file, limit, withdrawn }: Query): Promise<Match[]> {
+export async function search(decided: Decided, { text = '', file, limit, withdrawn }: Query): Promise<Match[]> {
   const wanted = (packet: Packet): boolean =>
     (withdrawn === true || packet.answer !== undefined) && (file === undefined || isAbout(packet, file));
   if (text.trim() === '') {
-    const newest = (await history.refresh()).decisions.filter(wanted).slice(0, limit);
+    const newest = (await decided.refresh()).decisions.filter(wanted).slice(0, limit);
     return newest.map((packet) => ({ packet, score: 0 }));
   }
-  const index = await searchIndexOf(history);
-  const named = history.get(asPacketId(text) ?? '');
-  if (named && wanted(named)) return [{ packet: named, score: Infinity }];
+  const index = await searchIndexOf(decided);
+  const named = decided.withId(asPacketId(text) ?? '').filter(wanted);
+  if (named.length > 0) return named.slice(0, limit).map((packet) => ({ packet, score: Infinity }));
   const matches = index.search(text, limit, (packet) => {
     if (!wanted(packet)) return 0;
-    return packet.answer && !history.isReplaced(packet) ? 1 : OUTDATED_WEIGHT;
+    return packet.answer && !decided.isReplaced(packet) ? 1 : OUTDATED_WEIGHT;
   });
   return matches.filter(({ score }) => score >= (matches[0]?.score ?? 0) * WEAKEST_SHARE);
 }

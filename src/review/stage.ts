@@ -4,7 +4,11 @@ import { taskKey } from '../core/ids';
 import { CLOSED_FOLDERS, OPEN_FOLDERS, type Packet } from '../core/packet';
 import { idOfFileName } from '../core/readPacket';
 import type { History } from '../store/closed/history';
+import { readClosed } from '../store/closed/reader';
+import { awayIds, restoreLost } from '../store/kept/lost';
 import { DECISIONS, folderOf, TASKS } from '../store/layout';
+import { findFile } from '../store/packets';
+import { unlessItFails } from '../util/fs';
 import { git, GitError } from '../util/git';
 import { fileStatuses, type FileStatus, type Selection } from './branch';
 
@@ -20,15 +24,33 @@ export interface Staged {
   files: string[];
   /** How many decisions git is told to ignore. */
   ignored: number;
+  /** How many that git had destroyed were written back first. */
+  restored: number;
 }
 
-function plan(history: History, statuses: FileStatus[], only: Selection | undefined): Staged {
-  const staged: Staged = { decisions: [], files: [], ignored: 0 };
-  const nameOf = (file: string): string => file.slice(folderOf(file).length + 1);
+function nameOf(file: string): string {
+  return file.slice(folderOf(file).length + 1);
+}
+
+/** By each changed file, the closed packet of its id. Another checkout's whole history is not read for this. */
+async function closedPackets(history: History, statuses: FileStatus[]): Promise<Map<string, Packet>> {
+  const packets = new Map<string, Packet>();
+  await history.visit(statuses, ({ file }, files) => {
+    const id = folderOf(file) === TASKS ? undefined : idOfFileName(nameOf(file));
+    const isClosed = CLOSED_FOLDERS.some((folder) => folder === folderOf(file));
+    const usual = id ? unlessItFails(() => findFile(files, id))?.value : undefined;
+    const packet = usual ?? (id && isClosed ? readClosed(files.layout, file)?.value : undefined);
+    if (packet && packet.state !== 'open') packets.set(file, packet);
+  });
+  return packets;
+}
+
+function plan(packets: Map<string, Packet>, statuses: FileStatus[], only: Selection | undefined): Staged {
+  const staged: Staged = { decisions: [], files: [], ignored: 0, restored: 0 };
   const tasks = new Set<string>();
   for (const { file, code } of statuses) {
-    const packet = history.get(idOfFileName(nameOf(file)) ?? '');
-    if (!packet || folderOf(file) === TASKS || (only && !only(packet))) continue;
+    const packet = packets.get(file);
+    if (!packet || (only && !only(packet))) continue;
     if (packet.file !== file) {
       if (DELETED.test(code) && OPEN_FOLDERS.some((open) => open === folderOf(file))) staged.files.push(file);
     } else if (code === '!!') {
@@ -48,14 +70,16 @@ function plan(history: History, statuses: FileStatus[], only: Selection | undefi
 
 /** Stages closed packets, the removal of their open copies, and tasks. With `only`, just those packets and their tasks. */
 export async function stageDecisions(history: History, only?: Selection): Promise<Staged> {
-  const { root } = history.store;
+  const { store } = history;
+  const { root } = store;
+  const restored = await restoreLost(store, await store.read((files) => awayIds(files, only)));
   for (let attempt = 0; ; attempt++) {
     const statuses = await fileStatuses(root, PATHS);
-    const staged = plan(await history.refresh(), statuses, only);
+    const staged = plan(await closedPackets(history, statuses), statuses, only);
     const paths = staged.files.map((file) => `${DECISIONS}/${file}\0`).join('');
     try {
       if (paths) await git(root, ['update-index', '--add', '--remove', '-z', '--stdin'], paths);
-      return staged;
+      return { ...staged, restored: restored.length };
     } catch (error) {
       // Another git is at work. What it does may change the plan, so that is made anew.
       if (attempt === LOCK_RETRIES || !(error instanceof GitError && /index\.lock|File exists/.test(error.message)))

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findOperation, runOperation } from '../../src/operations/run';
 import { groupsOf } from '../../src/review/groups';
-import { historyOf } from '../../src/review/histories';
+import { decidedOf, historyOf } from '../../src/review/histories';
 import { search, searchIndexOf } from '../../src/review/search';
 import { Store } from '../../src/store/store';
 import { CHECKOUT } from '../support/samples';
@@ -40,7 +40,7 @@ const JOBS: Record<string, (...roots: string[]) => Promise<unknown>> = {
     const store = new Store(root);
     const history = historyOf(store);
     history.hint({ files: new Set(), folders: new Set() });
-    await searchIndexOf(history);
+    await searchIndexOf(decidedOf(store));
     const { packet, words } = writer(7);
     const [added, searches] = [[] as number[], [] as number[]];
     for (let round = 0; round < 41; round++) {
@@ -52,7 +52,7 @@ const JOBS: Record<string, (...roots: string[]) => Promise<unknown>> = {
       if (!history.get(decision.id)) throw new Error('The new decision was not loaded.');
       // Every other query has a letter missing.
       const text = round % 2 ? words(3) : words(3).replace(/(\w{4})\w/, '$1');
-      searches.push(await timed(() => search(history, { text, limit: 20 })));
+      searches.push(await timed(() => search(decidedOf(store), { text, limit: 20 })));
     }
     return { added: median(added), search: median(searches) };
   },

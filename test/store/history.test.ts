@@ -6,7 +6,7 @@ import schema from '../../media/schemas/packet.schema.json';
 import { FOLDERS, lastClosedFirst } from '../../src/core/packet';
 import { changeAnswer, setAside } from '../../src/operations/actions/answers';
 import { groupsOf } from '../../src/review/groups';
-import { historyOf } from '../../src/review/histories';
+import { decidedOf, historyOf } from '../../src/review/histories';
 import { lineageOf } from '../../src/review/lineage';
 import { search } from '../../src/review/search';
 import { Files } from '../../src/store/files';
@@ -33,7 +33,7 @@ test('after any changes, hinted or not, the history and its index agree with the
         else rmSync(project.path(file), { force: true });
         if (hinted) history.hint({ files: new Set([file]), folders: new Set() });
         if (!look) continue;
-        const found = await search(history, { text: 'apple', limit: 10, withdrawn: true });
+        const found = await search(decidedOf(store), { text: 'apple', limit: 10, withdrawn: true });
         const onDisk = scanAll(store.peek()).packets.sort(lastClosedFirst);
         expect(history.decisions).toEqual(onDisk);
         expect(new Set(found.map(({ packet }) => packet))).toEqual(

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readPacket } from '../../src/core/readPacket';
-import { historyOf } from '../../src/review/histories';
+import { decidedOf } from '../../src/review/histories';
 import { findPrecedents } from '../../src/review/precedents';
 import { desk } from '../support/desk';
 import { decision } from '../support/historyShop';
@@ -17,8 +17,8 @@ async function precedents(title: string, labels: string[], earlier = EARLIER, fi
   const { project, store } = desk();
   for (const packet of earlier) project.writePacket('resolved', packet);
   const raw = decision(title, labels, 0, { status: 'pending', ...fields });
-  const found = await findPrecedents(historyOf(store), readPacket(raw, 'pending', `${raw.id}.json`, []));
-  return found.map(({ packet, replaced }) => `${packet.title}${replaced ? ' (replaced)' : ''}`);
+  const found = await findPrecedents(decidedOf(store), readPacket(raw, 'pending', `${raw.id}.json`, []));
+  return found.map((packet) => packet.title);
 }
 
 test.each([
@@ -41,14 +41,11 @@ test.each([
   expect(await precedents(title, labels)).toEqual([]);
 });
 
-test('there are at most three, and a replaced one is marked and comes last', async () => {
+test('there are at most three, and a replaced one is none', async () => {
   const ask = (title: string, fields = {}) => decision(title, ['Postgres', 'Redis'], 0, fields);
   const old = ask('Cart storage');
   const earlier = [old, ask('Cart storage, again', { supersedes: old.id })];
-  expect(await precedents(old.title, ['Postgres', 'Redis'], earlier)).toEqual([
-    'Cart storage, again',
-    'Cart storage (replaced)',
-  ]);
+  expect(await precedents(old.title, ['Postgres', 'Redis'], earlier)).toEqual(['Cart storage, again']);
   const many = Array.from({ length: 6 }, () => ask(old.title));
   expect(await precedents(old.title, ['Postgres', 'Redis'], many)).toHaveLength(3);
 });

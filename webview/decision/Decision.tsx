@@ -40,7 +40,8 @@ export function Decision({ view }: { view: DecisionView }): VNode {
       <div class="actions">
         {view.mayChange && commandButton('changeDecision', 'edit', 'Change this decision')}
         {commandButton('copyDecision', 'copy', 'Copy as Markdown')}
-        {commandButton('openDecisionJson', 'json', 'Open the JSON')}
+        {view.hasFile && commandButton('openDecisionJson', 'json', 'Open the JSON')}
+        {view.mayStage && commandButton('stageDecision', 'add', view.hasFile ? 'Stage' : 'Restore and stage')}
       </div>
       {view.rich && <p class="muted">paqad-ai keeps its own copy of this answer, so it cannot be changed here.</p>}
       {titledSection(

@@ -17,6 +17,12 @@ export function Lineage({ notice: { tone, icon, text, other, missing } }: { noti
             <bdi>{other.label}</bdi>
           </Link>
         )}
+        {other?.branch && (
+          <>
+            {' '}
+            on <bdi>{other.branch}</bdi>
+          </>
+        )}
         {other?.at && <span class="muted"> · {other.at}</span>}
         {missing !== undefined && (
           <>
@@ -91,12 +97,13 @@ export function Commit({ commit }: Pick<DecisionView, 'commit'>): VNode {
   );
 }
 
-export function Details({ view: { id, asked, list, task, files, category } }: { view: DecisionView }): VNode {
+export function Details({ view: { id, asked, branch, list, task, files, category } }: { view: DecisionView }): VNode {
   const row = (name: string, value: ComponentChildren): ComponentChildren =>
     value && [<dt>{name}</dt>, <dd>{value}</dd>];
   return (
     <dl>
       {row('Asked', asked)}
+      {row('Branch', branch)}
       {row('List', list)}
       {row('Task', task)}
       {row('Files', files.total > 0 && <Files list={files} />)}

@@ -12,8 +12,8 @@ import { literal, type Turn } from './turn';
 const OPEN = 'decisionPanel.openDecision';
 const SHOWN = 5;
 
-function link({ root }: Project, id: string, text: string): string {
-  const args = encodeURIComponent(JSON.stringify([{ root, id }]))
+function link({ root }: Project, id: string, text: string, branch?: string): string {
+  const args = encodeURIComponent(JSON.stringify([{ root, id, branch }]))
     .replaceAll('(', '%28')
     .replaceAll(')', '%29');
   return `[${literal(text, 300)}](command:${OPEN}?${args})`;
@@ -21,12 +21,12 @@ function link({ root }: Project, id: string, text: string): string {
 
 function hitAsMarkdown(
   project: Project,
-  { id, title, answer, rationale, resolved_at: at, superseded_by: next }: SearchHit,
+  { id, title, answer, rationale, resolved_at: at, superseded_by: next, branch }: SearchHit,
 ): string {
   const date = at && new Date(at).toLocaleDateString(vscode.env.language, { dateStyle: 'medium' });
   const lines = [
-    link(project, id, title),
-    `${next ? 'Was: ' : ''}**${literal(answer, 300)}**${date ? ` · ${literal(date)}` : ''}`,
+    link(project, id, title, branch),
+    `${next ? 'Was: ' : ''}**${literal(answer, 300)}**${date ? ` · ${literal(date)}` : ''}${branch ? ` · on ${literal(branch, 100)}` : ''}`,
     literal(rationale, 400),
     next && `Replaced by ${link(project, next, 'a later decision')}`,
   ];

@@ -1,10 +1,13 @@
 // The editor tab that shows one decision. There is one, as there is one Markdown preview.
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { asPacketId } from '../../core/ids';
 import type { Packet } from '../../core/packet';
 import type { DecisionCommand, DecisionState } from '../../protocol/decision';
 import { originOf, type Origin } from '../../review/commits';
 import { lineageOf } from '../../review/lineage';
+import { idOfKey, keyIn } from '../../store/closed/keys';
+import { heldByGit } from '../../store/kept/lost';
 import { describeProblem, findPacket } from '../../store/packets';
 import { taskTitle } from '../../store/tasks/state';
 import { messageOf } from '../../util/errors';
@@ -15,17 +18,19 @@ import { isProjectFile, openFileLink } from '../fileLinks';
 import { pageHtml, pageOptions } from '../pageHtml';
 import type { Project } from '../projects';
 import type { Services } from '../services';
+import { closedTarget, type Target } from './decisionActions';
 import { decisionView, type PageFacts } from './decisionView';
 import { UNTRUSTED, type GitActivity } from './gitAccess';
-import { currentHistory } from './histories';
 import type { DecisionRef } from './packetFiles';
 import { localTime, mayChange } from './treeItems';
 
-const COMMANDS: DecisionCommand[] = ['changeDecision', 'copyDecision', 'openDecisionJson'];
+const COMMANDS: DecisionCommand[] = ['changeDecision', 'copyDecision', 'openDecisionJson', 'stageDecision'];
+
+const HELD_BY_GIT = 'Git has it in its index, in a stash or on a branch, so it cannot be staged from here.';
 
 function absenceOf(project: Project | undefined, id: string): string {
   if (!project) return 'Its project is no longer open in this window.';
-  const found = findPacket(project.store.peek(), id);
+  const found = findPacket(project.store.peek(), idOfKey(id));
   if (found?.value) return 'It is an open question on this branch.';
   return found?.problems.map(describeProblem).join(' ') ?? 'It is not in the project now. It may be on another branch.';
 }
@@ -94,14 +99,23 @@ export class DecisionPage {
     const { type, link, id } = message;
     if (type === 'ready') return this.draw();
     const { root } = this.shown;
-    const project = this.services.projects.at(root);
-    if (!project) return;
+    const { project, decided } = (await this.find(this.shown)) ?? {};
+    if (!project || !decided) return;
     const command = COMMANDS.find((name) => name === message.command);
     if (type === 'openFile' && typeof link === 'string') await openFileLink(project, link);
     else if (type === 'openDecision' && typeof id === 'string')
-      await vscode.commands.executeCommand('decisionPanel.openDecision', { root, id });
+      await vscode.commands.executeCommand('decisionPanel.openDecision', {
+        root,
+        id: keyIn(decided.history.store, id),
+      });
     else if (type === 'command' && command)
       await vscode.commands.executeCommand(`decisionPanel.${command}`, this.shown);
+  }
+
+  private async find({ root, id }: DecisionRef): Promise<Required<Target> | undefined> {
+    const { projects } = this.services;
+    const project = projects.at(root);
+    return project && closedTarget(projects, project, id);
   }
 
   private async draw(): Promise<void> {
@@ -114,16 +128,21 @@ export class DecisionPage {
       void panel.webview.postMessage({ type: 'state', ref: shown, view } satisfies DecisionState);
     };
     const { renderMarkdown } = await import('../markdown.entry');
-    const project = this.services.projects.at(shown.root);
-    const history = project && (await currentHistory(project));
-    const packet = history?.get(shown.id);
+    const found = await this.find(shown);
     if (!isCurrent()) return;
-    if (!project || !history || !packet) return post(shown.id, { cause: stripControls(absenceOf(project, shown.id)) });
+    if (!found)
+      return post(idOfKey(shown.id), {
+        cause: stripControls(absenceOf(this.services.projects.at(shown.root), shown.id)),
+      });
 
+    const { project, packet, decided } = found;
     const around: PageFacts = {
-      lineage: lineageOf(history, packet),
+      lineage: lineageOf(decided, packet),
+      branchOf: (each) => decided.branchOf(each),
+      checkout:
+        project.root === decided.history.store.root ? undefined : basename(project.store.checkout?.top ?? project.root),
       taskTitle: packet.task && taskTitle(project.store.peek(), packet.task),
-      mayChange: vscode.workspace.isTrusted && mayChange(history, packet),
+      mayChange: vscode.workspace.isTrusted && mayChange(decided, packet),
       isFile: (path) => isProjectFile(project, path),
       localTime,
       render: renderMarkdown,
@@ -136,6 +155,8 @@ export class DecisionPage {
   private async askGit(project: Project, packet: Packet): Promise<Origin | string> {
     if (!vscode.workspace.isTrusted) return UNTRUSTED;
     this.git.follow(project);
+    if (packet.onlyKept)
+      return (await heldByGit(project.store, [packet])).size > 0 ? HELD_BY_GIT : { state: 'uncommitted' };
     return originOf(project.root, packet).catch(messageOf);
   }
 }

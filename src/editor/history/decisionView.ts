@@ -6,12 +6,15 @@ import type { DecisionView, FileListView, FileView, LineageNotice, PastOption } 
 import type { Origin } from '../../review/commits';
 import { attribution, closedOn, isChosen, outcomeText } from '../../review/facts';
 import { CYCLE_WARNING, type Lineage } from '../../review/lineage';
+import { idOfKey } from '../../store/closed/keys';
 import { splitFileLink } from '../../util/paths';
 import { stripControls } from '../../util/text';
 import type { renderMarkdown } from '../markdown';
 
 const MOST_FILES = 300;
 const MOST_REMARKS = 200;
+
+export const ONLY_KEPT = 'No checkout has its file: git has stashed or removed it, or it is on another branch.';
 
 const NO_COMMIT = {
   uncommitted: 'Not committed yet.',
@@ -23,6 +26,10 @@ const NO_COMMIT = {
 export interface PageFacts {
   lineage: Lineage;
   taskTitle?: string;
+  /** The branch that has a decision, unless that is the window's. */
+  branchOf: (packet: Packet) => string | undefined;
+  /** The name of its checkout's folder, unless that is the window's. */
+  checkout?: string;
   mayChange: boolean;
   /** A sentence where git cannot say. Absent while git is being asked. */
   origin?: Origin | string;
@@ -43,13 +50,22 @@ function fileListView(files: Omit<FileView, 'exists'>[], around: PageFacts): Fil
   return { files: files.slice(0, MOST_FILES).map((file) => fileView(file, around)), total: files.length };
 }
 
-function lineageNotices({ title }: Packet, { lineage, localTime }: PageFacts): LineageNotice[] {
+function placeNotices(packet: Packet, { branchOf, checkout }: PageFacts): LineageNotice[] {
+  const branch = branchOf(packet);
+  const text = packet.onlyKept
+    ? joinPresent(' ', branch && `Decided on ${branch}.`, ONLY_KEPT)
+    : checkout && `${branch ? `On ${branch}, in` : 'In'} the checkout ${checkout}. Its files open there.`;
+  return text ? [{ tone: 'info', icon: 'git-branch', text }] : [];
+}
+
+function lineageNotices({ title }: Packet, { lineage, localTime, branchOf }: PageFacts): LineageNotice[] {
   const { replaces, replacedBy, current, inCycle } = lineage;
   const linkTo = (other: Packet): LineageNotice['other'] => ({
     id: other.id,
     // A changed decision asks the same question, so its answer is what tells the two apart.
     label: other.title === title ? outcomeText(other) : `${other.title} → ${outcomeText(other)}`,
     at: localTime(closedOn(other)),
+    branch: branchOf(other),
   });
   const notices: LineageNotice[] = [];
   if (inCycle) notices.push({ tone: 'warning', icon: 'warning', text: CYCLE_WARNING });
@@ -59,7 +75,7 @@ function lineageNotices({ title }: Packet, { lineage, localTime }: PageFacts): L
     notices.push({ tone: 'warning', icon: 'arrow-right', text: 'What stands now is', other: linkTo(current) });
   if (replaces?.packet)
     notices.push({ tone: 'info', icon: 'history', text: 'Replaces', other: linkTo(replaces.packet) });
-  else if (replaces) notices.push({ tone: 'info', icon: 'warning', text: 'Replaces', missing: replaces.id });
+  else if (replaces) notices.push({ tone: 'info', icon: 'warning', text: 'Replaces', missing: idOfKey(replaces.id) });
   return notices;
 }
 
@@ -97,9 +113,9 @@ export function decisionView(packet: Packet, around: PageFacts): DecisionView {
   const context = ownContext(packet);
   const files = packet.files.map((path) => ({ path }));
   return withoutControls({
-    id: packet.id,
+    id: idOfKey(packet.id),
     title: packet.title,
-    notices: lineageNotices(packet, around),
+    notices: [...lineageNotices(packet, around), ...placeNotices(packet, around)],
     answered: answer !== undefined,
     outcome: {
       stands: answer !== undefined && lineage.replacedBy.length === 0,
@@ -108,6 +124,8 @@ export function decisionView(packet: Packet, around: PageFacts): DecisionView {
       byline: joinPresent(' · ', attribution(packet), localTime(closedOn(packet))),
     },
     mayChange: around.mayChange,
+    mayStage: typeof around.origin === 'object' && around.origin.state === 'uncommitted',
+    hasFile: !packet.onlyKept,
     rich: packet.rich,
     contextHtml: context && render(context, isFile),
     options: pastOptions(packet, around),
@@ -117,7 +135,8 @@ export function decisionView(packet: Packet, around: PageFacts): DecisionView {
     commit: commitView(around),
     asked: joinPresent(' · ', askedBy && `by ${askedBy}`, localTime(packet.createdAt)),
     list: collection && joinPresent(', ', collection.title, `topic ${collection.position} of ${collection.size}`),
-    task: task && taskTitle && taskTitle !== task ? `${taskTitle} (${task})` : task,
+    branch: packet.branch,
+    task: taskTitle ?? task,
     files: fileListView(files, around),
     category: packet.category,
   });

@@ -20,7 +20,7 @@ export interface DecisionRef {
 export function refOfFile(projects: Projects, { fsPath }: vscode.Uri): DecisionRef | undefined {
   const folder = basename(dirname(fsPath));
   const id = FOLDERS.includes(folder as Folder) ? idOfFileName(basename(fsPath)) : undefined;
-  const project = projects.all.find(({ store }) => store.path(folder) === dirname(fsPath));
+  const project = projects.inReach.find(({ store }) => store.path(folder) === dirname(fsPath));
   return project && id ? { root: project.root, id } : undefined;
 }
 

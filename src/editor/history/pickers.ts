@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Packet } from '../../core/packet';
 import { closedDay } from '../../review/facts';
-import { historyOf } from '../../review/histories';
+import { decidedOf } from '../../review/histories';
 import { search } from '../../review/search';
 import { bestFirst, type Match } from '../../review/searchIndex';
-import type { History } from '../../store/closed/history';
+import type { Decided } from '../../store/closed/decided';
 import { invalid } from '../../util/errors';
 import { textOf } from '../../util/lenient';
 import { quote } from '../../util/text';
@@ -20,14 +20,14 @@ export interface DecisionPick extends vscode.QuickPickItem {
   ref?: DecisionRef;
 }
 
-export function decisionPick(history: History, packet: Packet, note?: string): DecisionPick {
+export function decisionPick(decided: Decided, packet: Packet, note?: string): DecisionPick {
   const rationale = packet.answer?.rationale;
   return {
-    ref: { root: history.store.root, id: packet.id },
+    ref: { root: decided.history.store.root, id: packet.id },
     label: plainLabel(packet.title),
     description: note && plainLabel(note),
-    detail: answerLabel(history, packet) + (rationale ? ` — ${plainLabel(rationale)}` : ''),
-    iconPath: decisionIcon(history, packet),
+    detail: answerLabel(decided, packet) + (rationale ? ` — ${plainLabel(rationale)}` : ''),
+    iconPath: decisionIcon(decided, packet),
   };
 }
 
@@ -55,11 +55,15 @@ export async function pickKey<Key extends string>(
 async function searchAll(projects: Project[], text: string): Promise<DecisionPick[]> {
   const found: (Match & { pick: DecisionPick })[] = [];
   for (const project of projects) {
-    const history = historyOf(project.store);
-    for (const match of await search(history, { text, limit: RESULTS, withdrawn: true })) {
-      const note = [projects.length > 1 && project.name, closedDay(match.packet)].filter(Boolean);
+    const decided = decidedOf(project.store);
+    for (const match of await search(decided, { text, limit: RESULTS, withdrawn: true })) {
+      const note = [
+        projects.length > 1 && project.name,
+        decided.branchOf(match.packet),
+        closedDay(match.packet),
+      ].filter(Boolean);
       // The picker's own filter knows nothing of typos.
-      found.push({ ...match, pick: { ...decisionPick(history, match.packet, note.join(' · ')), alwaysShow: true } });
+      found.push({ ...match, pick: { ...decisionPick(decided, match.packet, note.join(' · ')), alwaysShow: true } });
     }
   }
   return found.sort(bestFirst).map(({ pick }) => pick);

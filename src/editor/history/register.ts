@@ -46,6 +46,12 @@ export function registerHistory(services: Services): vscode.Disposable[] {
       if (touchesHistory(change))
         onChange(change).catch((error: unknown) => log.error('Could not update the history:', error));
     }),
+    projects.onDidChangeInReach((change) => {
+      if (!touchesHistory(change)) return;
+      startupGate.over
+        .then(() => reviewing.onChangeInReach(change))
+        .catch((error: unknown) => log.error('Could not update the history:', error));
+    }),
     ...Object.entries(reviewing.commands).map(([name, run]) => userCommand(services, name, run)),
     vscode.languages.registerCodeLensProvider(PACKET_FILES, packetLenses(projects)),
     vscode.window.registerWebviewPanelSerializer('decisionPanel.decision', {

@@ -6,13 +6,14 @@ import { exported, sectionAsMarkdown } from '../../review/markdownExport';
 import { isObject } from '../../util/json';
 import { plural } from '../../util/text';
 import { plainLabel } from '../commands';
-import type { Project } from '../projects';
+import type { ChangeInReach, Project } from '../projects';
 import type { Services } from '../services';
 import { changeDecision, copyDecision, openJson, targetOf, type Target } from './decisionActions';
 import { DecisionPage } from './decisionPage';
 import { FILTERS } from './filters';
 import { GitActivity, thisBranch } from './gitAccess';
-import { currentHistory } from './histories';
+import { closedBy, currentDecided, currentHistory } from './histories';
+import { recoverDecision } from './lost';
 import type { DecisionRef } from './packetFiles';
 import { pickKey, showSearch } from './pickers';
 import { Staging } from './staging';
@@ -36,9 +37,11 @@ export class Reviewing implements vscode.Disposable {
 
   readonly commands: Record<string, (given: unknown) => unknown> = {
     openDecision: (given) => this.open(given),
-    openDecisionJson: (given) => openJson(this.target(given)),
-    copyDecision: (given) => copyDecision(this.target(given)),
-    changeDecision: (given) => changeDecision(this.services, this.target(given)),
+    openDecisionJson: async (given) => openJson(await this.target(given)),
+    copyDecision: async (given) => copyDecision(await this.target(given)),
+    changeDecision: async (given) => changeDecision(this.services, await this.target(given)),
+    stageDecision: async (given) => this.staging.stageOne(await this.target(given)),
+    recoverDecision: (given) => recoverDecision(this.services.projects, given).finally(() => this.redraw()),
     searchHistory: (query) =>
       showSearch(this.services, (ref) => vscode.commands.executeCommand('decisionPanel.openDecision', ref), query),
     filterHistory: async (given) => {
@@ -68,7 +71,7 @@ export class Reviewing implements vscode.Disposable {
     redrawTree: () => void,
   ) {
     const git = new GitActivity(() => {
-      if (this.tree.filter.usesGit) this.tree.redraw();
+      if (this.tree.dependsOnGit) this.tree.redraw();
       this.page.redraw();
     });
     this.tree = new HistoryTree(services, view, git, redrawTree);
@@ -92,15 +95,26 @@ export class Reviewing implements vscode.Disposable {
   }
 
   async onHistoryChange(project: Project): Promise<void> {
-    if (this.view.visible || this.page.shown) {
-      const { revision } = await currentHistory(project);
+    await this.redrawIfChanged([project]);
+    await this.staging.stageFresh(project, async () => (await currentHistory(project)).decisions);
+  }
+
+  /** Another checkout, or the shared store, may have changed an answer that is shown here. */
+  async onChangeInReach(change: ChangeInReach): Promise<void> {
+    const { all } = this.services.projects;
+    if (change.scope === 'checkout' && all.includes(change.project)) return;
+    await this.redrawIfChanged(all);
+    if (change.scope === 'checkout') await this.staging.stageFresh(change.project, () => closedBy(change));
+  }
+
+  private async redrawIfChanged(projects: Project[]): Promise<void> {
+    // The editor asks for a hidden tree's rows only once it is shown again.
+    if (!this.view.visible && !this.page.shown) return this.tree.redraw();
+    for (const project of projects) {
+      const { revision } = await currentDecided(project);
       if (revision !== this.drawn.get(project)) this.redraw();
       this.drawn.set(project, revision);
-    } else {
-      // The editor asks for a hidden tree's rows only once it is shown again.
-      this.tree.redraw();
     }
-    await this.staging.stageFresh(project);
   }
 
   private redraw(): void {
@@ -109,16 +123,18 @@ export class Reviewing implements vscode.Disposable {
   }
 
   /** With no argument, a command means the page in front, or the packet file being edited. */
-  private target(given: unknown): Target {
+  private target(given: unknown): Promise<Target> {
     const fromPage = !given || (given instanceof vscode.Uri && given.scheme === 'webview-panel');
     const meant = fromPage ? (this.page.active ?? vscode.window.activeTextEditor?.document.uri) : given;
     return targetOf(this.services.projects, meant);
   }
 
   private async open(given: unknown): Promise<void> {
-    const { project, packet } = this.target(given);
-    if (packet.state === 'open') await this.services.panel.reveal({ project, id: packet.id });
-    else this.page.show({ root: project.root, id: packet.id }, isObject(given) && given.preserveFocus === true);
+    const { project, packet, decided } = await this.target(given);
+    if (!decided) return this.services.panel.reveal({ project, id: packet.id });
+    // The page outlasts the removal of the worktree that it was opened from.
+    const ref = { root: decided.history.store.root, id: packet.id };
+    this.page.show(ref, isObject(given) && given.preserveFocus === true);
   }
 
   private async openPicked(ref: DecisionRef | undefined): Promise<void> {
@@ -131,7 +147,10 @@ export class Reviewing implements vscode.Disposable {
     if (isObject(given) && typeof given.root === 'string')
       return [projects.at(given.root) ?? projects.require(given.root)];
     const found: Project[] = [];
-    for (const project of projects.all) if ((await currentHistory(project)).decisions.length > 0) found.push(project);
+    for (const project of projects.all) {
+      const { history, away } = await currentDecided(project);
+      if (history.decisions.length + away.length > 0) found.push(project);
+    }
     return found.length > 0 ? found : [projects.active()];
   }
 

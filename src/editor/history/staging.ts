@@ -1,14 +1,16 @@
 import * as vscode from 'vscode';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Packet } from '../../core/packet';
+import { historyOf } from '../../review/histories';
 import { stageDecisions, type Staged } from '../../review/stage';
+import { idOfKey } from '../../store/closed/keys';
 import { messageOf } from '../../util/errors';
 import { NO_REPOSITORY } from '../../util/git';
 import { plural } from '../../util/text';
 import { plainLabel, setting } from '../commands';
 import type { Project } from '../projects';
+import type { Target } from './decisionActions';
 import { requireGit } from './gitAccess';
-import { currentHistory } from './histories';
 
 /** An answer older than this was brought by git or another tool, not given just now. */
 const FRESH_MS = 60_000;
@@ -19,8 +21,10 @@ function summary(results: Staged[]): string {
   const files = total(({ files }) => files.length);
   const ignored = total(({ ignored }) => ignored);
   const left = ignored > 0 ? ` Git is set to ignore ${plural(ignored, 'decision')}: see .gitignore.` : '';
-  if (files === 0) return `There is nothing new to stage.${left}`;
-  return `Staged ${decisions > 0 ? plural(decisions, 'decision') : plural(files, 'file')}. Commit when you are ready.${left}`;
+  const restored = total(({ restored }) => restored);
+  const back = restored > 0 ? `Restored ${plural(restored, 'decision')} that git had removed. ` : '';
+  if (files === 0) return `${back}There is nothing new to stage.${left}`;
+  return `${back}Staged ${decisions > 0 ? plural(decisions, 'decision') : plural(files, 'file')}. Commit when you are ready.${left}`;
 }
 
 export class Staging {
@@ -38,7 +42,7 @@ export class Staging {
     const failures: string[] = [];
     for (const project of projects) {
       try {
-        results.push(await this.inTurn(async () => stageDecisions(await currentHistory(project))));
+        results.push(await this.inTurn(() => stageDecisions(historyOf(project.store))));
       } catch (error) {
         if (projects.length === 1) throw error;
         this.log.warn('Could not stage decisions:', error);
@@ -48,20 +52,26 @@ export class Staging {
     void vscode.window.showInformationMessage(plainLabel([summary(results), ...failures].join(' '), 600));
   }
 
+  async stageOne({ project, packet }: Target): Promise<void> {
+    requireGit();
+    const isIt = ({ id }: Packet): boolean => id === idOfKey(packet.id);
+    const staged = await this.inTurn(() => stageDecisions(historyOf(project.store), isIt));
+    void vscode.window.showInformationMessage(summary([staged]));
+  }
+
   /** Stages what was just closed, if the user has asked for that. */
-  async stageFresh(project: Project): Promise<void> {
+  async stageFresh(project: Project, recent: () => Promise<readonly Packet[]>): Promise<void> {
     if (!vscode.workspace.isTrusted || !setting('git.alwaysStage', false)) return;
     const since = new Date(Math.max(this.startedAt, Date.now() - FRESH_MS)).toISOString();
-    const history = await currentHistory(project);
     const keyOf = ({ id, closedAt }: Packet): string => `${project.root} ${id} ${closedAt}`;
-    const fresh = history.decisions.filter(
+    const fresh = (await recent()).filter(
       (packet) => (packet.closedAt ?? '') >= since && !this.handled.has(keyOf(packet)),
     );
     if (fresh.length === 0) return;
     const keys = new Set(fresh.map(keyOf));
     for (const key of keys) this.handled.add(key);
     try {
-      await this.inTurn(() => stageDecisions(history, (packet) => keys.has(keyOf(packet))));
+      await this.inTurn(() => stageDecisions(historyOf(project.store), (packet) => keys.has(keyOf(packet))));
     } catch (error) {
       const cause = messageOf(error);
       this.log.warn('Could not stage a new decision:', cause);

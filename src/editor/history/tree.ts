@@ -1,6 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { groupsOf, type Group, type Grouping } from '../../review/groups';
+import { decidedOf } from '../../review/histories';
+import type { Decided } from '../../store/closed/decided';
 import type { History } from '../../store/closed/history';
 import { messageOf } from '../../util/errors';
 import { plainLabel } from '../commands';
@@ -8,7 +10,8 @@ import type { Project } from '../projects';
 import type { Services } from '../services';
 import { FILTERS, type Filter, type FilterName } from './filters';
 import type { GitActivity } from './gitAccess';
-import { currentHistory } from './histories';
+import { currentDecided } from './histories';
+import { LOST_LABEL, lostIn, lostNode } from './lost';
 import {
   branchNode,
   decisionNodes,
@@ -60,6 +63,12 @@ export class HistoryTree {
     return FILTERS[this.arrangement.filter];
   }
 
+  get dependsOnGit(): boolean {
+    return (
+      this.filter.usesGit === true || this.services.projects.all.some(({ store }) => decidedOf(store).away.length > 0)
+    );
+  }
+
   get isOfToday(): boolean {
     return this.listedOn === new Date().toDateString();
   }
@@ -105,8 +114,9 @@ export class HistoryTree {
   private async list(project: Project): Promise<ProjectRows> {
     const { filter, arrangement } = this;
     try {
-      const history = await currentHistory(project);
-      const problems = this.problemNodes(history);
+      const decided = await currentDecided(project);
+      const { history } = decided;
+      const problems = [...this.problemNodes(history), ...(await this.lostNodes(project, decided))];
       if (history.decisions.length === 0) return { project, nodes: problems };
       if (filter.usesGit) this.git.follow(project);
       const { selection, base } = await filter.select(project);
@@ -114,7 +124,7 @@ export class HistoryTree {
       await nextTurn();
       const groups = groupsOf(history.decisions.filter(selection), arrangement.grouping);
       await nextTurn();
-      return { project, base, nodes: [...problems, ...this.groupNodes(history, groups, arrangement)] };
+      return { project, base, nodes: [...problems, ...this.groupNodes(decided, groups, arrangement)] };
     } catch (error) {
       this.services.log.warn('Could not list the history:', error);
       return { project, nodes: [warningNode(`${project.root}/failure`, messageOf(error))] };
@@ -129,15 +139,25 @@ export class HistoryTree {
     return [branchNode(warningNode(id, problemsLabel(problems.length)).item, false, children)];
   }
 
-  private groupNodes(history: History, groups: Group[], { filter, grouping }: Arrangement): TreeNode[] {
-    const parentId = `${history.store.root}/${filter}/${grouping}`;
+  private async lostNodes(project: Project, decided: Decided): Promise<TreeNode[]> {
+    // Dropping a stash or deleting a branch loses an answer, and changes no file of the project.
+    if (decided.away.length > 0) this.git.follow(project);
+    const lost = await lostIn(decided);
+    if (lost.length === 0) return [];
+    const id = `${project.root}/lost`;
+    const item = { ...warningNode(id, LOST_LABEL).item, description: String(lost.length) };
+    return [branchNode(item, true, () => this.paged(id, lost, (packet) => lostNode(project, packet)))];
+  }
+
+  private groupNodes(decided: Decided, groups: Group[], { filter, grouping }: Arrangement): TreeNode[] {
+    const parentId = `${decided.history.store.root}/${filter}/${grouping}`;
     let rows = 0;
     return this.paged(parentId, groups, ({ key, label, packets }) => {
       const id = `${parentId}/${JSON.stringify(key)}`;
       const expanded = rows < OPEN_ROWS;
       rows += packets.length;
       return branchNode({ id, label: plainLabel(label), description: String(packets.length) }, expanded, () =>
-        this.paged(id, packets, (packet) => decisionNodes(history, packet, id)),
+        this.paged(id, packets, (packet) => decisionNodes(decided, packet, id)),
       );
     });
   }

@@ -3,7 +3,10 @@ import type { Packet, Problem } from '../../core/packet';
 import { attribution, closedOn, outcomeText, recommendedOption, wentAgainstRecommendation } from '../../review/facts';
 import { lineageOf } from '../../review/lineage';
 import { blocks, inline, lineageLines } from '../../review/markdownExport';
+import type { Decided } from '../../store/closed/decided';
+import type { Decisions } from '../../store/closed/decisionSet';
 import type { History } from '../../store/closed/history';
+import { taskTitle } from '../../store/tasks/state';
 import { oneLine, plural } from '../../util/text';
 import { plainLabel } from '../commands';
 import { openCommand } from '../fileLinks';
@@ -23,22 +26,25 @@ export function localTime(iso: string | undefined): string | undefined {
   return iso && new Date(iso).toLocaleString(vscode.env.language, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
-export function mayChange(history: History, packet: Packet): boolean {
+export function mayChange(history: Decisions, packet: Packet): boolean {
   return !packet.rich && (!history.isReplaced(packet) || lineageOf(history, packet).inCycle);
 }
 
-export function decisionIcon(history: History, packet: Packet): vscode.ThemeIcon {
+export function decisionIcon(history: Decisions, packet: Packet): vscode.ThemeIcon {
   if (history.isReplaced(packet)) return new vscode.ThemeIcon('history', new vscode.ThemeColor('disabledForeground'));
   if (!packet.answer) return new vscode.ThemeIcon('circle-slash', new vscode.ThemeColor('disabledForeground'));
   return new vscode.ThemeIcon(packet.answer.via === 'agent' ? 'robot' : 'check');
 }
 
 /** The answer as a row shows it. */
-export function answerLabel(history: History, packet: Packet): string {
-  return plainLabel(`${history.isReplaced(packet) ? 'Replaced · ' : ''}${outcomeText(packet)}`, 600);
+export function answerLabel(decided: Decided, packet: Packet): string {
+  if (!decided.isReplaced(packet)) return plainLabel(outcomeText(packet), 600);
+  const [next] = decided.replacementsOf(packet.id);
+  const branch = next && decided.branchOf(next);
+  return plainLabel(`Replaced${branch ? ` on ${branch}` : ''} · ${outcomeText(packet)}`, 600);
 }
 
-function hoverOf(history: History, packet: Packet): vscode.MarkdownString {
+function hoverOf(decided: Decided, packet: Packet): vscode.MarkdownString {
   const short = (text: string): string => inline(oneLine(text, 600));
   const advised = wentAgainstRecommendation(packet) ? recommendedOption(packet) : undefined;
   return new vscode.MarkdownString(
@@ -47,23 +53,24 @@ function hoverOf(history: History, packet: Packet): vscode.MarkdownString {
       `**${short(outcomeText(packet))}**`,
       short(packet.answer?.rationale ?? ''),
       advised && `Recommended, but not chosen: ${short(advised.label)}`,
-      ...lineageLines(history, packet, ({ title }) => `“${short(title)}”`),
+      packet.task && `Task: ${short(taskTitle(decided.history.store.peek(), packet.task))}`,
+      ...lineageLines(decided, packet, ({ title }) => `“${short(title)}”`),
       short([attribution(packet), localTime(closedOn(packet))].filter(Boolean).join(' · ')),
     ),
   );
 }
 
 /** One row, or two where the question would push the answer out of sight. */
-export function decisionNodes(history: History, packet: Packet, parentId: string): TreeNode[] {
-  const ref = { root: history.store.root, id: packet.id };
+export function decisionNodes(decided: Decided, packet: Packet, parentId: string): TreeNode[] {
+  const ref = { root: decided.history.store.root, id: packet.id };
   const id = `${parentId}/${packet.id}`;
-  const [label, answer] = [plainLabel(packet.title, 300), answerLabel(history, packet)];
+  const [label, answer] = [plainLabel(packet.title, 300), answerLabel(decided, packet)];
   const row = (item: vscode.TreeItem, spoken: string): TreeNode => ({
     ...ref,
-    hover: () => hoverOf(history, packet),
+    hover: () => hoverOf(decided, packet),
     item: {
       ...item,
-      contextValue: mayChange(history, packet) ? 'decision.changeable' : 'decision',
+      contextValue: mayChange(decided, packet) ? 'decision.changeable' : 'decision',
       accessibilityInformation: { label: spoken },
       command: {
         title: 'Open Decision',
@@ -72,7 +79,7 @@ export function decisionNodes(history: History, packet: Packet, parentId: string
       },
     },
   });
-  const question = { id, label, iconPath: decisionIcon(history, packet) };
+  const question = { id, label, iconPath: decisionIcon(decided, packet) };
   const spoken = `${label} ${answer}. ${plainLabel(attribution(packet))}`;
   if (label.length + Math.min(answer.length, ANSWER_IN_SIGHT) <= ROW_LENGTH)
     return [row({ ...question, description: answer }, spoken)];

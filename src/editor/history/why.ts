@@ -2,13 +2,13 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Place } from '../../review/commits';
-import { historyOf } from '../../review/histories';
 import { decisionsBehind, type Reason } from '../../review/why';
 import { invalid } from '../../util/errors';
 import { contains, projectPath } from '../../util/paths';
 import { plainLabel } from '../commands';
 import type { Projects } from '../projects';
 import { UNTRUSTED } from './gitAccess';
+import { currentDecided } from './histories';
 import type { DecisionRef } from './packetFiles';
 import { decisionPick, type DecisionPick } from './pickers';
 
@@ -45,10 +45,10 @@ async function pickReason(
   const items: DecisionPick[] = [];
   let why = isTrusted ? undefined : UNTRUSTED;
   for (const project of holders) {
-    const history = historyOf(project.store);
+    const decided = await currentDecided(project);
     const file = projectPath(project.root, uri.fsPath) ?? '.';
-    const { reasons, gap } = await decisionsBehind(history, { file, lines, text }, isTrusted);
-    items.push(...reasons.map((reason) => decisionPick(history, reason.packet, noteOf(reason))));
+    const { reasons, gap } = await decisionsBehind(decided.history, { file, lines, text }, isTrusted);
+    items.push(...reasons.map((reason) => decisionPick(decided, reason.packet, noteOf(reason))));
     why ??= gap;
   }
   const place = describePlace(uri, lines);

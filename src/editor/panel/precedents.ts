@@ -1,7 +1,8 @@
 import type { Packet } from '../../core/packet';
 import type { TopicView } from '../../protocol/panel';
-import { historyOf } from '../../review/histories';
+import { decidedAround } from '../../review/histories';
 import { findPrecedents } from '../../review/precedents';
+import { keyIn } from '../../store/closed/keys';
 import { oneLine } from '../../util/text';
 import type { Project } from '../projects';
 import type { Services } from '../services';
@@ -28,14 +29,16 @@ export class PrecedentLookup {
     const find = async (): Promise<void> => {
       await this.services.startupGate.over;
       if (this.latest !== lookup) return;
-      lookup.found = (await findPrecedents(historyOf(project.store), packet)).map(
-        ({ packet: { id, title, answer }, replaced }) => ({
-          id,
-          title: oneLine(title, 140),
-          answer: oneLine(answer?.label ?? '', 140),
-          replaced,
-        }),
-      );
+      const decided = decidedAround(project.store);
+      lookup.found = (await findPrecedents(decided, packet)).map((found) => {
+        const branch = decided.branchOf(found);
+        return {
+          id: keyIn(decided.storeOf(found), found.id),
+          title: oneLine(found.title, 140),
+          answer: oneLine(found.answer?.label ?? '', 140) + (branch ? ` (on ${oneLine(branch, 60)})` : ''),
+          replaced: false,
+        };
+      });
       if (lookup.found.length > 0) this.onFound();
     };
     const report = (error: unknown): void => this.services.log.error('Precedents could not be found:', error);

@@ -55,6 +55,13 @@ export function storedIndex(files: Files): IndexData | undefined {
   return files.load(INDEX_FILE, asIndexData, MAX_BYTES)?.value;
 }
 
+/** The files that the stored index is sure to cover. */
+export function indexedFiles(files: Files): Set<unknown> {
+  return (
+    files.load(SEEN_FILE, (json) => new Set<unknown>(Array.isArray(json) ? json : []), MAX_BYTES)?.value ?? new Set()
+  );
+}
+
 function unique(pairs: Pair[]): Pair[] {
   return [...new Map(pairs.map((pair) => [pair.join('/'), pair])).values()];
 }
@@ -86,8 +93,7 @@ export function compareWithDisk(
   files: Files,
   stored: IndexData | undefined,
 ): { base?: IndexData; indexed: string[]; unindexed: string[] } {
-  const seen = stored && files.load(SEEN_FILE, (json) => json, MAX_BYTES)?.value;
-  const before = new Set<unknown>(Array.isArray(seen) ? seen : []);
+  const before = stored ? indexedFiles(files) : new Set();
   const present = CLOSED_FOLDERS.flatMap((folder) => files.names(folder).map((name) => `${folder}/${name}`));
   const indexed = present.filter((file) => before.has(file));
   // After a removal, answers that had dropped out of the latest ones may be back among them.

@@ -1,6 +1,9 @@
 import { lastClosedFirst, type Packet } from '../../core/packet';
 import { replacementsOf, successorsOf, type Links } from '../../core/supersession';
 
+/** What a reader needs of a set of decisions. */
+export type Decisions = Pick<DecisionSet, 'decisions' | 'get' | 'links' | 'replacementsOf' | 'isReplaced'>;
+
 /** Closed decisions by id, by time and by what they replace. */
 export class DecisionSet {
   private readonly byId: Map<string, Packet> = new Map();

@@ -6,8 +6,8 @@ import type { Files } from '../files';
 import { findPacket, type Scan } from '../packets';
 import { idsNamedIn } from '../unreadable';
 import type { IndexData } from './closedIndex';
-import { closedElsewhere } from './elsewhere';
 import { indexOf } from './indexKeeper';
+import { closedElsewhere } from './tasksElsewhere';
 
 /** The problems are those of the packets that cannot be read at all. */
 function scanClosed(files: Files, ids: Iterable<string>): Scan {
@@ -39,7 +39,7 @@ export function closedByTask(files: Files): (task: string) => Scan {
   const ids = new Map<string, string[]>();
   const note = (key: string, id: string): unknown => ids.set(key, [...(ids.get(key) ?? []), id]);
   for (const [key, id] of indexesOf(files).flatMap(({ tasks }) => tasks)) note(key, id);
-  for (const { task, id } of closedElsewhere(files)) if (task) note(taskKey(task), id);
+  const elsewhere = closedElsewhere(files);
   for (const id of unreadable) {
     // It may have been mended since it was indexed.
     const { value, problems: [problem] = [] } = findPacket(files, id) ?? {};
@@ -47,7 +47,7 @@ export function closedByTask(files: Files): (task: string) => Scan {
     else if (!value && problem) for (const key of idsNamedIn(files, problem.file, 'task')) note(key, id);
   }
   return (task) => {
-    const { packets, problems } = scanClosed(files, ids.get(taskKey(task)) ?? []);
+    const { packets, problems } = scanClosed(files, [...(ids.get(taskKey(task)) ?? []), ...elsewhere(taskKey(task))]);
     return { packets: packets.filter((packet) => sameTask(packet.task, task)), problems };
   };
 }

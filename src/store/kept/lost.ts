@@ -1,12 +1,13 @@
 // Outcomes whose file git has destroyed, as by `clean` or `reset --hard`. Only the repository's copy is left of them.
-import { CLOSED_FOLDERS, type Packet } from '../../core/packet';
+import { CLOSED_FOLDERS, FOLDERS, type Packet } from '../../core/packet';
 import { git, splitAtNul } from '../../util/git';
 import { checkoutOrHeir } from '../checkouts';
 import type { Files } from '../files';
-import { DECISIONS } from '../layout';
+import { DECISIONS, folderOf } from '../layout';
 import { findPacket } from '../packets';
 import type { Store } from '../store';
 import { keepTaskOf } from '../tasks/state';
+import { locked } from '../write/locked';
 import { findKept, keptIn } from './copies';
 
 const TIMEOUT_MS = 5000;
@@ -44,6 +45,12 @@ function awayFrom(files: Files, ids: string[] | undefined): Packet[] {
     .flatMap(({ packet }) => (findPacket(files, packet.id)?.value?.onlyKept ? packet : []));
 }
 
+/** The ids of this checkout's outcomes that have no file here. It runs no git. */
+export function awayIds(files: Files, selected: (packet: Packet) => boolean = () => true): string[] {
+  const ids = keptIn(files, CLOSED_FOLDERS).flatMap(({ packet }) => (selected(packet) ? packet.id : []));
+  return awayFrom(files, ids).map(({ id }) => id);
+}
+
 /** The outcomes of this checkout, or those among `ids`, that have no file here and none in git. It runs git. */
 export async function lostOutcomes(store: Store, ids?: string[]): Promise<Packet[]> {
   const away = await store.read((files) => awayFrom(files, ids));
@@ -67,4 +74,18 @@ export async function restoreLost(store: Store, ids?: string[]): Promise<Packet[
 export async function restoreQuietly(store: Store, packets: (Packet | undefined)[]): Promise<void> {
   const ids = packets.flatMap((packet) => (packet?.onlyKept ? packet.id : []));
   if (ids.length > 0) await restoreLost(store, ids).catch(() => undefined);
+}
+
+/** Deletes the last copy of a lost outcome. Returns false if it has a file again, here or in git. */
+export async function forgetLost(store: Store, id: string): Promise<boolean> {
+  const shared = store.repository?.shared;
+  if (!shared || (await lostOutcomes(store, [id])).length === 0) return false;
+  const removed = await locked(shared.layout(), shared.disk, () => {
+    if (awayFrom(store.peek(), [id]).length === 0) return [];
+    const copies = FOLDERS.map((folder) => `${folder}/${id}.json`).reverse();
+    for (const file of copies) if (shared.layout().hasFolder(folderOf(file))) shared.disk.remove(shared.path(file));
+    return copies;
+  });
+  shared.watcher.announce(removed);
+  return removed.length > 0;
 }
