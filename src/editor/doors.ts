@@ -7,27 +7,29 @@ import { namedSession, serverSession } from '../operations/asker';
 import { CATALOGUE, methodName } from '../operations/catalogue';
 import type { Operation } from '../operations/operation';
 import { runOperation } from '../operations/run';
+import { findHome } from '../store/homes';
 import { findList } from '../store/lists';
+import type { Store } from '../store/store';
 import { CodedError } from '../util/errors';
 import { isObject } from '../util/json';
 import { textOf } from '../util/lenient';
 import { oneLine } from '../util/text';
 import { requireTrust } from './commands';
-import type { Project, Projects } from './projects';
+import type { Projects } from './projects';
 import type { Services } from './services';
 
 type Method = (input: unknown, options?: CallOptions) => Promise<object>;
 
-/** With several folders open, an id says by itself which one is meant. */
-function projectFor(projects: Projects, input: unknown, folder: CallOptions['folder']): Project {
+/** An id says by itself which folder, worktree or submodule is meant. */
+function storeFor(projects: Projects, input: unknown, folder: CallOptions['folder']): Store {
   const named = isObject(input) ? (input.listId ?? input.id ?? input.supersedes) : undefined;
   const id = asListId(named) ?? asPacketId(named);
-  const { all } = projects;
+  const stores = projects.all.map(({ store }) => store);
   const holder =
-    folder === undefined && id && all.length > 1
-      ? all.find(({ store }) => findList(store.peek(), id) !== undefined)
+    folder === undefined && id && projects.inReach.length > 1
+      ? (stores.find((store) => findList(store.peek(), id)) ?? stores.map((store) => findHome(store, id)).find(Boolean))
       : undefined;
-  return holder ?? projects.require(folder);
+  return holder ?? projects.require(folder).store;
 }
 
 function methodFor({ projects, log }: Services, operation: Operation, session?: string): Method {
@@ -39,7 +41,7 @@ function methodFor({ projects, log }: Services, operation: Operation, session?: 
     try {
       // Naming a task renews its claim, which is a write.
       if (!operation.readOnly || (isObject(input) && input.task)) requireTrust();
-      const { store } = projectFor(projects, input, folder ?? undefined);
+      const store = storeFor(projects, input, folder ?? undefined);
       return await runOperation(operation, input, {
         store,
         via: 'agent',

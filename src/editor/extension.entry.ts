@@ -4,9 +4,10 @@ import { registerAgents } from './agents/register';
 import { registerChat } from './chat/register';
 import { userCommand } from './commands';
 import { openDoors } from './doors';
+import { hidePendingFromGit } from './hidePending';
 import { registerHistory } from './history/register';
 import { Panel } from './panel/panel';
-import { announcePresence } from './presence';
+import { Presence } from './presence';
 import { Problems } from './problems';
 import { Projects } from './projects';
 import type { Services } from './services';
@@ -19,7 +20,8 @@ export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
   const projects = new Projects();
   const startupGate = new StartupGate();
   const problems = new Problems(projects, startupGate.over);
-  const panel = new Panel({ context, log, projects, startupGate }, problems);
+  const presence = new Presence(projects);
+  const panel = new Panel({ context, log, projects, startupGate }, problems, presence);
   const services: Services = { context, log, projects, startupGate, panel };
   const { api, disposables: doors } = openDoors(services);
   const parts = [
@@ -28,7 +30,8 @@ export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
     startupGate,
     problems,
     panel,
-    announcePresence(projects),
+    presence,
+    hidePendingFromGit(projects),
     ...doors,
     userCommand(services, 'open', () => panel.reveal()),
     userCommand(services, 'openInTab', () => panel.openTab()),

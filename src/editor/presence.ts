@@ -1,34 +1,93 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import * as vscode from 'vscode';
 import { EDITORS, LOCAL } from '../store/layout';
 import { PresenceFile } from '../store/presence';
+import type { Store } from '../store/store';
+import { windowToTell, type WindowState } from '../store/windows';
+import { realPathOf } from '../util/fs';
+import { ownedName } from '../util/processes';
+import { setting } from './commands';
 import type { Project, Projects } from './projects';
 
-/** Tells agents that an editor shows each project. A browse-only window cannot answer, so it stays silent. */
-export function announcePresence(projects: Projects): vscode.Disposable {
-  const presences = new Map<Project, PresenceFile>();
-  const update = (wanted: Project[]): void => {
-    for (const [project, presence] of presences) {
-      if (wanted.includes(project)) continue;
-      void presence.stop();
-      presences.delete(project);
-    }
-    for (const project of wanted) {
-      if (!presences.has(project)) presences.set(project, new PresenceFile(project.store, EDITORS));
-      void presences.get(project)?.refresh();
-    }
-  };
-  const refresh = (): void => update(vscode.workspace.isTrusted ? projects.all : []);
+/** Tells agents and other windows that this one shows each project. A browse-only window cannot answer, so it stays silent. */
+export class Presence implements vscode.Disposable {
+  private readonly id: string = ownedName();
+  /** By the root of the store that each is in. */
+  private readonly files: Map<string, PresenceFile> = new Map();
+  private readonly inTurn: LimitFunction = pLimit(1);
+  private readonly subscriptions: vscode.Disposable;
   // Other extensions are waiting for their turn to start.
-  const firstRefresh = setImmediate(refresh);
-  return vscode.Disposable.from(
-    projects.onDidChangeSet(refresh),
-    vscode.workspace.onDidGrantWorkspaceTrust(refresh),
-    projects.onDidChangeFiles(({ project, folders }) => {
-      if (folders.has(LOCAL)) void presences.get(project)?.refresh();
-    }),
-    new vscode.Disposable(() => {
-      clearImmediate(firstRefresh);
-      update([]);
-    }),
-  );
+  private readonly firstRefresh: NodeJS.Immediate = setImmediate(() => this.refresh());
+  private panelVisible: boolean = false;
+  private disposed: boolean = false;
+
+  constructor(private readonly projects: Projects) {
+    const refresh = (): void => this.refresh();
+    this.subscriptions = vscode.Disposable.from(
+      projects.onDidChangeSet(refresh),
+      projects.onDidChangeInReach(({ folders }) => folders.has(LOCAL) && refresh()),
+      vscode.workspace.onDidGrantWorkspaceTrust(refresh),
+      vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('decisionPanel') && refresh()),
+      vscode.window.onDidChangeWindowState(refresh),
+    );
+  }
+
+  notePanel(visible: boolean): void {
+    if (visible === this.panelVisible) return;
+    this.panelVisible = visible;
+    this.refresh();
+  }
+
+  /** Whether it falls to this window to tell the user of a question in the project. */
+  isToTell({ store }: Project): boolean {
+    return (windowToTell(store) ?? this.id) === this.id;
+  }
+
+  private refresh(): void {
+    if (this.inTurn.pendingCount === 0) void this.inTurn(() => this.announce());
+  }
+
+  private async announce(): Promise<void> {
+    if (!vscode.workspace.isTrusted) return;
+    const { all, inReach } = this.projects;
+    const state: WindowState = {
+      id: this.id,
+      focused: vscode.window.state.focused,
+      panelVisible: this.panelVisible,
+      notifies: setting('notifications', true),
+      roots: all.map(({ root }) => realPathOf(root)),
+    };
+    const announced = new Map<string, boolean>();
+    const announceIn = async (store: Store): Promise<boolean> => {
+      if (!announced.has(store.root) && !this.disposed) {
+        const file = this.files.get(store.root) ?? new PresenceFile(store, EDITORS);
+        this.files.set(store.root, file);
+        await file.refresh(state);
+        announced.set(store.root, file.isAnnounced);
+      }
+      return announced.get(store.root) === true;
+    };
+    for (const project of inReach) {
+      const shared = project.store.repository?.shared;
+      const isInShared = shared !== undefined && (await announceIn(shared));
+      // An agent in a sandbox cannot make the shared store, and then looks only in its own checkout.
+      if (!isInShared || all.includes(project)) await announceIn(project.store);
+    }
+    this.stopAllBut(announced);
+  }
+
+  private stopAllBut(wanted: Map<string, unknown>): void {
+    for (const [root, file] of this.files) {
+      if (wanted.has(root)) continue;
+      void file.stop();
+      this.files.delete(root);
+    }
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    clearImmediate(this.firstRefresh);
+    this.subscriptions.dispose();
+    this.stopAllBut(new Map());
+  }
 }

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { CLOSED_FOLDERS, type Problem } from '../core/packet';
+import { CLOSED_FOLDERS, OPEN_FOLDERS, type Problem } from '../core/packet';
 import type { ProblemView } from '../protocol/panel';
 import { DECISIONS, folderOf, LOCAL } from '../store/layout';
+import { scanFolders } from '../store/packets';
 import { allProblems } from '../store/problems';
 import { unreadable } from '../util/errors';
 import { statOf } from '../util/fs';
@@ -32,6 +33,16 @@ async function problemsIn(project: Project): Promise<Problem[]> {
   }
 }
 
+/** Of another checkout, only the questions that would be missing from the panel. */
+function unreadableQuestions({ store }: Project): Problem[] {
+  try {
+    const { packets, problems } = scanFolders(store.peek(), OPEN_FOLDERS);
+    return problems.filter(({ file }) => !packets.some((packet) => packet.file === file));
+  } catch (error) {
+    return [{ file: '', cause: unreadable(error) }];
+  }
+}
+
 /** The files that are broken or unclear, for the panel and the Problems view. */
 export class Problems implements vscode.Disposable {
   private readonly diagnostics: vscode.DiagnosticCollection = vscode.languages.createDiagnosticCollection('decisions');
@@ -50,17 +61,19 @@ export class Problems implements vscode.Disposable {
     this.scanning = notBefore;
     this.subscriptions = vscode.Disposable.from(
       projects.onDidChangeSet(() => this.schedule()),
-      projects.onDidChangeFiles(({ files, folders }) => {
-        if ([...folders, ...[...files].map(folderOf)].some((folder) => !folder.startsWith(LOCAL))) this.schedule();
+      projects.onDidChangeInReach(({ files, folders, scope }) => {
+        if (scope !== 'shared' && [...folders, ...[...files].map(folderOf)].some((folder) => !folder.startsWith(LOCAL)))
+          this.schedule();
       }),
     );
     this.schedule();
   }
 
   views(): ProblemView[] {
+    const { all } = this.projects;
     return this.found.slice(0, SHOWN_AT_MOST).map(({ project, file, cause }) => ({
       key: project.store.path(file),
-      file: oneLine(`${this.projects.all.length > 1 ? `${project.name}: ` : ''}${file || DECISIONS}`),
+      file: oneLine(`${all.length > 1 || !all.includes(project) ? `${project.name}: ` : ''}${file || DECISIONS}`),
       cause: oneLine(cause, 400),
       conflict: cause === MERGE_CONFLICT,
     }));
@@ -85,15 +98,24 @@ export class Problems implements vscode.Disposable {
   private async scan(): Promise<void> {
     this.timer = undefined;
     const found: Found[] = [];
-    for (const project of this.projects.all)
+    const { all, inReach } = this.projects;
+    for (const project of inReach.filter((each) => all.includes(each)))
       for (const problem of await problemsIn(project)) found.push({ ...problem, project });
+    for (const project of inReach.filter((each) => !all.includes(each)))
+      for (const problem of unreadableQuestions(project)) {
+        // A committed file is broken in every checkout.
+        const isKnown = found.some(({ file, cause }) => file === problem.file && cause === problem.cause);
+        if (!isKnown) found.push({ ...problem, project });
+      }
     const signature = (problems: Found[]): string =>
       JSON.stringify(problems.map(({ project, file, cause }) => [project.root, file, cause]));
     if (signature(found) === signature(this.found)) return;
     this.found = found;
     this.diagnostics.clear();
     this.diagnostics.set(
-      found.map(({ project, file, cause }) => [vscode.Uri.file(project.store.path(file)), [diagnosticOf(cause)]]),
+      found
+        .filter(({ project }) => all.includes(project))
+        .map(({ project, file, cause }) => [vscode.Uri.file(project.store.path(file)), [diagnosticOf(cause)]]),
     );
     this.changed.fire();
   }

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { basename, isAbsolute } from 'node:path';
+import { basename, isAbsolute, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { CallOptions } from '../core/api';
 import { DecisionError } from '../core/errors';
@@ -22,6 +22,11 @@ export interface ProjectChange extends FileChanges {
 function rootFor(folder: string): string {
   const root = findProjectRoot(folder);
   return contains(root, homedir()) ? folder : root;
+}
+
+/** Another checkout is only looked at: git may be removing it. */
+function mayRepair(ownRoot: string, store: Store): boolean {
+  return vscode.workspace.isTrusted && (store.root === resolve(ownRoot) || store.layout().isShared);
 }
 
 function workspaceFolders(): vscode.WorkspaceFolder[] {
@@ -116,7 +121,7 @@ export class Projects implements vscode.Disposable {
     }
     for (const [root, name] of wanted) {
       if (this.open.has(root)) continue;
-      const project = { name, root, store: new Store(root, { mayRepair: () => vscode.workspace.isTrusted }) };
+      const project = { name, root, store: new Store(root, { mayRepair: (store) => mayRepair(root, store) }) };
       const unsubscribe = project.store.watcher.subscribe((change) => this.filesChanged.fire({ ...change, project }));
       this.open.set(root, { project, unsubscribe });
     }

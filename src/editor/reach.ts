@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { FOLDERS } from '../core/packet';
 import type { Project } from '../inbox/list';
@@ -7,19 +6,16 @@ import { CLAIMS, LISTS, LOCAL, TASKS, WAITERS } from '../store/layout';
 import { LayoutWatcher } from '../store/layoutWatcher';
 import type { Store } from '../store/store';
 import type { FileChanges } from '../store/watcher';
-import { unlessItFails } from '../util/fs';
+import { realPathOf } from '../util/fs';
 
 /** There can be dozens of other checkouts, and file events nearly always come first. */
-const OTHERS_POLL_MS = 5000;
+const OTHERS_POLL_MS = 15_000;
+const SHARED_POLL_MS = 5000;
 
 export interface ChangeInReach extends FileChanges {
   project: Project;
   /** `shared`: the files are those of the store that the project's repository shares. `set`: the project came or went. */
   scope: 'checkout' | 'shared' | 'set';
-}
-
-function realPathOf(path: string): string {
-  return unlessItFails(() => realpathSync.native(path)) ?? path;
 }
 
 /** The window's own projects, the other worktrees of their repositories, and the submodules of all these. */
@@ -98,14 +94,21 @@ export class Reach {
       this.subscriptions.delete(store);
     }
     for (const [store, project] of wanted) {
-      if (this.subscriptions.has(store)) continue;
       const scope = store === project.store ? 'checkout' : 'shared';
-      const pollMs = this.own.includes(project) ? undefined : OTHERS_POLL_MS;
+      if (this.subscriptions.has(store)) {
+        // Its folder is made on first use, which its own watcher cannot see.
+        if (scope === 'shared') store.watcher.check();
+        continue;
+      }
+      const pollMs = scope === 'shared' ? SHARED_POLL_MS : this.own.includes(project) ? undefined : OTHERS_POLL_MS;
       this.subscriptions.set(
         store,
         store.watcher.subscribe((change) => this.onChange({ ...change, project, scope }), pollMs),
       );
     }
-    this.layout.follow([...new Set(this.projects.flatMap(({ store }) => store.checkout?.commonDir ?? []))]);
+    this.layout.follow(
+      [...new Set(this.projects.flatMap(({ store }) => store.checkout?.commonDir ?? []))],
+      this.found.size,
+    );
   }
 }

@@ -9,10 +9,12 @@ import type { Files } from '../store/files';
 import { findPacket } from '../store/packets';
 import { CodedError, messageOf } from '../util/errors';
 import { oneLine, quote } from '../util/text';
+import { departureBetween, heirOf, removalNotice, strandedDrafts, wentWithWorktree, type Departure } from './departure';
 import { hasText } from './draft';
 import { DraftFiles } from './draftFiles';
-import { isComplete, keyOf, mostUrgentFirst, splitKey, type InboxList, type Project } from './list';
-import { eachOnce, readList, readQueue } from './queue';
+import { isComplete, keyOf, splitKey, type InboxList, type Project } from './list';
+import { readList, readQueue } from './queue';
+import { QueueReader } from './queueReader';
 import {
   draftOf,
   initialState,
@@ -55,6 +57,11 @@ export class Inbox {
   private readonly draftFiles: DraftFiles;
   private readonly withDraftsLoaded: WeakSet<Project> = new WeakSet();
   private readonly oneAtATime: LimitFunction = pLimit(1);
+  private readonly queues: QueueReader = new QueueReader((project) =>
+    this.readIn(project, (files) => readQueue(project, files)),
+  );
+  /** Kept until the user does something else. */
+  private departure: Departure | undefined;
   private disposed: boolean = false;
   private nextLook: Promise<void> | undefined;
 
@@ -85,18 +92,41 @@ export class Inbox {
     this.apply({ type: 'told', notice: { tone: 'info', text } });
   }
 
-  /** Catches up with what others have written. */
-  refresh(): Promise<void> {
+  /** Catches up with what others have written: in these projects, or else in all. */
+  refresh(changed?: Project[]): Promise<void> {
+    this.queues.noteChange(changed);
     return (this.nextLook ??= this.inTurn(async () => {
       this.nextLook = undefined;
-      const reading = await this.read();
-      this.apply({ type: 'looked', reading, visible: this.around.isVisible() });
+      await this.look();
+      if (this.departure && wentWithWorktree(this.departure)) await this.tellOfRemoval(this.departure);
     }));
+  }
+
+  private async look(): Promise<void> {
+    const reading = await this.read();
+    this.departure = departureBetween(this.state, reading) ?? this.departure;
+    this.apply({ type: 'looked', reading, visible: this.around.isVisible() });
+    for (const { id, from, to } of strandedDrafts(this.state)) {
+      this.setDraft(to, id, this.state.drafts[keyOf(from, id)]);
+      this.setDraft(from, id, undefined);
+    }
+  }
+
+  private async tellOfRemoval(departure: Departure): Promise<void> {
+    this.queues.noteChange();
+    await this.look();
+    this.departure = undefined;
+    const { queue, inHand } = this.state;
+    const heir = heirOf(departure, queue);
+    if (heir) this.take(heir, departure.topic);
+    else if (inHand?.key === departure.list.key) this.apply({ type: 'show', list: queue[0] });
+    this.apply({ type: 'told', notice: removalNotice(departure, heir) });
   }
 
   /** Does something for the user, and tells them its result. A failure leaves the draft as it is, and says why. */
   perform(action: () => Promise<Notice | void>, whenDone?: () => void): Promise<void> {
     return this.inTurn(async () => {
+      this.departure = undefined;
       try {
         this.apply({ type: 'told', notice: (await action()) ?? undefined });
       } catch (error) {
@@ -149,6 +179,7 @@ export class Inbox {
 
   /** Reads the disk again after a write of the user's. */
   async readAfter(type: 'wrote' | 'dealtWith' | 'continued' | 'handedBack'): Promise<void> {
+    this.queues.noteChange();
     this.apply({ type, reading: await this.read() });
   }
 
@@ -170,13 +201,8 @@ export class Inbox {
   }
 
   private async read(): Promise<Reading> {
-    const { queue: before, inHand, cursor } = this.state;
-    const queues = this.around.projects().map(async (project) => {
-      const lists = await this.readIn(project, (files) => readQueue(project, files));
-      // Where a folder cannot be read for the moment, its questions stay on screen.
-      return lists ?? before.filter((list) => list.project === project);
-    });
-    const queue = eachOnce((await Promise.all(queues)).flat()).sort(mostUrgentFirst);
+    const { inHand, cursor } = this.state;
+    const queue = await this.queues.read(this.around.projects());
     // An answer that has only just been given cannot have been replaced yet.
     const followChanges = !inHand || isComplete(inHand);
     return { queue, inHand: cursor && (await this.find(cursor.key, queue, followChanges)) };

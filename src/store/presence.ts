@@ -14,7 +14,7 @@ const FADE_MS = 35_000;
 /** An asker between two waits still counts as waiting for this long. */
 const BETWEEN_WAITS_MS = 60_000;
 /** How long an editor may take to notice a project's first use. */
-const HANDSHAKE_MS = 1500;
+export const HANDSHAKE_MS = 1500;
 
 export interface Waiter {
   list: string;
@@ -50,25 +50,43 @@ export class PresenceFile {
   private readonly heartbeat: NodeJS.Timeout = setInterval(() => void this.refresh(), HEARTBEAT_MS).unref();
   private writing: Promise<void> = Promise.resolve();
   private stopped: boolean = false;
+  private written: string | undefined;
 
   constructor(
     private readonly store: Store,
     private readonly folder: typeof EDITORS | typeof WAITERS,
-    private readonly content: object = {},
+    private content: object = {},
   ) {}
 
+  /** Whether the file was in place at the last refresh. */
+  get isAnnounced(): boolean {
+    return this.written !== undefined;
+  }
+
   /** An editor announces nothing in a project where the product has not been used. */
-  refresh(): Promise<void> {
+  refresh(content: object = this.content): Promise<void> {
+    this.content = content;
     return (this.writing = this.writing.then(() => this.touch()).catch(() => undefined));
   }
 
   private async touch(): Promise<void> {
-    const { layout } = this.store.peek();
-    if (this.stopped || (this.folder === EDITORS && !layout.hasFolder(LOCAL))) return;
-    const path = layout.path(`${this.folder}/${this.name}`);
-    if (layout.hasFolder(this.folder) && statOf(path)) return lutimesSync(path, new Date(), new Date());
-    for (const { file, live } of presencesIn(this.store.peek(), this.folder)) if (!live) tryToRemove(this.store, file);
-    await tryToWrite(this.store, this.folder, this.name, this.content);
+    const { store, folder, name, content, written } = this;
+    const { layout } = store.peek();
+    const [path, text] = [layout.path(`${folder}/${name}`), JSON.stringify(content)];
+    const isThere = layout.hasFolder(folder) && statOf(path) !== undefined;
+    if (!isThere) this.written = undefined;
+    if (this.stopped || (folder === EDITORS && !layout.hasFolder(LOCAL))) return;
+    if (isThere && text === written) return lutimesSync(path, new Date(), new Date());
+    if (isThere) {
+      // Readers skip a name that starts with a dot, and so never see half of the new content.
+      tryToRemove(store, `${folder}/.${name}`);
+      await store.disk.create(layout.path(`${folder}/.${name}`), text, false);
+      store.disk.rename(layout.path(`${folder}/.${name}`), path);
+    } else {
+      for (const { file, live } of presencesIn(store.peek(), folder)) if (!live) tryToRemove(store, file);
+      await tryToWrite(store, folder, name, content);
+    }
+    if (statOf(path)) this.written = text;
   }
 
   async stop(): Promise<void> {
@@ -110,6 +128,19 @@ export function waitersOf(files: Files): Waiter[] {
   return presencesIn(files, WAITERS).flatMap(({ live, waiter }) => (live && waiter) || []);
 }
 
+/** What the editors that are announced in a store say of themselves. */
+export function editorsIn(files: Files): unknown[] {
+  return presencesIn(files, EDITORS).flatMap(
+    ({ file, live }) => (live && files.load(file, (json) => json)?.value) || [],
+  );
+}
+
+/** The time until which editors may still be announcing themselves, after a first use of any of these stores. */
+export function handshakeEnd(places: Store[]): number {
+  const firstUse = Math.max(...places.map((place) => statOf(place.path(`${LOCAL}/.gitignore`))?.mtimeMs ?? 0));
+  return firstUse + HANDSHAKE_MS;
+}
+
 /** Says whether an asker whose wait has ended is expected back. */
 export async function markBetweenWaits(store: Store, waiter: Waiter, expectedBack: boolean): Promise<void> {
   try {
@@ -133,8 +164,7 @@ export async function editorIsOpen(store: Store): Promise<boolean> {
   if (shared) await makeLocalFolder(shared.layout(), LOCAL, store.disk).catch(() => undefined);
   await makeLocalFolder(store.layout(), LOCAL, store.disk);
   const places = shared ? [shared, store] : [store];
-  const firstUse = Math.max(...places.map((place) => statOf(place.path(`${LOCAL}/.gitignore`))?.mtimeMs ?? 0));
-  const deadline = Math.min(firstUse, Date.now()) + HANDSHAKE_MS;
+  const deadline = Math.min(handshakeEnd(places), Date.now() + HANDSHAKE_MS);
   for (;;) {
     if (places.some((place) => presencesIn(place.peek(), EDITORS).some(({ live }) => live))) return true;
     if (Date.now() >= deadline) return false;

@@ -17,7 +17,7 @@ export interface StoreOptions {
   disk?: Disk;
   clock?: () => number;
   /** While this gives false, as in an untrusted workspace, a read neither finishes a change nor saves the index. */
-  mayRepair?: () => boolean;
+  mayRepair?: (store: Store) => boolean;
 }
 
 /** A store that a repository has opened: another checkout's, or with no checkout the shared one. */
@@ -146,11 +146,10 @@ export class Store {
   }
 
   private mayRepair(): boolean {
-    return this.options.mayRepair?.() ?? true;
+    return this.options.mayRepair?.(this) ?? true;
   }
 
   private async settledFiles(): Promise<Files> {
-    if (!this.mayRepair()) return this.peek();
     await this.inTurn(() => Promise.resolve());
     await this.repository?.shared.settle();
     await this.settle();
@@ -162,7 +161,8 @@ export class Store {
       for (const deadline = Date.now() + READ_PATIENCE_MS; Date.now() < deadline; await sleep(1)) {
         const layout = this.layout();
         const tickets = layout.hasFolder(WRITES) ? namesIn(layout.path(WRITES)) : [];
-        if (tickets.some((name) => isStale(layout, name))) return await this.write(() => undefined);
+        if (tickets.some((name) => isStale(layout, name)))
+          return this.mayRepair() ? await this.write(() => undefined) : undefined;
         if (!tickets.some((name) => isUnfinished(layout, `${WRITES}/${name}`))) return;
       }
     } catch {

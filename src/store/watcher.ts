@@ -103,7 +103,7 @@ export class Watcher {
   }
 
   /** Arms what is missing, and reports folders that changed. */
-  private check(): void {
+  check(): void {
     for (const folder of WATCHED) {
       if (folder !== '' && !this.watches.has(folderOf(folder))) continue;
       // The root itself may be reached through a link.

@@ -44,3 +44,8 @@ export function unlessItFails<T>(step: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** The path without symbolic links, or as it is if nothing is there. */
+export function realPathOf(path: string): string {
+  return unlessItFails(() => fs.realpathSync.native(path)) ?? path;
+}

@@ -5,15 +5,15 @@ import type { Packet } from '../../core/packet';
 import { wordingOf } from '../../core/question';
 import type { TopicInHand } from '../../inbox/inbox';
 import { continueList } from '../../operations/actions/lists';
-import { findList, listIdOf, requireList, withLatestAnswers } from '../../store/lists';
-import { scanOpen } from '../../store/packets';
+import { findList, requireList, withLatestAnswers } from '../../store/lists';
 import { invalid } from '../../util/errors';
 import { quote } from '../../util/text';
 import { personAt, plainLabel, requireTrust } from '../commands';
-import type { Project } from '../projects';
 import type { Services } from '../services';
+import { whereAsked } from '../whereAsked';
 import { offerChoices } from './choices';
 import { replyOf } from './model';
+import { openInReach, topicAt } from './openTopics';
 import { discussInstructions } from './prompts';
 import { topicPrefix } from './reference';
 import { standingPacket } from './standing';
@@ -23,15 +23,9 @@ import { questionAsMarkdown } from './wording';
 
 const CONTINUE = 'Continue with the remaining decisions';
 
-function topicAt(project: Project, packet: Packet): TopicInHand {
-  return { project, listId: listIdOf(packet), packet };
-}
-
 /** The open topic that the message names, else the panel's. */
 function topicNamed({ projects, panel }: Services, prompt: string): TopicInHand {
-  const open = projects.all.flatMap((project) =>
-    scanOpen(project.store.peek()).packets.map((packet) => topicAt(project, packet)),
-  );
+  const open = openInReach(projects).topics;
   const inHand = panel.inHand();
   const topics = inHand ? [inHand, ...open] : open;
   const named = topics.find(({ packet }) =>
@@ -75,7 +69,11 @@ export async function discuss(turn: Turn, thread?: Thread): Promise<Thread> {
   );
 
   const wording = wordingOf(packet);
-  if (thread?.wording !== wording) stream.markdown(`${questionAsMarkdown(packet, thread)}\n\n---\n\n`);
+  if (thread?.wording !== wording) {
+    const where = whereAsked(services.projects, project, packet);
+    const origin = where ? `Asked ${literal(where, 200)}\n\n` : '';
+    stream.markdown(`${questionAsMarkdown(packet, thread)}\n\n${origin}---\n\n`);
+  }
   const messages = await messagesFor(turn, discussInstructions(packet, answered), prompt || 'Help me choose.');
   let said = '';
   for await (const chunk of replyOf(request.model, messages, turn.token)) {

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { TopicInHand } from '../../inbox/inbox';
-import { scanOpen } from '../../store/packets';
+import type { Projects } from '../projects';
 import { availableModel } from './model';
+import { openInReach } from './openTopics';
 import { topicPrefix } from './reference';
 
 export type HandedTo = 'chat' | 'clipboard';
@@ -34,9 +35,9 @@ export function handOverMessage(message: string): Promise<HandedTo> {
 }
 
 /** The panel's Discuss, when no agent is waiting for the note. */
-export function handOverDiscussion({ project, packet }: TopicInHand, note: string): Promise<HandedTo> {
-  const hasTwin = scanOpen(project.store.peek()).packets.some(
-    (other) => other.id !== packet.id && topicPrefix(other, false) === topicPrefix(packet, false),
+export function handOverDiscussion(projects: Projects, { packet }: TopicInHand, note: string): Promise<HandedTo> {
+  const hasTwin = openInReach(projects).topics.some(
+    ({ packet: other }) => other.id !== packet.id && topicPrefix(other, false) === topicPrefix(packet, false),
   );
   return handOver(
     `${MENTION} /discuss ${topicPrefix(packet, hasTwin)} ${note}`,

@@ -1,7 +1,8 @@
 // /pending: what is open. It needs no model.
 import type { Packet } from '../../core/packet';
-import { describeProblem, scanOpen } from '../../store/packets';
 import { plural } from '../../util/text';
+import { whereAsked } from '../whereAsked';
+import { openInReach } from './openTopics';
 import { literal, type Turn } from './turn';
 
 const SHOWN = 30;
@@ -22,16 +23,13 @@ function lineOf({ title, task, kind, blocking, askedBy }: Packet): string {
 
 export function listPending({ services: { projects, panel }, stream, buttons }: Turn): void {
   const groups = new Map<string, string>();
-  const warnings: string[] = [];
-  let count = 0;
-  for (const { store, name } of projects.all) {
-    const { packets, problems } = scanOpen(store.peek());
-    for (const packet of packets.slice(0, Math.max(0, SHOWN - count))) {
-      const heading = literal(`${headingOf(packet)}${projects.all.length > 1 ? ` · ${name}` : ''}`, 200);
-      groups.set(heading, `${groups.get(heading) ?? ''}${lineOf(packet)}`);
-    }
-    count += packets.length;
-    for (const problem of problems.slice(0, SHOWN)) warnings.push(`\n\n${literal(describeProblem(problem))}`);
+  const { topics, warnings } = openInReach(projects);
+  const count = topics.length;
+  for (const { project, packet } of topics.slice(0, SHOWN)) {
+    const folder = projects.all.length > 1 && projects.all.includes(project) && project.name;
+    const parts = [headingOf(packet), folder, whereAsked(projects, project, packet)];
+    const heading = literal(parts.filter(Boolean).join(' · '), 300);
+    groups.set(heading, `${groups.get(heading) ?? ''}${lineOf(packet)}`);
   }
 
   stream.markdown(
@@ -40,6 +38,6 @@ export function listPending({ services: { projects, panel }, stream, buttons }: 
       : `${plural(count, 'open question')}${count > SHOWN ? `. The first ${SHOWN}:` : ':'}`,
   );
   for (const [heading, lines] of groups) stream.markdown(`\n\n**${heading}**\n\n${lines}`);
-  for (const warning of warnings) stream.markdown(warning);
+  for (const warning of warnings.slice(0, SHOWN)) stream.markdown(`\n\n${literal(warning)}`);
   if (count > 0) stream.button(buttons.create('Open the Decision Panel', () => panel.reveal()));
 }

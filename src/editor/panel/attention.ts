@@ -1,9 +1,13 @@
 import * as vscode from 'vscode';
 import { openTopics, type InboxList } from '../../inbox/list';
 import { askerOf, nameOf } from '../../inbox/sentences';
-import { plural } from '../../util/text';
+import { windowsAreArriving } from '../../store/windows';
+import { oneLine, plural } from '../../util/text';
 import { MENTION } from '../chat/handOver';
 import { plainLabel, setting } from '../commands';
+import type { Presence } from '../presence';
+import type { Projects } from '../projects';
+import { whereAsked } from '../whereAsked';
 
 /** Says that something waits: a badge, a status bar item and one notification. None of them takes focus. */
 export class Attention implements vscode.Disposable {
@@ -21,22 +25,31 @@ export class Attention implements vscode.Disposable {
   private announced: InboxList | undefined;
   private shown: string = '';
 
-  constructor(private readonly reveal: (list: InboxList) => void) {
+  constructor(
+    private readonly projects: Projects,
+    private readonly presence: Presence,
+    private readonly reveal: (list: InboxList) => void,
+  ) {
     this.status.name = 'Open Decisions';
     this.status.command = 'decisionPanel.open';
   }
 
   update(queue: InboxList[], panelVisible: boolean): void {
     this.updateCount(queue);
+    this.presence.notePanel(panelVisible);
     // The chat participant's own questions are on screen already, as buttons.
-    const arrival = queue.find(({ key, record }) => !this.known.has(key) && record.askedBy !== MENTION);
-    this.known = new Set(queue.map(({ key }) => key));
+    const arrivals = queue.filter(
+      ({ key, record }) => !panelVisible && !this.known.has(key) && record.askedBy !== MENTION,
+    );
+    // These count as arrivals again at the panel's next tick.
+    const early = arrivals.filter(({ project }) => windowsAreArriving(project.store));
+    const arrival = arrivals.find((list) => !early.includes(list) && this.presence.isToTell(list.project));
+    this.known = new Set(queue.filter((list) => !early.includes(list)).map(({ key }) => key));
     if (panelVisible || !this.known.has(this.announced?.key ?? '')) this.announced = undefined;
     // A night's parked questions make one notification, but must not hide an agent that is held up now.
     const outranks =
       this.announced?.topics[0]?.packet?.folder === 'parked' && arrival?.topics[0]?.packet?.folder === 'pending';
-    if (arrival && !panelVisible && (!this.announced || outranks) && setting('notifications', true))
-      void this.notify(arrival);
+    if (arrival && (!this.announced || outranks) && setting('notifications', true)) void this.notify(arrival);
   }
 
   private updateCount(queue: InboxList[]): void {
@@ -59,8 +72,12 @@ export class Attention implements vscode.Disposable {
     this.announced = list;
     const count = openTopics(list).length;
     const asks = count > 1 ? `has ${count} questions` : 'asks';
+    const where = whereAsked(this.projects, list.project, list.topics[0]?.packet);
     const choice = await vscode.window.showInformationMessage(
-      plainLabel(`${askerOf(list) ?? 'An agent'} ${asks}: ${nameOf(list)}`),
+      plainLabel(
+        `${askerOf(list) ?? 'An agent'} ${asks}${where ? ` ${oneLine(where, 60)}` : ''}: ${nameOf(list)}`,
+        260,
+      ),
       'Answer',
       "Don't Show Again",
     );

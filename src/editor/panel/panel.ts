@@ -12,6 +12,7 @@ import { handOverDiscussion } from '../chat/handOver';
 import { personAt } from '../commands';
 import { isProjectFile } from '../fileLinks';
 import type { renderMarkdown } from '../markdown';
+import type { Presence } from '../presence';
 import type { Problems } from '../problems';
 import type { Project } from '../projects';
 import type { PanelControl, Services } from '../services';
@@ -43,12 +44,14 @@ export class Panel implements PanelControl, vscode.Disposable {
   constructor(
     private readonly services: Omit<Services, 'panel'>,
     private readonly problems: Problems,
+    presence: Presence,
   ) {
     const { context, log, projects } = services;
     const refresh = (): void => void this.inbox.refresh();
+    const redraw = (): void => void this.inbox.refresh([]);
     const logError = (message: string, error: unknown): void => log.error(message, error);
     this.sample = new Sample(refresh, logError);
-    this.precedents = new PrecedentLookup(services, refresh);
+    this.precedents = new PrecedentLookup(services, redraw);
     this.pages = new Pages(context.extensionUri, log, {
       onMessage: (message, whenDone) => this.receive(message, whenDone),
       onRefused: (error, whenDone) =>
@@ -65,17 +68,24 @@ export class Panel implements PanelControl, vscode.Disposable {
         projects: () => [...projects.inReach, ...(this.sample.project ? [this.sample.project] : [])],
         isVisible: () => this.pages.visible,
         personAt,
-        handOverNote: handOverDiscussion,
+        handOverNote: (topic, note) => handOverDiscussion(projects, topic, note),
         onChange: () => this.draw(),
         logError,
         draftsFolder: join(context.globalStorageUri.fsPath, 'drafts'),
       },
       context.workspaceState.get<Cursor>(CURSOR),
     );
-    this.attention = new Attention(({ project, record }) => void this.reveal({ project, id: record.id }));
+    this.attention = new Attention(
+      projects,
+      presence,
+      ({ project, record }) => void this.reveal({ project, id: record.id }),
+    );
     this.parts = vscode.Disposable.from(
-      projects.onDidChangeInReach(refresh),
-      problems.onDidChange(refresh),
+      projects.onDidChangeInReach(
+        ({ project, scope }) => void this.inbox.refresh(scope === 'checkout' ? [project] : undefined),
+      ),
+      projects.onDidChangeSet(refresh),
+      problems.onDidChange(redraw),
       vscode.workspace.onDidGrantWorkspaceTrust(refresh),
       // Events can be missed while the window is in the background.
       vscode.window.onDidChangeWindowState(refresh),
@@ -140,7 +150,9 @@ export class Panel implements PanelControl, vscode.Disposable {
       this.precedents.start(inHand.project, packet);
     clearTimeout(this.tick);
     const fresh = queue.some(({ record }) => Math.abs(Date.now() - Date.parse(record.askedAt)) < JUST_ASKED_MS);
-    if (queue.length > 0) this.tick = setTimeout(() => void this.inbox.refresh(), fresh ? JUST_ASKED_MS : TICK_MS);
+    const asking = queue.map(({ project }) => project);
+    if (queue.length > 0)
+      this.tick = setTimeout(() => void this.inbox.refresh(asking), fresh ? JUST_ASKED_MS : TICK_MS);
   }
 
   private panelState(): PanelState {
