@@ -67,6 +67,11 @@ export class Projects implements vscode.Disposable {
     return this.open.get(root)?.project ?? this.reach.at(root);
   }
 
+  /** The one of `inReach` that stands for a project: another, where two workspace folders are the same by a link. */
+  asShown(project: Project): Project {
+    return this.reach.at(project.root) ?? project;
+  }
+
   /** The project that new decisions about a file or folder go to. */
   containing(path: string): Project | undefined {
     const holders = this.all.filter(({ root }) => contains(root, path));

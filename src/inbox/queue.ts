@@ -25,10 +25,10 @@ export function readQueue(project: Project, files: Files): InboxList[] {
 export function eachOnce(lists: InboxList[]): InboxList[] {
   const chosen = new Map<string, InboxList>();
   for (const list of lists) {
-    const { project, record, topics } = list;
+    const { record, topics } = list;
     // A number may mean another packet in another checkout, but not with the same words and time.
     const asked = topics.map(({ packet }) => [packet?.title, packet?.createdAt]);
-    const key = JSON.stringify([project.store.repository?.shared.root ?? project.root, record.id, asked]);
+    const key = JSON.stringify([record.id, asked]);
     const first = chosen.get(key);
     if (!first || (list.waiter && !first.waiter)) chosen.set(key, list);
   }

@@ -21,8 +21,7 @@ export function openInReach({ all, inReach }: Projects): { topics: TopicInHand[]
     try {
       const { packets, problems } = scanOpenAtHome(project.store.peek());
       for (const packet of packets) {
-        const repository = project.store.repository?.shared.root ?? project.root;
-        const key = JSON.stringify([repository, packet.id, packet.title, packet.createdAt]);
+        const key = JSON.stringify([packet.id, packet.title, packet.createdAt]);
         if (!topics.has(key)) topics.set(key, topicAt(project, packet));
       }
       problems.map(describeProblem).forEach(warn);

@@ -99,7 +99,10 @@ export class Panel implements PanelControl, vscode.Disposable {
   }
 
   async reveal(target?: { project: Project; id: string; toChange?: boolean }): Promise<void> {
-    await (target ? this.inbox.show(target.project, target.id, target.toChange) : this.inbox.refresh());
+    const { projects } = this.services;
+    await (target
+      ? this.inbox.show(projects.asShown(target.project), target.id, target.toChange)
+      : this.inbox.refresh());
     // An arrival leaves a summary alone, but whoever asks for the panel wants what is open.
     const { inHand, cursor, queue } = this.inbox.state;
     if (!target && inHand && !needsUser(inHand) && cursor?.topic === undefined && queue.length > 0)
