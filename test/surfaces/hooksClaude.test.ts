@@ -434,6 +434,29 @@ describe('what the user says after a pause', () => {
     expect((await answered(NEXT, 'next')).additionalContext).toBeUndefined();
   });
 
+  test.each(['panel', 'terminal'])(
+    'is replaced once by an answer in the %s, and later askings stand alone',
+    async (place) => {
+      const { person, beacon, answer, start, card, answered, inTerminal, call } = await asking();
+      const first = start([DROP, TABS]);
+      const { id, collection } = await card('drop');
+      await answer(id, 'yes');
+      await pauseList(person, collection.id);
+      await first;
+      await answered(NEXT, 'next');
+      if (place === 'terminal') await beacon.stop();
+      for (const reply of ['No', 'Yes'])
+        await (place === 'terminal' ? inTerminal(reply) : answered(DROP, 'drop', reply.toLowerCase()));
+      const standing = (await call('list_open_decisions')).answered.filter(
+        (each: any) => each.question === DROP.question,
+      );
+      expect(standing.map((each: any) => [each.answer, each.supersedes])).toEqual([
+        ['Yes', undefined],
+        ['No', id],
+      ]);
+    },
+  );
+
   test.each(['told', 'untold', 'killed'])("never stands in for the terminal's later answer: %s", async (how) => {
     const { project, store, beacon, pause, answer, start, card, answered, inTerminal } = await asking();
     const killed = how === 'killed' ? start([DROP]) : undefined;
@@ -444,7 +467,7 @@ describe('what the user says after a pause', () => {
     await beacon.stop();
     if (how === 'told') expect((await start([TABS])).stdout).toContain('Since the pause');
     expect(await inTerminal('No')).toBe('');
-    expect(project.packets('resolved').at(-1).supersedes).toBe(how === 'told' ? undefined : id);
+    expect(project.packets('resolved').at(-1).supersedes).toBe(id);
     const reopened = await announceEditor(store);
     onTestFinished(() => reopened.stop());
     expect((await answered(DROP, 'drop', 'no')).updatedInput.answers).toEqual({ [DROP.question]: 'No' });

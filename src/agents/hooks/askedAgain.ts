@@ -4,19 +4,35 @@ import { wordingOf } from '../../core/question';
 import { latestVersion } from '../../store/closed/queries';
 import { findList } from '../../store/lists';
 import type { Transaction } from '../../store/write/transaction';
-import { hookCallsIn, listsOf, type HookCallRecord } from './hookCalls';
+import { hookCallsIn, saveHookCall, type HookCallRecord } from './hookCalls';
 
-/** Links each of a hook's answers to the one that its session got no further with, so that only the later stands. */
-export function supersedeAbandoned(transaction: Transaction, { session, list }: HookCallRecord): void {
-  const left = hookCallsIn(transaction).filter(
-    (other) => other.session === session && other.state === 'released' && other.list !== list,
-  );
-  const earlier = listsOf(transaction, left).flatMap(({ topics }) => topics.flatMap(({ packet }) => packet ?? []));
-  const isAlike = (a: Packet, b: Packet): boolean => a.answer !== undefined && wordingOf(a) === wordingOf(b);
-  for (const { packet } of findList(transaction, list ?? '')?.topics ?? []) {
-    const old = packet?.answer && !packet.supersedes && earlier.findLast((other) => isAlike(other, packet));
-    const standing = old && latestVersion(transaction, old);
-    if (standing && (standing.closedAt ?? '') < (packet.closedAt ?? ''))
-      transaction.putPacket({ ...packet.raw, supersedes: standing.id }, packet.folder, packet);
+/** The last answer in this wording that the session got no further with. Each is given once: later askings are new. */
+export function takeAbandoned(
+  transaction: Transaction,
+  { session, list }: Pick<HookCallRecord, 'session' | 'list'>,
+  wording: string,
+): Packet | undefined {
+  let last: Packet | undefined;
+  for (const entry of hookCallsIn(transaction)) {
+    if (entry.session !== session || entry.state !== 'released' || entry.list === list) continue;
+    const { askedAgain = [] } = entry;
+    const { id, packet } =
+      findList(transaction, entry.list ?? '')?.topics.find(
+        (topic) => topic.packet?.answer && wordingOf(topic.packet) === wording && !askedAgain.includes(topic.id),
+      ) ?? {};
+    if (id === undefined || !packet) continue;
+    saveHookCall(transaction, { ...entry, askedAgain: [...askedAgain, id] });
+    const standing = latestVersion(transaction, packet);
+    if ((standing.closedAt ?? '') >= (last?.closedAt ?? '')) last = standing;
+  }
+  return last;
+}
+
+/** Links each of a hook's answers to the abandoned one, so that only the later stands. */
+export function supersedeAbandoned(transaction: Transaction, entry: HookCallRecord): void {
+  for (const { packet } of findList(transaction, entry.list ?? '')?.topics ?? []) {
+    const old = packet?.answer && !packet.supersedes && takeAbandoned(transaction, entry, wordingOf(packet));
+    if (old && (old.closedAt ?? '') < (packet.closedAt ?? ''))
+      transaction.putPacket({ ...packet.raw, supersedes: old.id }, packet.folder, packet);
   }
 }

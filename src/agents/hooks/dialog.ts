@@ -21,6 +21,7 @@ import type { Transaction } from '../../store/write/transaction';
 import { compact, type JsonObject } from '../../util/json';
 import { QUESTION_TOOL } from '../hosts/claude';
 import { toolDenial } from '../hosts/host';
+import { takeAbandoned } from './askedAgain';
 import { hookCallsIn, INTERRUPTED, listsOf, release, saveHookCall } from './hookCalls';
 import type { HookCall } from './job';
 import { callOf, sessionOf, waitInPanel, type PanelResult } from './panelWait';
@@ -133,7 +134,8 @@ function retire(transaction: Transaction, lists: ListState[], wording: string, a
     const list = found && withLatestAnswers(transaction, found);
     const packet = list && list.topics.find((topic) => topic.wording === wording)?.packet;
     if (!list || !packet) continue;
-    if (packet.answer && wordingOf(packet) === wording && !list.record.delivered.includes(packet.id)) untaken = packet;
+    const isUntaken = packet.collection?.id === record.id && !list.record.delivered.includes(packet.id);
+    if (packet.answer && wordingOf(packet) === wording && isUntaken) untaken = packet;
     if (packet.state !== 'open') saveList(transaction, withHeard(list.record, asker, packet.id));
     markEndedByAsker(transaction, record.id);
   }
@@ -179,7 +181,9 @@ export async function recordDialog(call: HookCall, caller: Caller): Promise<Json
       const retired = retire(transaction, untaken, wording, asker);
       const packets = inPanel?.topics.flatMap((other) => (other.id === id && other.packet) || []);
       const shown = packets?.find((packet) => wordingOf(packet) === wording);
-      const earlier = shown && shown.state !== 'open' ? latestVersion(transaction, shown) : retired;
+      const abandoned = takeAbandoned(transaction, { session }, wording);
+      const closed = shown && shown.state !== 'open' ? latestVersion(transaction, shown) : undefined;
+      const earlier = closed?.answer ? closed : (retired ?? abandoned ?? closed);
       const addsNoNote = ['', earlier?.answer?.rationale].includes(answer.notes.trim());
       if (earlier?.answer && isRecordedChoice(earlier, answer.choice) && addsNoNote) {
         // The reason that was given in the panel stays on record, and the dialog did not carry it.

@@ -27,10 +27,12 @@ export interface HookCallRecord {
   owner?: string;
   /** The session has left this list's pause, and no reply has yet told it what the user said there. */
   owed?: boolean;
+  /** The answered topics of a released list that the user has since answered in another. */
+  askedAgain?: string[];
 }
 
 function isHookCallRecord(value: unknown): value is HookCallRecord {
-  if (!isObject(value) || typeof value.call !== 'string') return false;
+  if (!isObject(value) || typeof value.call !== 'string' || !Array.isArray(value.askedAgain ?? [])) return false;
   return [value.list, value.owner].every(
     (name) => name === undefined || (typeof name === 'string' && /^[\w-]+$/.test(name)),
   );
