@@ -66,7 +66,8 @@ async function drop(named: string, _flags: object, command: Command): Promise<vo
   const caller = callerOf(command);
   if (!isPerson(caller.via)) throw humanOnly('drop a task');
   const task = await taskNamed(caller, named);
-  const effects = effectsOfDropping([task], (await readTaskOverview(caller.store)).tasks);
+  const { tasks } = await readTaskOverview(caller.store);
+  const effects = effectsOfDropping([task], tasks, caller.store.clock());
   const question = [...effects, `Drop ${quote(task.title)}?`].map((line) => oneLine(line));
   if (effects.length > 0 && !(await userAgrees(question.join('\n'), false))) throw invalid('Nothing was dropped.');
   await dropTask(caller, task.id);

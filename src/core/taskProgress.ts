@@ -1,5 +1,5 @@
 // How a task stands, in words for a person. The Tasks tree and the command line both say it.
-import { quote } from '../util/text';
+import { plural, quote } from '../util/text';
 import type { TaskStatus } from './api';
 import { sameTask } from './ids';
 import { lastClosedFirst, type Packet } from './packet';
@@ -46,14 +46,19 @@ export function quotedTitles(titles: string[]): string {
 }
 
 /** What else changes when these tasks are dropped, one sentence each. */
-export function effectsOfDropping(dropped: TaskState[], all: TaskState[]): string[] {
+export function effectsOfDropping(dropped: TaskState[], all: TaskState[], now: number): string[] {
   const isDropped = (id: string): boolean => dropped.some((task) => sameTask(task.id, id));
   const questions = dropped.flatMap(openPacketsOf).map(({ title }) => title);
   const freed = all
     .filter(({ id, status, waitsFor }) => !isDropped(id) && status !== 'done' && waitsFor?.some(isDropped))
     .map(({ title }) => title);
+  const them = dropped.length === 1 ? 'it' : 'them';
   return [
-    questions.length > 0 && `Closed without an answer: ${quotedTitles(questions)}.`,
-    freed.length > 0 && `No longer held back by ${dropped.length === 1 ? 'it' : 'them'}: ${quotedTitles(freed)}.`,
+    dropped.some((task) => isClaimed(task, now)) &&
+      `An agent is working on ${dropped.length === 1 ? 'it' : 'one of them'}, and is not stopped.`,
+    questions.length > 0 &&
+      `This closes ${plural(questions.length, 'question')} unanswered: ${quotedTitles(questions)}.`,
+    freed.length > 0 &&
+      `${quotedTitles(freed)} ${freed.length === 1 ? 'depends' : 'depend'} on ${them}, and will go ahead without ${them}.`,
   ].filter((effect) => effect !== false);
 }

@@ -67,7 +67,7 @@ test('the Tasks tree appears with the first task, follows its state, and marks a
     // The panel ignores a Confirm that comes right after the question changed.
     await page.waitForTimeout(800);
     await panel.button('Confirm').click();
-    await expect(tasks.row('In progress')).toBeVisible();
+    await expect(tasks.row('Answered')).toBeVisible();
     await tasks.expand('Fix');
     await expect(tasks.row('Buy one seat')).toContainText('Buy a licence?');
   });
