@@ -85,7 +85,7 @@ export function readTask(raw: unknown, name: string, causes: string[]): TaskFile
     title: textOf(raw.title) ?? id,
     description: textOf(raw.description),
     autoOk: flagOf(raw.auto_ok) === true,
-    dependsOn: readDependencies(raw.depends_on),
+    dependsOn: readDependencies(raw.depends_on ?? raw.dependsOn),
     createdAt: dateOf(raw, 'created_at', causes),
     completedAt: dateOf(raw, 'completed_at', causes),
     summary: textOf(raw.summary),

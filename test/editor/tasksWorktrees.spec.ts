@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import type { Project } from '../support/project';
+import { Project } from '../support/project';
 import { expect, test } from './support/fixtures';
 import { panelOf } from './support/panel';
 import { tasksOf } from './support/tasks';
@@ -97,4 +97,22 @@ test('a task is renamed and dropped in the tree, also once git has taken its fil
     await expect(tasks.pane).toBeHidden();
     expect((await carts.call('next_task')).task).toBeNull();
   });
+});
+
+test("a sign-off opens its checkout's changes, and a submodule has its own queue", async ({ openEditor, project }) => {
+  project.initGit().commit('Start');
+  project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', project.root, 'lib');
+  await project.call('add_task', { id: 'store', title: 'Store carts' });
+  project.commit('Add a task');
+  await new Project(`${project.root}/lib`).call('add_task', { id: 'store', title: 'Pick a licence' });
+  const carts = project.worktree('carts');
+  carts.write('cart.ts', 'export const store = "redis";\n');
+  await callAs(carts, 'Codex', 'complete_task', { id: 'store', summary: 'In Redis.' });
+  const editor = await openEditor();
+  const tasks = tasksOf(editor);
+  await editor.command('decisionPanel.tasks.focus');
+  await expect(tasks.rows).toHaveText([/Awaiting/, /Store carts.*Codex · carts/, /To do/, /Pick a licence.*lib/]);
+  await tasks.menu('Store carts', 'Open Changes');
+  await expect(editor.page.locator('.tab.active')).toContainText('Store carts');
+  await expect(editor.page.locator('.multiDiffEditor')).toContainText('cart.ts');
 });

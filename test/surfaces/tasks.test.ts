@@ -63,6 +63,16 @@ test('task add and task list', async () => {
   expect((await project.cli(['task', 'list', '--json'])).json).toEqual([added.json.task]);
 });
 
+test.each([{ depends_on: 'store, 12' }, { depends_on: ['STORE', 12] }, { dependsOn: ['store', '12'] }])(
+  'a task file written by hand with %j waits for both tasks',
+  async (fields) => {
+    const project = scratchProject();
+    for (const [id, task] of Object.entries({ store: { title: 'Store' }, 12: { title: 'Twelve' }, go: fields }))
+      project.write(`.paqad/decisions/tasks/${id}.json`, task);
+    expect((await project.cli(['task', 'list'])).stdout).toContain('[waits for "Store", "Twelve"]');
+  },
+);
+
 test('task add refuses --auto-ok with no terminal, a blank title and an id that is a path', async () => {
   const project = scratchProject();
   for (const [args, cause] of [

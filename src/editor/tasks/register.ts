@@ -4,6 +4,7 @@ import { invalid } from '../../util/errors';
 import { personAt, userCommand } from '../commands';
 import type { Services } from '../services';
 import { addTask, currentTask, drop, markAutoOk, openFile, rename } from './actions';
+import { openChanges } from './openChanges';
 import { homeProject } from './queue';
 import { QuestionRow } from './rows';
 import { TaskRow } from './taskRows';
@@ -55,6 +56,10 @@ export function registerTasks(services: Services): vscode.Disposable[] {
       await services.panel.reveal(
         question && { project: homeProject(projects, project, question.id), id: question.id },
       );
+    }),
+    userCommand(services, 'openTaskChanges', async (row: unknown) => {
+      const { project, signOff } = row instanceof QuestionRow ? row : requireRow(row);
+      if (signOff) await openChanges(homeProject(projects, project, signOff.id), signOff);
     }),
     userCommand(services, 'openTaskFile', (row: unknown) => openFile(requireRow(row))),
   ];

@@ -56,6 +56,10 @@ export class QuestionRow extends Row {
     this.contextValue = isSignOff ? 'question signOff' : 'question';
     this.command = { command: 'decisionPanel.answerTask', title: 'Answer in the Panel', arguments: [this] };
   }
+
+  get signOff(): Packet | undefined {
+    return this.question.kind === 'approval' ? this.question : undefined;
+  }
 }
 
 export function commentRow(project: Project, comment: TaskComment): Row {
