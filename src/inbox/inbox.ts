@@ -12,9 +12,10 @@ import { oneLine, quote } from '../util/text';
 import { departureBetween, heirOf, removalNotice, strandedDrafts, wentWithWorktree, type Departure } from './departure';
 import { hasText } from './draft';
 import { DraftFiles } from './draftFiles';
-import { isComplete, keyOf, splitKey, type InboxList, type Project } from './list';
+import { inQueueOrder, isComplete, keyOf, splitKey, type InboxList, type Project } from './list';
 import { readList, readQueue } from './queue';
 import { QueueReader } from './queueReader';
+import { questionIn } from './sentences';
 import {
   draftOf,
   initialState,
@@ -49,7 +50,7 @@ export interface Surroundings {
 /** An error names its decision by the id, for agents. The user knows it by its question. */
 function withTitle(message: string, list: InboxList | undefined): string {
   const packet = list?.topics.find(({ decisionId }) => message.startsWith(`${decisionId} `))?.packet;
-  return packet ? quote(packet.title) + message.slice(packet.id.length) : message;
+  return list && packet ? quote(questionIn(list, packet)) + message.slice(packet.id.length) : message;
 }
 
 export class Inbox {
@@ -202,7 +203,7 @@ export class Inbox {
 
   private async read(): Promise<Reading> {
     const { inHand, cursor } = this.state;
-    const queue = await this.queues.read(this.around.projects());
+    const queue = inQueueOrder(await this.queues.read(this.around.projects()), this.state.queue);
     // An answer that has only just been given cannot have been replaced yet.
     const followChanges = !inHand || isComplete(inHand);
     return { queue, inHand: cursor && (await this.find(cursor.key, queue, followChanges)) };

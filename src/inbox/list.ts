@@ -14,6 +14,8 @@ export interface InboxList extends ListState {
   key: string;
   project: Project;
   waiter?: Waiter;
+  /** On a sign-off, the title that its task has now. */
+  taskTitle?: string;
 }
 
 /** Names a list or a decision among those of several projects. */
@@ -51,8 +53,32 @@ export function isParked({ topics }: ListState): boolean {
   return topics[0]?.packet?.folder === 'parked' || topics[0]?.packet?.kind !== undefined;
 }
 
+export function isSignOff({ topics }: ListState): boolean {
+  return topics[0]?.packet?.kind === 'approval';
+}
+
+/** The same for the lists of one asker in one checkout. */
+export function groupOf({ waiter, record, project }: InboxList): string {
+  return JSON.stringify([project.root, waiter?.by ?? record.askedBy]);
+}
+
 /** An agent that is held up comes first, and parked questions last. */
+function urgencyOf(list: InboxList): number {
+  return list.waiter ? 0 : isParked(list) ? 2 : 1;
+}
+
 export function mostUrgentFirst(a: InboxList, b: InboxList): number {
-  const rank = (list: InboxList): number => (list.waiter ? 0 : isParked(list) ? 2 : 1);
-  return rank(a) - rank(b) || compareText(a.record.askedAt, b.record.askedAt) || compareText(a.key, b.key);
+  return urgencyOf(a) - urgencyOf(b) || compareText(a.record.askedAt, b.record.askedAt) || compareText(a.key, b.key);
+}
+
+/**
+ * The order in which the queue is drawn and walked: by urgency, then by group. A group keeps the place that it had
+ * `before`, or answering its oldest list would send the user elsewhere than to the next row.
+ */
+export function inQueueOrder(lists: InboxList[], before: InboxList[]): InboxList[] {
+  const sorted = [...lists].sort(mostUrgentFirst);
+  const runOf = (list: InboxList): string => `${urgencyOf(list)}${groupOf(list)}`;
+  const runs = new Map([...before, ...sorted].map((list): [string, InboxList[]] => [runOf(list), []]));
+  for (const list of sorted) runs.get(runOf(list))?.push(list);
+  return [...runs.values()].flat().sort((a, b) => urgencyOf(a) - urgencyOf(b));
 }

@@ -4,21 +4,24 @@ import type { Files } from '../store/files';
 import { scanOpenAtHome } from '../store/homes';
 import { activeLists, findList, withLatestAnswers } from '../store/lists';
 import { waitersOf, type Waiter } from '../store/presence';
+import { defineTasks } from '../store/tasks/copies';
 import { keyOf, needsUser, type InboxList, type Project } from './list';
 
-function inboxListOf(project: Project, { record, topics }: ListState, waiters: Waiter[]): InboxList {
+function inboxListOf(project: Project, files: Files, { record, topics }: ListState, waiters: Waiter[]): InboxList {
   // An offer to change an answer means nothing while that answer's file is away.
   const offers = record.offers.filter(({ topic }) =>
     topics.some(({ id, state }) => id === topic && state === 'answered'),
   );
   const waiter = waiters.find(({ list }) => list === record.id);
-  return { record: { ...record, offers }, topics, key: keyOf(project.root, record.id), project, waiter };
+  const { kind, task } = topics[0]?.packet ?? {};
+  const taskTitle = kind === 'approval' && task ? defineTasks(files, task).tasks[0]?.title : undefined;
+  return { record: { ...record, offers }, topics, key: keyOf(project.root, record.id), project, waiter, taskTitle };
 }
 
 export function readQueue(project: Project, files: Files): InboxList[] {
   const lists = activeLists(files, scanOpenAtHome(files).packets);
   const waiters = lists.length > 0 ? waitersOf(files) : [];
-  return lists.map((list) => inboxListOf(project, list, waiters)).filter(needsUser);
+  return lists.map((list) => inboxListOf(project, files, list, waiters)).filter(needsUser);
 }
 
 /** A committed question is in several checkouts. It counts where an agent waits for it, or else in the first. */
@@ -38,5 +41,5 @@ export function eachOnce(lists: InboxList[]): InboxList[] {
 /** Any list, open or not. With `followChanges`, an answer that was replaced shows its successor. */
 export function readList(project: Project, files: Files, id: string, followChanges: boolean): InboxList | undefined {
   const list = findList(files, id);
-  return list && inboxListOf(project, followChanges ? withLatestAnswers(files, list) : list, waitersOf(files));
+  return list && inboxListOf(project, files, followChanges ? withLatestAnswers(files, list) : list, waitersOf(files));
 }

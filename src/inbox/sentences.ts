@@ -56,10 +56,16 @@ export function titleOf({ record, topics }: InboxList, shown?: TopicState): stri
   );
 }
 
+/** A sign-off's file keeps the title that its task had then. */
+export function questionIn({ taskTitle }: InboxList, { title }: Packet): string {
+  return taskTitle !== undefined && /^Is ".*" done\?$/.test(title) ? `Is "${oneLine(taskTitle, 200)}" done?` : title;
+}
+
 /** What tells one list from another in the queue and in a notification. */
 export function nameOf(list: InboxList): string {
   const { record, topics } = list;
-  return oneLine((topics.length > 1 && record.title) || (topics[0]?.packet?.title ?? titleOf(list)), 120);
+  const first = topics[0]?.packet;
+  return oneLine((topics.length > 1 && record.title) || (first ? questionIn(list, first) : titleOf(list)), 120);
 }
 
 export function presenceOf(list: InboxList): string {
@@ -82,7 +88,7 @@ export function presenceOf(list: InboxList): string {
   return `${asked && `${asked}. `}Nobody is waiting: your answer will be kept`;
 }
 
-export function queueDetail(list: InboxList, showFolder: boolean): string {
+export function queueDetail(list: InboxList, folder?: string): string {
   const state = list.waiter
     ? `${askerOf(list) ?? 'An agent'} is waiting`
     : list.record.pause
@@ -90,10 +96,14 @@ export function queueDetail(list: InboxList, showFolder: boolean): string {
       : isParked(list) && titleOf(list);
   const open = openTopics(list).length;
   const count = open === 0 ? 'An answer to check' : list.topics.length > 1 && `${open} open`;
-  return [state, count, ageOf(list.record.askedAt), showFolder && list.project.name].filter(Boolean).join(' · ');
+  return [state, count, ageOf(list.record.askedAt), folder].filter(Boolean).join(' · ');
 }
 
 export function handOverText(list: InboxList): string {
   const start = isComplete(list) ? 'I have answered in the Decision Panel.' : 'Continue with the remaining decisions.';
-  return `${start} Call wait_for_decisions with id "${list.record.id}".`;
+  const { root, store } = list.project;
+  // An id works from any checkout, so an agent elsewhere would take the answers for its own.
+  const where =
+    store.checkouts().length > 1 ? ` The answers are for the work in ${JSON.stringify(oneLine(root))}.` : '';
+  return `${start} Call wait_for_decisions with id "${list.record.id}".${where}`;
 }

@@ -6,7 +6,7 @@ import type { Draft } from '../protocol/panelMessages';
 import { oneLine } from '../util/text';
 import { hasText } from './draft';
 import { awaitsCopy, keyOf, needsUser, openTopics, type InboxList } from './list';
-import { describeOutcome } from './sentences';
+import { describeOutcome, questionIn } from './sentences';
 
 /** Where the user is. It outlasts a reload. */
 export interface Cursor {
@@ -184,7 +184,8 @@ function placeAfterLook(before: InboxState, now: InboxState, visible: boolean): 
 function afterChangeElsewhere(state: InboxState, was: TopicState, topic: TopicState): InboxState {
   if (topic.state === 'unreadable') return state;
   if (topic.state !== 'open') {
-    const text = `${oneLine(was.packet?.title ?? '', 80)} ${describeOutcome(topic)}`;
+    const question = state.inHand && was.packet && questionIn(state.inHand, was.packet);
+    const text = `${oneLine(question ?? '', 80)} ${describeOutcome(topic)}`;
     return { ...(isWriting(state) ? state : take(state, state.inHand)), notice: { tone: 'info', text } };
   }
   if (!topic.packet || !was.packet || wordingOf(topic.packet) === wordingOf(was.packet)) return state;

@@ -1,15 +1,18 @@
 // The inbox as plain data to draw. Every text from an agent but the Markdown context passes through `stripControls` here.
 import type { TopicState } from '../core/list';
+import type { Packet } from '../core/packet';
 import { ownContext, wordingOf } from '../core/question';
 import type { InboxView, ListView, TopicContent, TopicSummary } from '../protocol/panel';
 import type { Draft } from '../protocol/panelMessages';
 import { attribution } from '../review/facts';
 import { taskTitle } from '../store/tasks/state';
 import { oneLine, stripControls } from '../util/text';
-import { canCopyAnswers, isComplete, isParked, type InboxList, type Project } from './list';
+import { canCopyAnswers, isComplete, isParked, isSignOff, type InboxList, type Project } from './list';
 import { optionView } from './optionView';
+import { Origins } from './origins';
+import { queueView } from './queueView';
 import { offeringOf, remainingOf } from './remaining';
-import { handOverText, nameOf, offerText, presenceOf, queueDetail, titleOf, topicOutcome } from './sentences';
+import { handOverText, offerText, presenceOf, questionIn, titleOf, topicOutcome } from './sentences';
 import { draftOf, topicInHand, type InboxState } from './state';
 
 export interface ViewOptions {
@@ -17,9 +20,11 @@ export interface ViewOptions {
   showFolder: boolean;
   /** The sample's project, while there is one. */
   sample?: Project;
+  /** All that are in reach. Among several checkouts, each list names its own. */
+  projects?: Project[];
 }
 
-function topicSummary(topic: TopicState, index: number): TopicSummary {
+function topicSummary(list: InboxList, topic: TopicState, index: number): TopicSummary {
   const { id, state, packet } = topic;
   const fromId = /^([DQ]?-?\d+|-?)$|^D-/i.test(id)
     ? `Question ${index + 1}`
@@ -32,20 +37,22 @@ function topicSummary(topic: TopicState, index: number): TopicSummary {
   return {
     id,
     label,
-    question: packet ? oneLine(packet.title, 300) : label,
+    question: packet ? oneLine(questionIn(list, packet), 300) : label,
     wording: packet ? wordingOf(packet) : '',
     status: state === 'open' || state === 'answered' ? state : 'closed',
     outcome: outcome && oneLine(outcome, 300),
   };
 }
 
-function taskLine({ project }: InboxList, task: string | undefined): string | undefined {
-  return task && oneLine(taskTitle(project.store.peek(), task), 200);
+/** Nothing on a sign-off whose question names the task already. */
+function taskLine(list: InboxList, packet: Packet): string | undefined {
+  const title = packet.task && oneLine(taskTitle(list.project.store.peek(), packet.task), 200);
+  return title && isSignOff(list) && questionIn(list, packet).includes(`"${title}"`) ? undefined : title;
 }
 
 function topicContent(list: InboxList, topic: TopicState, changing: boolean, draft: Draft = {}): TopicContent {
   const { packet, decisionId, state } = topic;
-  const base = { ...topicSummary(topic, list.topics.indexOf(topic)), decisionId, draft };
+  const base = { ...topicSummary(list, topic, list.topics.indexOf(topic)), decisionId, draft };
   if (!packet) {
     const nothing = { files: [], options: [], notes: [], allowCustom: false, multiSelect: false };
     const preset = { picks: [], typing: false, text: '', rationale: '' };
@@ -58,11 +65,11 @@ function topicContent(list: InboxList, topic: TopicState, changing: boolean, dra
   return {
     ...base,
     ...offeringOf(packet),
-    question: stripControls(packet.title),
+    question: stripControls(questionIn(list, packet)),
     outcome: outcome && stripControls(outcome),
     closedAt: packet.closedAt,
     kind: packet.kind,
-    task: taskLine(list, packet.task),
+    task: taskLine(list, packet),
     context: ownContext(packet) ?? '',
     files: packet.files.map((file) => oneLine(file)),
     options: options.map((option) => optionView(option, packet)),
@@ -76,7 +83,7 @@ function topicContent(list: InboxList, topic: TopicState, changing: boolean, dra
   };
 }
 
-function listView(state: InboxState, list: InboxList, options: ViewOptions): ListView<TopicContent> {
+function listView(state: InboxState, list: InboxList, origins: Origins, options: ViewOptions): ListView<TopicContent> {
   const { record, waiter, topics } = list;
   const { cursor } = state;
   const topic = topicInHand(state);
@@ -84,10 +91,12 @@ function listView(state: InboxState, list: InboxList, options: ViewOptions): Lis
   const complete = isComplete(list);
   const paused = record.pause !== undefined && !complete;
   const uncollected = complete ? record.id.startsWith('L-') && !record.finished : cursor?.continued === true && !paused;
+  const origin = origins.of(list);
   return {
     key: list.key,
     title: titleOf(list, topic),
-    folder: options.showFolder ? list.project.name : undefined,
+    folder: options.showFolder && !origin?.folder ? origins.folderOf(list.project) : undefined,
+    origin,
     sample,
     waiting: waiter !== undefined && !complete,
     presence: presenceOf(list),
@@ -95,7 +104,8 @@ function listView(state: InboxState, list: InboxList, options: ViewOptions): Lis
     complete,
     canPause: !complete && !paused && !isParked(list),
     canHandBack: record.origin === 'dialog' && waiter !== undefined && !complete,
-    topics: topics.map(topicSummary),
+    canOpenChanges: isSignOff(list),
+    topics: topics.map((each, index) => topicSummary(list, each, index)),
     topic: topic && topicContent(list, topic, cursor?.changing === true, draftOf(state, topic)),
     remaining: remainingOf(state, list),
     canCopyAnswers: canCopyAnswers(list),
@@ -105,16 +115,11 @@ function listView(state: InboxState, list: InboxList, options: ViewOptions): Lis
 
 export function inboxView(state: InboxState, options: ViewOptions): InboxView {
   const { inHand, queue, notice } = state;
+  const others = queue.filter(({ key }) => key !== inHand?.key);
+  const origins = new Origins(inHand ? [inHand, ...others] : others, options.projects ?? []);
   return {
-    list: inHand && listView(state, inHand, options),
-    queue: queue
-      .filter(({ key }) => key !== inHand?.key)
-      .map((list) => ({
-        key: list.key,
-        title: nameOf(list),
-        detail: queueDetail(list, options.showFolder),
-        waiting: list.waiter !== undefined,
-      })),
+    list: inHand && listView(state, inHand, origins, options),
+    queue: queueView(others, inHand, origins, options.showFolder),
     notice,
   };
 }

@@ -81,10 +81,19 @@ export interface Remaining {
   digest: string;
 }
 
+/** Where a list was asked, as far as that needs saying. */
+export interface Origin {
+  branch?: string;
+  folder?: string;
+  /** The checkout is no longer on that branch. */
+  left?: boolean;
+}
+
 export interface ListView<Topic = TopicView> {
   key: string;
   title: string;
   folder?: string;
+  origin?: Origin;
   sample: boolean;
   waiting: boolean;
   presence: string;
@@ -92,6 +101,7 @@ export interface ListView<Topic = TopicView> {
   complete: boolean;
   canPause: boolean;
   canHandBack: boolean;
+  canOpenChanges: boolean;
   topics: TopicSummary[];
   /** Absent while the summary shows. */
   topic?: Topic;
@@ -107,6 +117,10 @@ export interface QueueItem {
   title: string;
   detail: string;
   waiting: boolean;
+  /** It starts a group: the lists of one asker in one checkout. Absent where all are of one. */
+  heading?: Origin & { asker: string };
+  /** Where its heading does not say it. */
+  branch?: string;
 }
 
 export interface ProblemView {

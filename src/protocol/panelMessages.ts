@@ -73,6 +73,7 @@ const EDITOR_REQUESTS = {
         'copyHandOver',
         'chatHandOver',
         'copyAnswers',
+        'openChanges',
       ]),
     },
     ['command'],

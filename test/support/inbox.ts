@@ -1,4 +1,5 @@
 // An inbox on real folders, and screens that show it, with no editor. For vitest only.
+import { basename } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { checkedMessage } from '../../src/editor/panel/messages';
 import { FIELD_OF, formOf, isPicked, selectingRow, writing } from '../../src/inbox/draft';
@@ -11,20 +12,24 @@ import type { InboxView } from '../../src/protocol/panel';
 import type { Store } from '../../src/store/store';
 import { scratchProject } from './desk';
 
-export function inboxOn(store: Store, draftsFolder = scratchProject().root) {
+export function inboxOn(store: Store, draftsFolder = scratchProject().root, others: Store[] = []) {
   const project = { name: 'project', root: store.root, store };
+  const projects = [
+    project,
+    ...others.map((other) => ({ name: basename(other.root), root: other.root, store: other })),
+  ];
   const window = { visible: true, now: 0, pages: [] as Page[] };
   const inbox: Inbox = new Inbox({
-    projects: () => [project],
+    projects: () => projects,
     isVisible: () => window.visible,
-    personAt: () => ({ store, via: 'panel' }),
+    personAt: ({ store }) => ({ store, via: 'panel' }),
     handOverNote: async () => 'clipboard',
     onChange: () => window.pages.forEach((page) => page.incoming.push(copy({ view: view(), handled: page.handled }))),
     logError: () => undefined,
     draftsFolder,
   });
   onTestFinished(() => inbox.dispose());
-  const view = () => inboxView(inbox.state, { showFolder: false });
+  const view = () => inboxView(inbox.state, { showFolder: false, projects });
   /** Sends a request about the topic that shows now, as a page would. */
   const send = (type: string, fields: object = {}) => {
     const { key, topic } = view().list!;

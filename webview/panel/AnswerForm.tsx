@@ -37,6 +37,26 @@ export function AnswerForm({ list, topic, trusted }: Props): VNode {
   const form = formOf(topic, screen.draft);
   const picked = topic.options.find(({ key }) => isPicked(form, topic, key));
   const isApproval = topic.kind === 'approval';
+  // However long the summary, Send back is as near as Approve.
+  const pinned = isApproval && trusted && topic.options.length === 2 && !topic.allowCustom;
+  const fields = (
+    <>
+      <Choices list={list.key} topic={topic} form={form} disabled={!trusted} />
+      {!topic.allowCustom && form.text.trim() && (
+        <p class="muted note">
+          A typed answer is no longer allowed. You had typed: <bdi>{form.text}</bdi>
+        </p>
+      )}
+      <TextBox
+        id="rationale"
+        name="Rationale"
+        placeholder={isApproval ? 'Note for the agent (optional)' : 'Rationale (optional)'}
+        value={form.rationale}
+        disabled={!trusted}
+        onInput={(rationale) => screen.edit(writing(form, topic, 'rationale', rationale))}
+      />
+    </>
+  );
   return (
     <>
       {topic.status !== 'open' && (
@@ -54,24 +74,14 @@ export function AnswerForm({ list, topic, trusted }: Props): VNode {
           <span>This question was reworded after you made your choice.</span>
         </p>
       )}
-      <Choices list={list.key} topic={topic} form={form} disabled={!trusted} />
-      {!topic.allowCustom && form.text.trim() && (
-        <p class="muted note">
-          A typed answer is no longer allowed. You had typed: <bdi>{form.text}</bdi>
-        </p>
-      )}
-      <TextBox
-        id="rationale"
-        name="Rationale"
-        placeholder={isApproval ? 'Note for the agent (optional)' : 'Rationale (optional)'}
-        value={form.rationale}
-        disabled={!trusted}
-        onInput={(rationale) => screen.edit(writing(form, topic, 'rationale', rationale))}
-      />
+      {!pinned && fields}
       <Precedents list={list.key} topic={topic} />
       {trusted && (
         <Footer>
-          {picked && <SelectionReminder label={picked.label} optionId={`option-${topic.options.indexOf(picked)}`} />}
+          {pinned && fields}
+          {picked && !pinned && (
+            <SelectionReminder label={picked.label} optionId={`option-${topic.options.indexOf(picked)}`} />
+          )}
           {form.discussing && (
             <TextBox
               id="note"

@@ -1,9 +1,12 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ListView, QueueItem, TopicSummary } from '../../src/protocol/panel';
 import { Icon } from '../components/Icon';
-import { Badge } from '../components/toolkit';
+import { LinkButton } from '../components/links';
+import { returnToForm } from './focus';
 import { screen } from './host';
+import { OriginName } from './Origin';
+import { Queue } from './Queue';
 import { STATUS_ICONS } from './statusIcons';
 
 function Topics({ list }: { list: ListView }): VNode {
@@ -43,36 +46,18 @@ function Topics({ list }: { list: ListView }): VNode {
   );
 }
 
-function Queue({ items }: { items: QueueItem[] }): VNode {
-  const [open, setOpen] = useState(false);
-  useLayoutEffect(() => {
-    const close = ({ key }: KeyboardEvent): void => void (key === 'Escape' && setOpen(false));
-    document.addEventListener('keydown', close);
-    return () => document.removeEventListener('keydown', close);
-  }, []);
-  const row = ({ key, title, detail }: QueueItem): VNode => (
-    <li key={key}>
-      <button
-        type="button"
-        class="row"
-        onClick={() => {
-          setOpen(false);
-          screen.go({ type: 'show', list: key });
-        }}
-      >
-        <span dir="auto">{title}</span> <span class="muted small">{detail}</span>
-      </button>
-    </li>
-  );
-  const heldUp = items.some(({ waiting }) => waiting);
+function OpenChanges({ list }: { list: string }): VNode {
+  const open = (): void => {
+    screen.tell({ type: 'command', command: 'openChanges', list });
+    returnToForm();
+  };
   return (
-    <nav class="queue" aria-label="Other open questions">
-      <button type="button" class="queue-toggle" aria-expanded={open} onClick={() => setOpen(!open)}>
-        <Icon name={open ? 'chevron-down' : 'chevron-right'} />
-        <span>Also open{heldUp && ', with an agent waiting'}</span> <Badge>{items.length}</Badge>
-      </button>
-      {open && <ul>{items.map(row)}</ul>}
-    </nav>
+    <span class="open-changes">
+      <LinkButton onClick={open}>
+        <Icon name="diff-multiple" />
+        Open changes
+      </LinkButton>
+    </span>
   );
 }
 
@@ -86,12 +71,18 @@ export function Header({ list, queue }: { list: ListView; queue: QueueItem[] }):
         <h1 dir="auto">{list.title}</h1>
         {list.folder && <span class="muted folder">{list.folder}</span>}
         {topics.length > 1 && topic && <span class="muted position">{`${position} of ${topics.length}`}</span>}
+        {list.canOpenChanges && <OpenChanges list={list.key} />}
       </div>
       {topics.length > 1 && topic && <Topics list={list} />}
       <p class={`presence with-icon muted small ${list.waiting ? 'waiting' : ''}`}>
         <Icon name={list.waiting ? 'circle-filled' : list.complete ? 'check' : 'history'} />
         <span>{list.presence}</span>
       </p>
+      {list.origin && (
+        <p class="asked-in small">
+          <OriginName origin={list.origin} />
+        </p>
+      )}
     </header>
   );
 }

@@ -5,13 +5,12 @@ import { Callout, Note } from '../components/blocks';
 import { Icon } from '../components/Icon';
 import { FileLink, LinkButton } from '../components/links';
 import { Markdown } from '../components/Markdown';
-import { focusLead } from './focus';
+import { returnToForm } from './focus';
 import { screen } from './host';
 
-/** After a click on a link, the keys are for the form again. Whoever tabbed to it keeps their place. */
 export function openFile(list: string, link: string): void {
   screen.tell({ type: 'openFile', list, link });
-  if (!document.activeElement?.matches(':focus-visible')) focusLead();
+  returnToForm();
 }
 
 function Context({ topic, onOpenFile }: { topic: TopicView; onOpenFile: (file: string) => void }): VNode {

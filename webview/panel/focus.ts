@@ -15,6 +15,11 @@ export function focusLead(scroll: boolean = false): void {
   focusOn('[data-lead]', scroll);
 }
 
+/** After a click on a link, the keys are for the form again. Whoever tabbed to it keeps their place. */
+export function returnToForm(): void {
+  if (!document.activeElement?.matches(':focus-visible')) focusLead();
+}
+
 export function moveFocus(focus: Focus): void {
   if (typeof focus === 'number') focusOn(`[data-row="${focus}"]`);
   else if (isBox(focus)) focusOn(`#${focus}`);

@@ -10,6 +10,7 @@ import type { PanelCommand, PanelRequest } from '../../protocol/panelMessages';
 import { handOverMessage } from '../chat/handOver';
 import { openFileLink } from '../fileLinks';
 import type { Problems } from '../problems';
+import { openChangesOf } from './changes';
 
 interface Parts {
   inbox: Inbox;
@@ -58,6 +59,8 @@ async function runCommand({ inbox, sample }: Parts, command: PanelCommand, listK
       const packet = list?.topics.find(({ state }) => state === 'answered')?.packet;
       return list && packet && startCommand('vscode.open', vscode.Uri.file(list.project.store.path(packet.file)));
     }
+    case 'openChanges':
+      return list && void openChangesOf(inbox, list);
     case 'copyAnswers':
       if (!list) return;
       await copyAnswers(list.project.store, list.record.id, (text) => vscode.env.clipboard.writeText(text));

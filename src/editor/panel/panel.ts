@@ -161,7 +161,11 @@ export class Panel implements PanelControl, vscode.Disposable {
   private panelState(): PanelState {
     const { state } = this.inbox;
     const showFolder = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
-    const { list, ...view } = inboxView(state, { showFolder, sample: this.sample.project });
+    const { list, ...view } = inboxView(state, {
+      showFolder,
+      sample: this.sample.project,
+      projects: this.services.projects.inReach,
+    });
     return {
       ...view,
       list: list && { ...list, topic: list.topic && state.inHand && this.topicView(state.inHand.project, list.topic) },
