@@ -197,3 +197,34 @@ for (const theme of Object.keys(THEMES) as Theme[]) {
     await check('handed back');
   });
 }
+
+for (const theme of Object.keys(THEMES) as Theme[]) {
+  test(`worktrees and sign-offs pass axe at 250 px in ${theme}`, async () => {
+    const { editor, project, panel } = at;
+    await editor.setTheme(theme);
+    await editor.setSidebarWidth(250);
+    project.commit('Start');
+    const [first, second] = ['read', 'write'].map((end) =>
+      project.worktree(`claude/${theme}/move-the-carts-from-memory-to-postgres-${end}-path`),
+    );
+    const asClaude = ['--asked-by', 'Claude Code'];
+    void first.call('collect_decisions', CHECKOUT, asClaude);
+    await panel.shows(SCOPE);
+    void second.call('collect_decisions', { decisions: [CHECKOUT.decisions[1]] }, asClaude);
+    for (const id of ['docs', 'tests']) {
+      project.git('switch', '-qc', `task/${theme}-${id}`);
+      await project.call('add_task', { id: `${theme}-${id}`, title: `Write the ${id}` });
+      await project.call('complete_task', { id: `${theme}-${id}`, summary: MARKDOWN }, ['--asked-by', 'Codex']);
+    }
+    await panel.button('Also open, with an agent waiting 3').click();
+    await expect(panel.frame.getByRole('list', { name: /Claude Code.*write-path/ })).toContainText(STORAGE);
+    await check('grouped queue');
+    await panel.frame.getByRole('button', { name: 'Write the docs' }).click();
+    await expect(panel.frame.getByText('not checked out')).toBeVisible();
+    await check('sign-off');
+    await panel.button('Open changes').click();
+    await expect(panel.notice).toContainText('no changes to show');
+    await check('nothing to show');
+    for (const worktree of [first, second]) worktree.remove();
+  });
+}

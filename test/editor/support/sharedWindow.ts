@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { Project } from '../../support/project';
 import { Editor } from './editor';
 import { expect, test } from './fixtures';
@@ -11,7 +12,8 @@ export function sharedWindow() {
     /** An asker that is still running may write while the folder goes, so this tries until it is gone. */
     clear: () =>
       expect(async () => {
-        rmSync(shared.project.path('..'), { recursive: true, force: true });
+        for (const folder of [shared.project.path('..'), join(shared.project.root, '.git/decision-panel')])
+          rmSync(folder, { recursive: true, force: true });
         await expect(shared.panel.frame.getByText('Nothing to decide')).toBeVisible({ timeout: 3000 });
       }).toPass({ timeout: 40_000 }),
   };
