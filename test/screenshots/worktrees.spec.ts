@@ -17,7 +17,7 @@ test('three agents in three worktrees', async ({ openEditor, project: scratch })
       'window.commandCenter': false,
       'git.enabled': false,
     },
-    browser: { viewport: { width: 1040, height: 800 } },
+    browser: { viewport: { width: 1040, height: 740 } },
   });
   const panel = panelOf(editor.panel);
   await editor.showSidebar();
@@ -39,6 +39,7 @@ test('three agents in three worktrees', async ({ openEditor, project: scratch })
   await expect(panel.frame.getByRole('list', { name: /Codex.*feature\/payments/ })).toContainText('Codex is waiting');
   await editor.page.mouse.move(700, 600);
   await editor.page.waitForTimeout(1500);
+  await expect(editor.page.locator('.statusbar .codicon-loading')).toHaveCount(0, { timeout: 60_000 });
   await editor.page.screenshot({ path: join(ROOT, 'media/screenshots/worktrees.png') });
   shop.remove();
 });

@@ -8,6 +8,7 @@ import { topicInHand, type Cursor } from '../../inbox/state';
 import { inboxView } from '../../inbox/view';
 import type { PanelState, TopicContent, TopicView } from '../../protocol/panel';
 import type { PageMessage, PanelRequest } from '../../protocol/panelMessages';
+import { TASKS } from '../../store/layout';
 import { handOverDiscussion } from '../chat/handOver';
 import { personAt } from '../commands';
 import { isProjectFile } from '../fileLinks';
@@ -82,7 +83,9 @@ export class Panel implements PanelControl, vscode.Disposable {
     );
     this.parts = vscode.Disposable.from(
       projects.onDidChangeInReach(
-        ({ project, scope }) => void this.inbox.refresh(scope === 'checkout' ? [project] : undefined),
+        // A task's title shows on its sign-off, in whichever checkout that is.
+        ({ project, scope, folders }) =>
+          void this.inbox.refresh(scope === 'checkout' && !folders.has(TASKS) ? [project] : undefined),
       ),
       projects.onDidChangeSet(refresh),
       problems.onDidChange(redraw),
