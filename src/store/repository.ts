@@ -1,6 +1,6 @@
 // One project in all the worktrees of its git repository. Each checkout has a store, and they share one more.
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { digestOf } from '../util/digest';
 import { unlessItFails } from '../util/fs';
 import { worktreeAround, worktreesOf, type Worktree } from '../util/gitLayout';
@@ -24,11 +24,12 @@ export class Repository<S extends { root: string }> {
 
   private constructor(
     worktree: Worktree,
+    below: string,
     private readonly own: S,
     private readonly open: (root: string, checkout?: Checkout) => S,
   ) {
     this.viewer = { ...worktree, root: own.root };
-    this.below = relative(worktree.top, own.root).split(sep).join('/');
+    this.below = below.split(sep).join('/');
     this.shared = open(join(worktree.commonDir, SHARED_FOLDER + (this.below && `-${digestOf(this.below)}`)));
   }
 
@@ -36,8 +37,14 @@ export class Repository<S extends { root: string }> {
     own: S,
     open: (root: string, checkout?: Checkout) => S,
   ): Repository<S> | undefined {
-    const worktree = worktreeAround(own.root);
-    return worktree && new Repository(worktree, own, open);
+    // Git goes by the real path. The top keeps the path that it was opened by, unless a link leads in below it.
+    const realOf = (path: string): string => unlessItFails(() => realpathSync.native(path)) ?? path;
+    const real = realOf(own.root);
+    const worktree = worktreeAround(real);
+    if (!worktree) return undefined;
+    const opened = resolve(own.root, relative(real, worktree.top));
+    const top = realOf(opened) === worktree.top ? opened : worktree.top;
+    return new Repository({ ...worktree, top }, relative(worktree.top, real), own, open);
   }
 
   /** The stores of the checkouts that exist now, the viewer's first. A checkout keeps its store while it is there. */

@@ -46,10 +46,13 @@ export function worktreeHolding(commonDir: string, folder: string): Worktree | u
   return dirname(found.top) === found.top ? undefined : worktreeHolding(commonDir, dirname(found.top));
 }
 
-function mainTopOf(commonDir: string): string {
+/** None for a bare repository, whose folder may be named `.git` all the same. */
+function mainTopOf(commonDir: string): string[] {
+  const settings = textIn(join(commonDir, 'config')) ?? '';
+  if (/^\s*bare\s*=\s*true\s*$/m.test(settings)) return [];
   // A submodule's settings say where it is checked out.
-  const set = basename(commonDir) === '.git' ? undefined : textIn(join(commonDir, 'config'));
-  return resolve(commonDir, /^\s*worktree\s*=\s*(.+)$/m.exec(set ?? '')?.[1] ?? '..');
+  const set = basename(commonDir) === '.git' ? undefined : /^\s*worktree\s*=\s*(.+)$/m.exec(settings)?.[1];
+  return [resolve(commonDir, set ?? '..')];
 }
 
 /** The worktrees that are on disk, the main one first. Git keeps the entry of one that was deleted by hand. */
@@ -59,7 +62,7 @@ export function worktreesOf(commonDir: string): Worktree[] {
     const dotGit = textIn(join(entries, name, 'gitdir'));
     return dotGit === undefined ? [] : dirname(resolve(entries, name, dotGit));
   });
-  return [...new Set([mainTopOf(commonDir), ...linked])]
+  return [...new Set([...mainTopOf(commonDir), ...linked])]
     .flatMap((top) => worktreeAt(top) ?? [])
     .filter((worktree) => worktree.commonDir === commonDir);
 }

@@ -4,7 +4,7 @@ import { git, splitAtNul } from '../../util/git';
 import { checkoutOrHeir } from '../checkouts';
 import type { Files } from '../files';
 import { DECISIONS, folderOf } from '../layout';
-import { findPacket } from '../packets';
+import { findClosedElsewhere, findPacket } from '../packets';
 import type { Store } from '../store';
 import { keepTaskOf } from '../tasks/state';
 import { locked } from '../write/locked';
@@ -42,6 +42,7 @@ function awayFrom(files: Files, ids: string[] | undefined): Packet[] {
   const copies = ids?.flatMap((id) => findKept(files, id) ?? []) ?? keptIn(files, CLOSED_FOLDERS);
   return copies
     .filter(({ packet, checkout }) => packet.state !== 'open' && checkoutOrHeir(files, checkout) === files)
+    .filter(({ packet }) => !findClosedElsewhere(files, packet.id))
     .flatMap(({ packet }) => (findPacket(files, packet.id)?.value?.onlyKept ? packet : []));
 }
 
@@ -51,7 +52,7 @@ export function awayIds(files: Files, selected: (packet: Packet) => boolean = ()
   return awayFrom(files, ids).map(({ id }) => id);
 }
 
-/** The outcomes of this checkout, or those among `ids`, that have no file here and none in git. It runs git. */
+/** The outcomes of this checkout, or those among `ids`, that have no file in any checkout and none in git. It runs git. */
 export async function lostOutcomes(store: Store, ids?: string[]): Promise<Packet[]> {
   const away = await store.read((files) => awayFrom(files, ids));
   const held = await heldByGit(store, away);

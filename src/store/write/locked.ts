@@ -5,21 +5,24 @@
 // and then does the same with the shared one. The shared lock is always taken before a checkout's.
 import { digestOf } from '../../util/digest';
 import { errnoOf } from '../../util/errors';
-import { retryIfBusy, unlessItFails } from '../../util/fs';
+import { retryIfBusy, statOf, unlessItFails } from '../../util/fs';
 import type { Disk } from '../disk';
 import { Layout, LOCAL } from '../layout';
-import { recover, stage, type Overtaken, type Write } from './commit';
+import { Overtaken, recover, stage, type Write } from './commit';
 import { acquireLock, releaseLock } from './lock';
-import { contentOf, digestAt, isInPlace, PLAN, type Step } from './plan';
+import { contentOf, digestAt, isInPlace, isUnfinished, PLAN, type Step } from './plan';
 
 const CONDITION = 'condition';
 /** How a sandbox or a read-only folder refuses, and a git directory that has gone. */
 const REFUSALS = ['EACCES', 'EPERM', 'EROFS', 'ENOENT', 'ENOTDIR'];
 
-/** Any of these files in place shows that the checkout's half came about. Git may since have removed the others. */
+/** One sign that the checkout's half came about is enough, since git may have wiped out the others. */
 interface Condition {
   root: string;
+  /** A sign once it is in place. */
   files: Pick<Step, 'file' | 'digest'>[];
+  /** A sign once it has gone. */
+  replaced: string[];
 }
 
 /** A store's part in a change. */
@@ -70,11 +73,14 @@ async function isToBeFinished(shared: Layout, disk: Disk, ticket: string): Promi
   const text = shared.isShared ? unlessItFails(() => contentOf(shared, `${ticket}/${CONDITION}`)) : undefined;
   if (!text) return true;
   const condition = unlessItFails(() => JSON.parse(text.toString()) as Condition);
-  const checkout = condition && new Layout(condition.root);
-  if (!checkout || !unlessItFails(() => checkout.hasFolder(LOCAL))) return false;
-  return lockedIfAllowed(checkout, disk, () =>
-    Promise.resolve(condition.files.some((file) => isInPlace(checkout, file))),
-  );
+  if (!condition) return false;
+  const checkout = new Layout(condition.root);
+  const cameAbout = (): boolean =>
+    condition.files.some((file) => unlessItFails(() => isInPlace(checkout, file))) ||
+    condition.replaced.some((file) => !statOf(checkout.path(file)));
+  // After `git clean -x` the checkout has no ticket left to finish.
+  if (!unlessItFails(() => checkout.hasFolder(LOCAL))) return cameAbout();
+  return lockedIfAllowed(checkout, disk, () => Promise.resolve(cameAbout()));
 }
 
 /** The plan goes first, or a kill in between could leave it without its condition. */
@@ -92,15 +98,21 @@ export async function commitBoth(
   const files = own.writes
     .map(({ file, text }) => ({ file, digest: digestOf(text) }))
     .filter(({ file, digest }) => digestAt(own.layout, file) !== digest);
+  const replaced = own.writes.flatMap(({ replaces }) => replaces);
   const condition = shared.layout.path(`${shared.ticket}/${CONDITION}`);
-  await disk.create(condition, JSON.stringify({ root: own.layout.root, files } satisfies Condition), false);
+  await disk.create(condition, JSON.stringify({ root: own.layout.root, files, replaced } satisfies Condition), false);
   const publish = await stage(shared.layout, disk, shared.ticket, shared.writes);
-  await commitOwn();
   try {
-    await retryIfBusy(() => disk.remove(condition));
-    await publish();
-    return true;
-  } catch {
-    return false;
+    await commitOwn();
+  } catch (error) {
+    // Left for a recovery, a change that was taken back could pass for one whose files git has removed.
+    const isTakenBack = !(error instanceof Overtaken) && !isUnfinished(own.layout, own.ticket);
+    if (isTakenBack) await discard(shared.layout, disk, shared.ticket).catch(() => undefined);
+    throw error;
   }
+  await retryIfBusy(() => disk.remove(condition)).catch(() => undefined);
+  return publish().then(
+    () => true,
+    () => false,
+  );
 }

@@ -63,8 +63,9 @@ export class Writer {
     const changed = filesOf(transaction);
     store.watcher.announce(changed);
     if (transaction.shared) store.repository?.shared.watcher.announce(filesOf(transaction.shared));
+    const roots = (): string[] => store.repository?.stores().map(({ root }) => root) ?? [];
     if (changed.some((file) => file.startsWith('parked/')))
-      await keepParkedFolder(transaction.layout, store.disk).catch(() => undefined);
+      await keepParkedFolder(transaction.layout, store.disk, roots).catch(() => undefined);
     return result;
   }
 
