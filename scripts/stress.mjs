@@ -33,6 +33,6 @@ const raced = await race({ rounds, processes: 8, seed, closeOnce: !values['witho
 report(`${raced.rounds} races among 8 processes, ${raced.overlapping} with overlapping calls`, raced.faults);
 const killed = await kill({ kills, seed });
 report(
-  `${killed.kills} kills, ${killed.holdingLock} while holding or awaiting the lock, after ${killed.acknowledged} acknowledged questions, answers and withdrawals`,
+  `${killed.kills} kills, ${killed.holdingLock} while holding or awaiting the lock and ${killed.betweenStores} between the checkout's write and the shared one, after ${killed.acknowledged} acknowledged questions, answers and withdrawals`,
   killed.faults,
 );

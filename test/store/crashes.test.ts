@@ -10,7 +10,7 @@ import { askList } from '../../src/operations/lists/ask';
 import { allProblems } from '../../src/store/problems';
 import { DIALOG_QUESTIONS } from '../support/agents';
 import { desk, scratchProject } from '../support/desk';
-import { ageTickets, filesIn, interceptedDisk, systemError, type DiskCall } from '../support/faults';
+import { ageTickets, filesIn, interceptedDisk, killAt, systemError, type DiskCall } from '../support/faults';
 import { CLI, type Project } from '../support/project';
 import { CHECKOUT, openPacket, richPacket } from '../support/samples';
 
@@ -138,11 +138,6 @@ async function rehearse(scenario: Scenario) {
 
   return { project, calls, attempt, nextRead, outcome, expectWhole };
 }
-
-/** From this step on, nothing reaches the disk. */
-const killAt = (first: number) => (call: DiskCall) => {
-  if (call.step >= first) throw new Error('killed');
-};
 
 describe.each(Object.entries(SCENARIOS))('%s', (_name, scenario) => {
   test('is whole or absent after a kill at any step', async () => {

@@ -155,3 +155,28 @@ test.each<[string, (project: Project) => unknown, number]>([
   expect(project.packets('resolved').map(({ chosen }) => chosen)).toEqual(['yes', 'no'].slice(-count));
   expect((await project.call('wait_for_decisions', { id })).answers).toMatchObject([{ value: 'no' }]);
 });
+
+test('two branches that each answer their last committed question do not block a switch', async () => {
+  const { call, project, answer } = repositoryDesk();
+  for (const branch of ['first', 'second']) {
+    project.git('switch', '-qc', branch, 'main');
+    const { id } = await call('ask_decision', { question: `On ${branch}?`, recommendation: 'Go.' });
+    project.commit('Ask');
+    await answer(id, 'recommendation');
+    if (branch === 'first') project.commit('Answer');
+  }
+  expect(project.names('parked')).toEqual([expect.stringMatching(/^\.gitkeep/)]);
+  project.git('switch', '-q', 'first');
+});
+
+test('an answer that a stash has carried to another worktree is not written a second time', async () => {
+  const main = repositoryDesk();
+  const one = main.worktree('one');
+  const { id, pending } = await one.call('collect_decisions', LIST);
+  await one.answer(pending[0].decisionId, 'no');
+  one.project.git('stash', '-uq');
+  main.project.git('stash', 'pop', '-q');
+  expect((await one.call('wait_for_decisions', { id })).answers).toMatchObject([{ value: 'no' }]);
+  main.project.commit('Answer');
+  one.project.git('merge', '-q', 'main');
+});

@@ -11,6 +11,7 @@ import { namedSession, serverSession } from '../../src/operations/asker';
 import { requireList } from '../../src/store/lists';
 import { scanOpen } from '../../src/store/packets';
 import { desk, scratchProject } from '../support/desk';
+import { liveThrough } from './promise/days';
 
 const WORDS = [
   { problem: 'Delete these?', files: ['tmp/cache'] },
@@ -269,33 +270,23 @@ class Day {
 }
 
 test('every answer that is delivered is one that the user gave to that asker, in its words', async () => {
-  const reached = new Set<string>();
-  const days = fc.asyncProperty(fc.nat(3), fc.array(STEP, { minLength: 30, maxLength: 45 }), async (cast, steps) => {
-    const day = new Day(cast, reached);
-    try {
-      for (const step of steps) await day.run(step);
-    } catch (error) {
-      throw new Error(day.log.join('\n'), { cause: error });
-    } finally {
-      day.end();
-    }
+  await liveThrough({
+    seed: 11,
+    days: 40,
+    steps: fc.array(STEP, { minLength: 30, maxLength: 45 }),
+    begin: (cast, reached) => new Day(cast, reached),
+    events: [
+      'answered',
+      'changed',
+      'complete',
+      'flagged',
+      'paused',
+      'relayed',
+      'resumed in other words',
+      'skipped',
+      'taken over',
+      'waiting',
+      'withdrawn',
+    ],
   });
-  await fc.assert(days, {
-    seed: Number(process.env.SEED ?? 11),
-    numRuns: Number(process.env.DAYS ?? 40),
-    endOnFailure: true,
-  });
-  expect([...reached].sort()).toEqual([
-    'answered',
-    'changed',
-    'complete',
-    'flagged',
-    'paused',
-    'relayed',
-    'resumed in other words',
-    'skipped',
-    'taken over',
-    'waiting',
-    'withdrawn',
-  ]);
 }, 0);

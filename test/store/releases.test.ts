@@ -2,9 +2,10 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openInRepository } from '../../src/store/homes';
 import { scanOpen } from '../../src/store/packets';
 import { allProblems } from '../../src/store/problems';
-import { desk } from '../support/desk';
+import { desk, repositoryDesk } from '../support/desk';
 import { filesIn } from '../support/faults';
 import { ROOT } from '../support/project';
 import { readWhole } from '../support/readWhole';
@@ -40,6 +41,41 @@ describe.each(RELEASES)('the files of release %s', (release) => {
     expect(await call('collect_decisions', json('list.json'))).toMatchObject({ id, answers, status: 'waiting' });
     expect(shared(project.path())).toEqual(before);
   });
+
+  test.each(['the main checkout', 'a worktree', 'every checkout'])(
+    'open whole from %s of a repository',
+    async (where) => {
+      const main = repositoryDesk();
+      const home = where === 'a worktree' ? main.worktree('home') : main;
+      cpSync(join(FIXTURES, release, 'decisions'), home.project.path(), { recursive: true });
+      home.project.write('.paqad/decisions/.local/.gitignore', '*');
+      home.project.write('.paqad/decisions/tasks/taken.json', { id: 'taken' });
+      home.project.write('.paqad/decisions/.local/claims/taken.json', { until: Date.now() + 60 * 60 * 1000 });
+      if (where === 'every checkout') main.project.commit('Decisions');
+      const other = main.worktree('other');
+      const { packets, tasks, lists } = json('read.json');
+      const before = shared(home.project.path());
+
+      const whole = await home.store.read(readWhole);
+      expect({ ...whole, tasks: whole.tasks.filter(({ id }) => id !== 'taken') }).toMatchObject({
+        packets,
+        tasks,
+        lists,
+      });
+      const open = packets.filter(({ state }: any) => state === 'open');
+      const shown = await other.store.read(openInRepository);
+      expect(shown.map(({ packet }) => packet.id)).toEqual(open.map(({ id }: any) => id));
+      const { id, answers } = lists.find((list: any) => list.paused);
+      expect(await other.call('wait_for_decisions', { id })).toMatchObject({ status: 'paused', answers });
+      expect((await other.call('next_task')).task).toBeNull();
+      expect(shared(home.project.path())).toEqual(before);
+
+      const blocking = open.find((packet: any) => packet.blocking);
+      await home.answer(blocking.id, blocking.options[0].key);
+      expect((await other.call('next_task')).task).toMatchObject({ id: blocking.task, comments: [{ kind: 'answer' }] });
+      expect((await home.call('next_task')).task).toBeNull();
+    },
+  );
 
   test('can each be answered, and lose no field', async () => {
     const { store, project, answer } = opened();

@@ -15,7 +15,8 @@ test('the same run finds faults when close-once is disabled', async () => {
 }, 180_000);
 
 test('kills at random moments lose nothing that was acknowledged, and leave nothing to clean up', async () => {
-  const { faults, kills, acknowledged } = await kill({ kills: 20, seed: 1 });
+  const { faults, kills, acknowledged, betweenStores } = await kill({ kills: 20, seed: 1 });
   expect({ faults, kills }).toEqual({ faults: [], kills: 20 });
   expect(acknowledged).toBeGreaterThan(0);
+  expect(betweenStores).toBeGreaterThan(0);
 }, 180_000);

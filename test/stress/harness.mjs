@@ -1,101 +1,37 @@
-// Races and kills among real processes. The files are judged with plain JSON.parse, not with the product's reader.
-import { execFileSync, fork } from 'node:child_process';
+// Races and kills among real processes.
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { build } from 'esbuild';
-import { ROOT } from '../../scripts/lib/project.mjs';
+import { ROUNDS_A_PROJECT, Run, SHARED } from './run.mjs';
 
-const FOLDERS = ['pending', 'parked', 'resolved', 'withdrawn'];
 const KINDS = ['packet', 'rich', 'list', 'task'];
-const ROUNDS_A_PROJECT = 10;
+/** The share of kills that are aimed at a change to both stores. */
+const AIMED = 0.4;
 
 function seeded(seed) {
   let state = seed >>> 0;
   return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }
 
-class Run {
-  folder = mkdtempSync(join(tmpdir(), 'decision-panel-stress-'));
-  children = [];
-  faults = [];
+function ticketOf(pid, root) {
+  const writes = join(root, '.paqad/decisions/.local/writes');
+  const name = existsSync(writes) && readdirSync(writes).find((each) => each.includes(`-${pid}-`));
+  return name ? join(writes, name) : undefined;
+}
 
-  static async with(work) {
-    const run = new Run();
-    try {
-      await build({
-        entryPoints: [join(ROOT, 'test/stress/worker.ts')],
-        outfile: join(run.folder, 'worker.cjs'),
-        bundle: true,
-        platform: 'node',
-        mainFields: ['module', 'main'],
-      });
-      return { ...(await work(run)), faults: run.faults };
-    } finally {
-      for (const child of run.children) child.kill('SIGKILL');
-      rmSync(run.folder, { recursive: true, force: true, maxRetries: 5 });
-    }
-  }
-
-  async start(args = []) {
-    const child = fork(join(this.folder, 'worker.cjs'), args, {
-      stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
-      execArgv: [],
-    });
-    this.children.push(child);
-    const closed = once(child, 'close');
-    const reply = () =>
-      Promise.race([once(child, 'message'), closed.then(() => Promise.reject(new Error('A worker died.')))]);
-    await reply();
-    return { child, closed, order: async (order) => (child.send(order), (await reply())[0]) };
-  }
-
-  projectFor(round) {
-    const root = join(this.folder, `project-${Math.floor(round / ROUNDS_A_PROJECT)}`);
-    if (!existsSync(root)) {
-      mkdirSync(root);
-      execFileSync('git', ['init', '-q', '-b', 'main', root]);
-    }
-    return root;
-  }
-
-  expect(holds, kind, detail) {
-    if (!holds) this.faults.push(`${kind}: ${detail}`);
-  }
-
-  /** Checks what must hold of any project at rest, and returns its packets by id. */
-  audit(root) {
-    const path = (file) => join(root, '.paqad/decisions', file);
-    const names = (folder) => (existsSync(path(folder)) ? readdirSync(path(folder)) : []);
-    const read = (file) => {
-      try {
-        return JSON.parse(readFileSync(path(file), 'utf8'));
-      } catch (error) {
-        this.expect(false, 'corrupt', `${file}: ${error.message}`);
-        return {};
-      }
-    };
-    const packets = new Map();
-    for (const folder of FOLDERS) {
-      for (const name of names(folder)) {
-        const [id, packet] = [name.replace('.json', ''), read(`${folder}/${name}`)];
-        this.expect(!packets.has(id), 'doubled', `${id} is in two folders`);
-        const answer = packet.options?.find(({ option_key }) => option_key === packet.chosen)?.label;
-        packets.set(id, { ...packet, folder, answer });
-      }
-    }
-    const fingerprints = existsSync(path('index.json')) ? read('index.json').fingerprints : {};
-    for (const [id, { folder, fingerprint, collection, task }] of packets) {
-      if (fingerprint)
-        this.expect((fingerprints?.[fingerprint] === id) === (folder === 'resolved'), 'corrupt', `index.json on ${id}`);
-      if (task) this.expect(read(`tasks/${task}.json`).id === task, 'lost', `the task of ${id}`);
-      const members = collection && [...packets.values()].filter((other) => other.collection?.id === collection.id);
-      if (members) this.expect(members.length === collection.size, 'lost', `a topic of ${collection.id}`);
-    }
-    this.expect(names('.local/writes').length === 0, 'stale lock', names('.local/writes').join());
-    return packets;
+/** Whether a dead process had written in its checkout, and not yet all of the shared half. */
+function diedBetweenStores(pid, root, main) {
+  const shared = ticketOf(pid, join(main, SHARED));
+  try {
+    const staged = readdirSync(shared);
+    if (!staged.includes('plan') || !staged.some((name) => /^\d+$/.test(name))) return false;
+    if (!staged.includes('condition')) return true;
+    const [{ file }] = JSON.parse(readFileSync(join(shared, 'condition'), 'utf8')).files;
+    return existsSync(join(root, '.paqad/decisions', file));
+  } catch {
+    // It had no ticket, or its rival has already taken it.
+    return false;
   }
 }
 
@@ -114,7 +50,7 @@ function judgeRace(run, id, entrants, outcomes, packet) {
   }
 }
 
-/** In each round all processes answer or withdraw one packet at one instant. It stops at the first faulty round. */
+/** In each round all processes, from three checkouts, answer or withdraw one packet at one instant. It stops at the first faulty round. */
 export function race({ rounds, processes, seed, closeOnce = true }) {
   return Run.with(async (run) => {
     const random = seeded(seed);
@@ -123,8 +59,14 @@ export function race({ rounds, processes, seed, closeOnce = true }) {
     );
     let [round, overlapping] = [0, 0];
     for (; round < rounds && run.faults.length === 0; round++) {
-      const root = run.projectFor(round);
-      const [id] = await workers[0].order({ type: 'ask', root, kind: KINDS[round % KINDS.length], name: `r${round}` });
+      const checkouts = run.checkoutsFor(round);
+      const rootFor = (index) => checkouts[index % checkouts.length];
+      const [id] = await workers[0].order({
+        type: 'ask',
+        root: rootFor(round),
+        kind: KINDS[round % KINDS.length],
+        name: `r${round}`,
+      });
       const entrants = workers.map((_, index) =>
         random() < 0.3
           ? { name: 'withdraw_decision', input: { id } }
@@ -132,40 +74,46 @@ export function race({ rounds, processes, seed, closeOnce = true }) {
       );
       const at = Date.now() + 10;
       const outcomes = await Promise.all(
-        workers.map(({ order }, index) => order({ type: 'race', root, at, ...entrants[index] })),
+        workers.map(({ order }, index) => order({ type: 'race', root: rootFor(index), at, ...entrants[index] })),
       );
       const firstEnd = Math.min(...outcomes.map(({ end }) => end));
       if (outcomes.filter(({ start }) => start < firstEnd).length > 1) overlapping++;
-      judgeRace(run, id, entrants, outcomes, run.audit(root).get(id));
+      judgeRace(run, id, entrants, outcomes, run.auditRepository(checkouts).get(id));
     }
     return { rounds: round, overlapping };
   });
 }
 
-/** Two processes at a time ask and answer in one project. Each is killed at a random moment, and then a third reads. */
+/** Two processes at a time ask and answer in one repository. Each is killed at a random moment, and then a third reads. */
 export function kill({ kills, seed }) {
   return Run.with(async (run) => {
     const random = seeded(seed);
     const reader = await run.start();
-    const totals = { kills: 0, holdingLock: 0, acknowledged: 0 };
+    const totals = { kills: 0, holdingLock: 0, betweenStores: 0, acknowledged: 0 };
     let lines = [];
     for (let round = 0; totals.kills < kills && run.faults.length === 0; round++) {
-      const root = run.projectFor(round);
+      const checkouts = run.checkoutsFor(round);
+      const anyCheckout = () => checkouts[Math.floor(random() * checkouts.length)];
       if (round % ROUNDS_A_PROJECT === 0) lines = [];
-      const plans = [0, 1].map(() => ({ first: Math.floor(random() * 20), life: random() * 60 }));
+      const plans = [0, 1].map(() => ({
+        first: Math.floor(random() * 20),
+        life: random() * 60,
+        root: anyCheckout(),
+        diesAt: random() < AIMED ? Math.floor(random() * 12) : undefined,
+      }));
       const victims = await Promise.all(plans.map(() => run.start()));
       await Promise.all(
         victims.map(async ({ child, closed }, index) => {
+          const { root, first, life, diesAt } = plans[index];
           let output = '';
           child.stdout.on('data', (chunk) => (output += chunk));
-          child.send({ type: 'work', root, first: plans[index].first });
+          child.send({ type: 'work', root, first, diesAt });
           // Most lives are counted from the first acknowledged write, so that a slow machine still gets work done.
           if (round % ROUNDS_A_PROJECT !== 0) await Promise.race([once(child.stdout, 'data'), closed]);
-          await sleep(plans[index].life);
+          await (diesAt === undefined ? sleep(life) : closed);
           child.kill('SIGKILL');
-          const writes = join(root, '.paqad/decisions/.local/writes');
-          if (existsSync(writes) && readdirSync(writes).some((name) => name.includes(`-${child.pid}-`)))
-            totals.holdingLock++;
+          if (ticketOf(child.pid, join(checkouts[0], SHARED))) totals.holdingLock++;
+          if (diedBetweenStores(child.pid, root, checkouts[0])) totals.betweenStores++;
           const [code] = await closed;
           run.expect(code === null || process.platform === 'win32', 'failed', 'a write threw before the kill');
           const said = output.split('\n').slice(0, -1);
@@ -174,9 +122,11 @@ export function kill({ kills, seed }) {
           totals.kills++;
         }),
       );
-      for (const { file, cause } of await reader.order({ type: 'read', root }))
-        run.expect(false, 'corrupt', `${file} ${cause}`);
-      const packets = run.audit(root);
+      // Whichever checkout reads first has to finish what was begun in another.
+      for (const root of [anyCheckout(), ...checkouts])
+        for (const { file, cause } of await reader.order({ type: 'read', root }))
+          run.expect(false, 'corrupt', `${file} ${cause}`);
+      const packets = run.auditRepository(checkouts);
       for (const [event, id] of lines.map((line) => line.split(' ')))
         run.expect(event === 'asked' ? packets.has(id) : packets.get(id)?.folder === event, 'lost', `${event} ${id}`);
       for (const [id, { folder, answer }] of packets)

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toFailure } from '../../src/core/errors';
 import { findOperation, runOperation } from '../../src/operations/run';
+import { realDisk, type Disk } from '../../src/store/disk';
 import { Layout, LOCAL } from '../../src/store/layout';
 import { allProblems } from '../../src/store/problems';
 import { Store } from '../../src/store/store';
@@ -28,7 +29,26 @@ class UnlockedStore extends Store {
   }
 }
 
-const storeAt = (root: string) => (process.argv.includes('--unlocked') ? new UnlockedStore(root) : new Store(root));
+/** Few random moments fall between the two stores, so this one dies at the nth rename of the changes to both. */
+function fatalDisk(renames: number): Disk {
+  let writesBoth = false;
+  return {
+    ...realDisk,
+    create(path, content, durable) {
+      writesBoth ||= path.endsWith('condition');
+      return realDisk.create(path, content, durable);
+    },
+    rename(from, to) {
+      if (writesBoth && renames-- === 0) process.kill(process.pid, 'SIGKILL');
+      realDisk.rename(from, to);
+    },
+  };
+}
+
+function storeFor({ root, diesAt }: { root: string; diesAt?: number }) {
+  if (process.argv.includes('--unlocked')) return new UnlockedStore(root);
+  return new Store(root, { disk: diesAt === undefined ? realDisk : fatalDisk(diesAt) });
+}
 
 function call(store: Store, name: string, input: object): Promise<any> {
   return runOperation(findOperation(name), input, { store, via: 'cli', waitSeconds: 0 });
@@ -80,6 +100,6 @@ const ORDERS: Record<string, (store: Store, order: any) => Promise<unknown>> = {
   },
 };
 
-process.on('message', async (order: any) => process.send!(await ORDERS[order.type](storeAt(order.root), order)));
+process.on('message', async (order: any) => process.send!(await ORDERS[order.type](storeFor(order), order)));
 process.on('disconnect', () => process.exit());
 process.send!('ready');

@@ -40,6 +40,11 @@ export function interceptedDisk(before: (call: DiskCall) => void): Disk {
   };
 }
 
+/** From this step on, nothing reaches the disk. */
+export const killAt = (first: number) => (call: DiskCall) => {
+  if (call.step >= first) throw new Error('killed');
+};
+
 /** Makes every writer look as if it had been silent for a minute. */
 export function ageTickets(project: Project) {
   const then = new Date(Date.now() - 60_000);
