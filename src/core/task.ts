@@ -123,8 +123,15 @@ function lastAnswerTime({ packets }: TaskState): string {
   return packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst)[0]?.closedAt ?? '';
 }
 
+/** Making one is slow, and `localeCompare` does it for each pair. */
+let byNumber: Intl.Collator | undefined;
+
+function compareIds(a: string, b: string): number {
+  return (byNumber ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
+}
+
 export function oldestTaskFirst(a: TaskFile, b: TaskFile): number {
-  return compareText(a.createdAt ?? '', b.createdAt ?? '') || a.id.localeCompare(b.id, 'en', { numeric: true });
+  return compareText(a.createdAt ?? '', b.createdAt ?? '') || compareIds(a.id, b.id);
 }
 
 /** The ids that lead from a task back to itself, if any do. */
