@@ -3,6 +3,7 @@ import { sameTask } from '../core/ids';
 import { grantedBy } from '../core/permission';
 import { publicTask } from '../core/publicTask';
 import { CLAIM_LIFE_MS, isClaimed, queueOf, SEND_BACK, type TaskState } from '../core/task';
+import { readAheadElsewhere } from '../store/closed/tasksElsewhere';
 import { branchOf, type Files } from '../store/files';
 import { restoreQuietly } from '../store/kept/lost';
 import { withWarning } from '../store/packets';
@@ -85,6 +86,7 @@ export const nextTask = defineOperation({
   schema: record({}),
   async run(_input, { store, askedBy }): Promise<Advice & { task: Task | null }> {
     await store.index.catchUp(hasTasks);
+    await readAheadElsewhere(store.peek(), hasTasks);
     const { task, next } = await store.write((transaction) => {
       const { tasks, problems } = scanTasks(transaction);
       const [task] = queueOf(tasks, store.clock(), store.root);

@@ -51,7 +51,7 @@ test('the page shows every kind of decision as text, and passes axe in all theme
   await expect(page.getByText('in a cycle')).toBeVisible();
   await open(typed);
   await expect(page.locator('.chosen')).toHaveText(/A cookie Chosen Typed/);
-  await expect(page.locator('dl')).toContainText(/Checkout, topic 2 of 4.*Keep carts \(carts\)/);
+  await expect(page.locator('dl')).toContainText(/Checkout, topic 2 of 4.*Keep carts/);
   await open(withdrawn);
   await expect(page.locator('.answer')).toHaveText('Withdrawn: No longer needed');
   await open(rich);

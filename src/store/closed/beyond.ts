@@ -17,7 +17,6 @@ import { keyIn } from './keys';
 
 /** Numbers are given in order, so below this many that two checkouts agree on, they agree on all. */
 const AGREED_NUMBERS = 25;
-const NUMBERED_FILE = /\/D-(\d{1,25})\.json$/i;
 
 export interface Placed {
   packet: Packet;
@@ -40,15 +39,10 @@ function identityOf({ id, title, createdAt, closedAt, answer }: Packet): string 
   return JSON.stringify([id, title, createdAt, closedAt, answer?.label]);
 }
 
-function numberOf(file: string): number {
-  return Number(NUMBERED_FILE.exec(file)?.[1] ?? 0);
-}
-
 /** One pass over the repository. It pauses often, and a checkout that cannot be read hides no other. */
 export class BeyondReader {
   private readonly beyond: Beyond = { found: new Map(), numbers: new Map(), away: [], orphans: new Set() };
   private readonly keysByIdentity: Map<string, string> = new Map();
-  private readonly met: Set<string> = new Set();
 
   constructor(
     private readonly history: History,
@@ -59,12 +53,10 @@ export class BeyondReader {
     const { store: own } = this.history;
     const others = this.checkouts.filter((store) => store !== own);
     const comparison = new Comparison(own.peek());
-    const hasNumbers = others.length > 0 && this.history.decisions.some(({ file }) => NUMBERED_FILE.test(file));
-    const isInDoubt = hasNumbers ? (file: string): boolean => NUMBERED_FILE.test(file) : undefined;
     if (others.length > 0) await nextTurn().then(() => unlessItFails(() => comparison.listOwn()));
     for (const other of others) {
       await nextTurn();
-      await this.readCheckout(other, unlessItFails(() => comparison.filesOf(other.peek(), isInDoubt)) ?? []);
+      await this.readCheckout(other, unlessItFails(() => comparison.worthReadingIn(other.peek())) ?? []);
     }
     const kept = CLOSED_FOLDERS.flatMap((folder) => unlessItFails(() => own.peek().place?.shared.names(folder)) ?? []);
     await this.visit(own, [...new Set(kept)], (name, files) => this.readKept(idOfFileName(name) ?? '', files));
@@ -80,16 +72,13 @@ export class BeyondReader {
   }
 
   private async readCheckout(store: Store, paths: string[]): Promise<void> {
-    const unmet = paths.filter((file) => !this.met.has(file)).map((file) => [file, numberOf(file)] as const);
-    const highestFirst = unmet.sort((a, b) => b[1] - a[1]).map(([file]) => file);
     let agreed = 0;
-    await this.visit(store, highestFirst, (file, files) => {
+    await this.visit(store, paths, (file, files) => {
       const own = this.history.get(idOfFileName(basename(file)) ?? '');
       if (own && agreed >= AGREED_NUMBERS) return;
       const packet = loadPacket(files, folderOf(file) as Folder, basename(file))?.value;
       if (!packet) return;
       if (isUniqueId(packet.id)) {
-        this.met.add(file);
         if (!own && !this.beyond.found.has(packet.id)) this.beyond.found.set(packet.id, { packet, store });
       } else if (own && identityOf(own) === identityOf(packet)) {
         agreed++;

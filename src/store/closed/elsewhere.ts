@@ -4,9 +4,18 @@ import { CLOSED_FOLDERS } from '../../core/packet';
 import { Files, type FileCache } from '../files';
 import { closedFolders, isSettled } from '../freshness';
 
+const NUMBERED_FILE = /^D-(\d{1,25})\.json$/i;
+
+/** The 4 of `D-4.json`, and 0 for an id of another kind. */
+function numberOf(name: string): number {
+  return Number(NUMBERED_FILE.exec(name)?.[1] ?? 0);
+}
+
 /** Every closed file's path that was seen in a repository, held once however many checkouts have it. */
 class Paths {
   readonly all: string[] = [];
+  /** From a place in `all` to the number in that file's name. */
+  readonly numbered: Map<number, number> = new Map();
   private readonly slots: Map<string, Map<string, number>> = new Map();
   /** By a store's cache. */
   private readonly listings: WeakMap<FileCache, { stamp: string; has: Uint8Array }> = new WeakMap();
@@ -30,8 +39,10 @@ class Paths {
     return names.map((name) => {
       const known = slots.get(name);
       if (known !== undefined) return known;
-      slots.set(name, this.all.length);
-      return this.all.push(`${folder}/${name}`) - 1;
+      const [slot, number] = [this.all.push(`${folder}/${name}`) - 1, numberOf(name)];
+      slots.set(name, slot);
+      if (number > 0) this.numbered.set(slot, number);
+      return slot;
     });
   }
 }
@@ -42,6 +53,8 @@ const pathsByRepository = new WeakMap<FileCache, Paths>();
 /** Compares other checkouts with one, as it is now. Each call lists at most one, so a caller can pause between them. */
 export class Comparison {
   private readonly paths: Paths;
+  /** For each path, 1 once some checkout has given it. */
+  private met: Uint8Array = new Uint8Array();
   private ours: Uint8Array | undefined;
 
   constructor(private readonly own: Files) {
@@ -54,9 +67,27 @@ export class Comparison {
     return (this.ours ??= this.paths.heldBy(this.own));
   }
 
-  /** The closed files that only the other has, and those that both have and that `isInDoubt` picks. */
-  filesOf(other: Files, isInDoubt?: (file: string) => boolean): string[] {
+  /** The closed files that the other has, and that neither this checkout nor one compared before has. */
+  newIn(other: Files): string[] {
     const [ours, theirs] = [this.listOwn(), this.paths.heldBy(other)];
-    return this.paths.all.filter((file, slot) => theirs[slot] && (!ours[slot] || isInDoubt?.(file)));
+    const found: string[] = [];
+    const met = new Uint8Array(this.paths.all.length);
+    met.set(this.met);
+    this.met = met;
+    for (let slot = 0; slot < theirs.length; slot++) {
+      if (!theirs[slot] || ours[slot] || met[slot]) continue;
+      met[slot] = 1;
+      found.push(this.paths.all[slot] ?? '');
+    }
+    return found;
+  }
+
+  /** Those, after all its files that go by a number, highest first: in each checkout that can be another packet. */
+  worthReadingIn(other: Files): string[] {
+    const added = this.newIn(other);
+    if (this.paths.numbered.size === 0) return added;
+    const theirs = this.paths.heldBy(other);
+    const numbered = [...this.paths.numbered].filter(([slot]) => theirs[slot]).sort((a, b) => b[1] - a[1]);
+    return [...new Set([...numbered.map(([slot]) => this.paths.all[slot] ?? ''), ...added])];
   }
 }

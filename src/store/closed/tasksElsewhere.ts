@@ -55,28 +55,30 @@ function surveyor(files: Files): (other: Files) => { index?: IndexData; unindexe
     if (index) covered.push(other);
     if (index?.stamp === closedFolders(other.layout).stamp) return { index, unindexed: [] };
     const isCovered = (file: string): boolean => covered.some((each) => hasSeen(each, file));
-    return { index, unindexed: comparison.filesOf(other).filter((file) => !isCovered(file)) };
+    return { index, unindexed: comparison.newIn(other).filter((file) => !isCovered(file)) };
   };
 }
 
 /** A function from a task's key to ids. Some may be this checkout's too, or gone, so each is to be looked up. */
 export function closedElsewhere(files: Files): (key: string) => string[] {
   const [survey, links] = [surveyor(files), linksOf(files)];
-  const unindexed = new Set<string>();
+  const unindexed: Link[] = [];
   const tables = inOthers(files, (other) => {
     const found = survey(other);
     for (const file of found.unindexed) {
       read(other, file, links);
-      unindexed.add(file);
+      const link = links.get(file);
+      if (link) unindexed.push(link);
     }
     return found.index && groupedIndex(found.index);
   });
-  tables.push(grouped([...unindexed].map((file) => links.get(file)).filter((link) => link !== undefined)));
+  tables.push(grouped(unindexed));
   return (key) => tables.flatMap((ids) => ids.get(key) ?? []);
 }
 
 /** Await this before tasks are read in a process that must not stall. `closedElsewhere` is right without it. */
-export async function readAheadElsewhere(files: Files): Promise<void> {
+export async function readAheadElsewhere(files: Files, isNeeded: (files: Files) => boolean): Promise<void> {
+  if (checkoutsOf(files).length < 2 || !unlessItFails(() => isNeeded(files))) return;
   const [survey, links] = [surveyor(files), linksOf(files)];
   for (const other of checkoutsOf(files).filter((each) => each !== files)) {
     const unread = unlessItFails(() => survey(other))?.unindexed.filter((file) => !links.has(file)) ?? [];
