@@ -1,6 +1,5 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import type { Locator } from '@playwright/test';
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { Chat } from '../editor/support/chat';
@@ -8,47 +7,12 @@ import type { Editor } from '../editor/support/editor';
 import { expect, test } from '../editor/support/fixtures';
 import { panelOf } from '../editor/support/panel';
 import { CLI, Project } from '../support/project';
-import { CHECKOUT, openPacket } from '../support/samples';
+import { openPacket } from '../support/samples';
 import { fillHistory, writer } from './history';
 import { median, report } from './report';
+import { idleCpu, openPanel, rounds, threeTopics, whenShown } from './window';
 
 test.use({ extraExtensions: [join(__dirname, 'extension')] });
-
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 21);
-const rounds = (count = ROUNDS) => Array.from({ length: count }, (_, round) => round);
-
-/** Arms a watch in a page, and gives the function that fetches the time at which the text entered it. */
-async function whenShown(root: Locator, text: string, within = 'body') {
-  await root.evaluate(
-    (element, [text, within]) => {
-      (window as any).shownAt = new Promise((resolve) =>
-        new MutationObserver((_changes, observer) => {
-          const now = Date.now();
-          if (![...document.querySelectorAll(within)].some((node) => node.textContent!.includes(text))) return;
-          observer.disconnect();
-          resolve(now);
-        }).observe(element, { subtree: true, childList: true, characterData: true }),
-      );
-    },
-    [text, within],
-  );
-  return () => root.evaluate(() => (window as any).shownAt as Promise<number>);
-}
-
-function threeTopics(question: string) {
-  return {
-    title: question,
-    decisions: CHECKOUT.decisions.slice(0, 3).map((topic, index) => (index ? topic : { ...topic, problem: question })),
-  };
-}
-
-async function openPanel(editor: Editor) {
-  await editor.showSidebar();
-  await expect(editor.panel.locator('main')).toBeVisible();
-  // Lets the window finish starting.
-  await editor.page.waitForTimeout(5000);
-  return editor.panel.locator('body');
-}
 
 test('tool call to visible question', async ({ openEditor, project }) => {
   const editor = await openEditor();
@@ -275,13 +239,7 @@ test('the extension host at 10,000 decisions', async ({ openEditor, project }) =
   });
 
   project.writePacket('pending', openPacket());
-  await editor.page.waitForTimeout(45_000);
-  const idle = await editor.evaluate(async () => {
-    const start = process.cpuUsage();
-    await new Promise((resolve) => setTimeout(resolve, 30_000));
-    const { user, system } = process.cpuUsage(start);
-    return (user + system) / 300_000;
-  });
+  const idle = await idleCpu(editor);
   report({ what: 'Idle CPU of the whole extension host, a question open', unit: '%', ours: idle, target: 0.5 });
   source.remove();
 });
