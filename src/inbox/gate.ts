@@ -49,7 +49,7 @@ export class Gate {
         this.noteRefused(key);
         return this.refusal.reason;
       }
-    } else if (key.name.startsWith('Arrow') && !isBox(focus)) this.lostWords = false;
+    } else if (/^Arrow(Up|Down)$/.test(key.name) && typeof focus === 'number') this.lostWords = false;
     // With no form to take them, a Space among words would press a button, and the rest would answer what comes next.
     if (target === 'buttons' && key.text !== undefined && (key.text.trim() !== '' || this.lostWords)) {
       this.refuse([key], NO_FORM, key.at);

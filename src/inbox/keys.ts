@@ -156,7 +156,11 @@ function startText(text: string, { topic, draft, digits }: Situation): Effect {
     return { edit, focus: 'own', retyped: digits?.text.trim() };
   }
   // Whether the digit was a pick or a word is unclear, and the pick before it is what the user saw go.
-  const selection = selecting(topic, noteOption !== undefined ? [noteOption] : digits ? [] : chosen, false);
+  const selection = selecting(
+    topic,
+    noteOption !== undefined ? [noteOption] : digits && !topic.multiSelect ? [] : chosen,
+    false,
+  );
   const { rationale } = formOf(topic, { ...before, ...selection });
   return { edit: { ...selection, rationale: joined(rationale, words) }, focus: 'rationale' };
 }

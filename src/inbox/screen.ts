@@ -2,7 +2,7 @@
 // inbox, so it sees to it that each gesture counts for what was on screen, in order, or is refused with a word.
 import type { InboxView, Shown } from '../protocol/panel';
 import type { Draft, Edit, PanelRequest } from '../protocol/panelMessages';
-import { answerOf, formOf } from './draft';
+import { answerOf, formOf, hasText } from './draft';
 import { hasListChanged, isAsForeseen, isSurprise, meaningOfEnter, wasKnown } from './expectation';
 import { UnreadFailure } from './failure';
 import { Gate, JUST_CHANGED, KEYS_REFUSED, QUIET_MS } from './gate';
@@ -99,7 +99,9 @@ export class Screen<View extends InboxView<Shown>> {
     }
     if (done?.byEnter && done.recording && view.notice?.tone === 'error') gate.refuse([], KEYS_REFUSED, now);
     this.device.draw();
-    if (done) this.replay(!mustBeSeen && !outdated && isAsForeseen(view, done.request, done.from));
+    // Keys that were typed ahead would run on from a draft that the user could not see.
+    const hasDraft = hasText(this.draft) || this.draft.discussing === true;
+    if (done) this.replay(!mustBeSeen && !outdated && !hasDraft && isAsForeseen(view, done.request, done.from));
     return unasked;
   }
 

@@ -199,3 +199,19 @@ test('an arrival leaves alone a hidden list, and a summary on screen', async () 
   await panel.button('Confirm').click();
   await expect(panel.notice).toContainText('Saved: Basket');
 });
+
+test('Tab from an option leads to the rationale, and an unticked own answer stays out', async () => {
+  const { editor, panel } = at;
+  const systems = { id: 'systems', problem: 'Which systems?', multiSelect: true, suggestions: ['Linux', 'macOS'] };
+  const answers = await ask({ decisions: [CHECKOUT.decisions[0], systems] });
+  await editor.page.keyboard.press('2');
+  await editor.page.keyboard.press('Tab');
+  await editor.page.keyboard.type('cheaper\n', { delay: 20 });
+  await panel.shows('Which systems?');
+  await panel.own.fill('Plan 9');
+  await panel.option('macOS').click();
+  await panel.frame.locator('#own-choice').click();
+  await editor.page.keyboard.press('Enter');
+  await panel.shows('All 2 decided');
+  expect(await answers()).toMatchObject([{ wasCustom: false, rationale: 'cheaper' }, { label: 'macOS' }]);
+});

@@ -920,3 +920,28 @@ test('a word that starts with the letter on the own answer’s digit key is whol
   await read();
   expect(recorded()).toEqual({ a: 'šest' });
 });
+
+test('keys typed ahead do not run on from text that was left on the next topic', async () => {
+  const { page, read, recorded } = await showing();
+  page.show('b');
+  await read();
+  page.type('maybe');
+  page.show('a');
+  await read();
+  page.press('2', 'Enter', '2', 'Enter');
+  await read();
+  expect([recorded(), page.selected]).toEqual([{ a: 'two' }, ['maybe']]);
+});
+
+test('an arrow that selects nothing does not make up for refused words', async () => {
+  const { page, reword, settle, read, recorded } = await showing();
+  await reword('a', { context: 'On production.' });
+  await settle();
+  page.type('not there');
+  await read();
+  page.press('ArrowLeft');
+  await read();
+  page.press('Enter');
+  await read();
+  expect(recorded()).toEqual({});
+});

@@ -35,14 +35,26 @@ interface TextBoxProps {
   onInput: (value: string) => void;
   disabled?: boolean;
   lead?: boolean;
+  /** Tab passes over it. */
+  skipped?: boolean;
 }
 
-export function TextBox({ id, name, placeholder, value, onInput, disabled = false, lead }: TextBoxProps): VNode {
+export function TextBox({
+  id,
+  name,
+  placeholder,
+  value,
+  onInput,
+  disabled = false,
+  lead,
+  skipped,
+}: TextBoxProps): VNode {
   const box = useRef<HTMLElement>(null);
   // The toolkit passes a value on a frame later, and a key that came before that would overwrite it.
   useLayoutEffect(() => {
     const control = box.current?.shadowRoot?.querySelector('textarea');
     if (control && control.value !== value) control.value = value;
+    if (control) control.tabIndex = skipped ? -1 : 0;
   });
   const input = (event: Event): void => onInput((event.currentTarget as HTMLTextAreaElement).value);
   return h(

@@ -70,6 +70,7 @@ export function Choices({ list, topic, form, disabled }: Props): VNode {
       value={form.text}
       disabled={disabled}
       lead={lead === 'own'}
+      skipped={options.length > 0 && !form.typing}
       onInput={(text) => screen.edit(writing(form, topic, 'own', text))}
     />
   );
@@ -86,7 +87,8 @@ export function Choices({ list, topic, form, disabled }: Props): VNode {
             // A click in the box means the typed answer, so that Enter there never confirms another option.
             if (!disabled && !form.typing && !(event.target instanceof HTMLInputElement))
               screen.edit(selectingOwn(form, topic));
-            if (event.detail > 0) focusOn('#own');
+            const unticks = event.target instanceof HTMLInputElement && !event.target.checked;
+            if (event.detail > 0 && !unticks) focusOn('#own');
           }}
         >
           <input
