@@ -29,9 +29,10 @@ interface ExportFlags {
   out?: string;
 }
 
-function describeHit({ id, title, answer, rationale, resolved_at, superseded_by }: SearchHit): string {
+function describeHit({ id, title, answer, rationale, resolved_at, superseded_by, branch }: SearchHit): string {
+  const marks = [superseded_by && `(replaced by ${superseded_by})`, branch && `(on ${oneLine(branch)})`];
   return [
-    [id, resolved_at?.slice(0, 10), superseded_by && `(replaced by ${superseded_by})`].filter(Boolean).join('  '),
+    [id, resolved_at?.slice(0, 10), ...marks].filter(Boolean).join('  '),
     `  ${oneLine(title)}`,
     `  → ${oneLine(answer)}`,
     ...(rationale ? [`    ${oneLine(rationale, 200)}`] : []),

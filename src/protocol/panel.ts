@@ -72,7 +72,7 @@ export interface TopicView extends Shown {
   /** Safe to insert: see editor/markdown.ts. */
   contextHtml: string;
   longContext: boolean;
-  precedents: { id: string; title: string; answer: string; replaced: boolean }[];
+  precedents: { id: string; title: string; answer: string; branch?: string }[];
 }
 
 /** What Accept the Remaining would record. */

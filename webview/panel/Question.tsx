@@ -74,13 +74,18 @@ export function Question({ list, topic }: { list: string; topic: TopicView }): V
 
 export function Precedents({ list, topic }: { list: string; topic: TopicView }): VNode | null {
   if (topic.precedents.length === 0) return null;
-  const row = ({ id, title, answer, replaced }: TopicView['precedents'][number]): VNode => (
+  const row = ({ id, title, answer, branch }: TopicView['precedents'][number]): VNode => (
     <li key={id}>
       <LinkButton onClick={() => screen.tell({ type: 'openDecision', list, id })}>
         <bdi>{title}</bdi>
       </LinkButton>{' '}
       → <bdi>{answer}</bdi>
-      {replaced && <span class="muted"> (since replaced)</span>}
+      {branch && (
+        <span class="muted">
+          {' '}
+          (on <bdi>{branch}</bdi>)
+        </span>
+      )}
     </li>
   );
   return (

@@ -35,8 +35,8 @@ export class PrecedentLookup {
         return {
           id: keyIn(decided.storeOf(found), found.id),
           title: oneLine(found.title, 140),
-          answer: oneLine(found.answer?.label ?? '', 140) + (branch ? ` (on ${oneLine(branch, 60)})` : ''),
-          replaced: false,
+          answer: oneLine(found.answer?.label ?? '', 140),
+          branch: branch && oneLine(branch, 60),
         };
       });
       if (lookup.found.length > 0) this.onFound();
