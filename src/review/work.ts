@@ -103,6 +103,6 @@ export async function workOf(files: Files, packet: Packet, baseSetting?: string)
     top,
     files: await changedFiles(top, fork, isCheckedOut ? undefined : tip),
     scope: [branch, !isCheckedOut && 'as committed'].filter(Boolean).join(', '),
-    whyEmpty: `There are no changes to show: ${branch ? quote(branch) : 'this checkout'} has none of its own, or they have been merged.`,
+    whyEmpty: `There are no changes to show: ${branch ? quote(branch) : 'this checkout'} has ${isCheckedOut ? 'none' : 'none committed'}, or they have been merged.`,
   };
 }
