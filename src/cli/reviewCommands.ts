@@ -6,7 +6,7 @@ import { runOperation } from '../operations/run';
 import { searchDecisions } from '../operations/searchDecisions';
 import { writeRecords } from '../review/adrExport';
 import { addedSince } from '../review/branch';
-import { historyOf } from '../review/histories';
+import { decidedOf, historyOf } from '../review/histories';
 import { exported, sectionAsMarkdown } from '../review/markdownExport';
 import { DECISIONS } from '../store/layout';
 import { invalid } from '../util/errors';
@@ -61,18 +61,20 @@ async function exportDecisions({ format, since, out }: ExportFlags, command: Com
   if (out !== undefined && `${projectPath(store.root, resolve(out))}/`.startsWith(`${DECISIONS}/`))
     throw invalid(`--out: ${quote(out)} is in ${DECISIONS}, which holds packets only. Name another place.`);
   const selection = since === undefined ? undefined : await addedSince(store.root, since);
-  const history = await historyOf(store).refresh();
+  // The branch's own decisions, each marked if it has been changed anywhere.
+  const decided = await decidedOf(store).refresh();
+  const { history } = decided;
   const packets = exported(history, selection);
   warnOf(history.problems);
   if (format === 'adr') {
-    const paths = writeRecords(history, packets, out ?? defaultAdrFolder(store.root));
+    const paths = writeRecords(decided, packets, out ?? defaultAdrFolder(store.root));
     if (paths.length > 0) print(paths.join('\n'));
     else warn('There are no decisions to export.');
   } else if (out === undefined) {
-    print(sectionAsMarkdown(history, packets).trimEnd());
+    print(sectionAsMarkdown(decided, packets).trimEnd());
   } else {
     mkdirSync(dirname(out), { recursive: true });
-    writeFileSync(out, sectionAsMarkdown(history, packets));
+    writeFileSync(out, sectionAsMarkdown(decided, packets));
   }
 }
 

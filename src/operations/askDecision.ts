@@ -10,7 +10,7 @@ import { isClosedTask, type TaskState } from '../core/task';
 import { opened } from '../core/transitions';
 import { scanOpen } from '../store/packets';
 import { releaseClaim, renewClaim } from '../store/tasks/claims';
-import { noteTask } from '../store/tasks/copies';
+import { noteOf, noteTask } from '../store/tasks/copies';
 import { findTask, requireReadable, requireTask } from '../store/tasks/state';
 import type { Transaction } from '../store/write/transaction';
 import { CodedError, tooLarge } from '../util/errors';
@@ -91,6 +91,8 @@ function requireBlockable(transaction: Transaction, task: TaskState, caller: Cal
 function findOrStartTask(transaction: Transaction, id: string, at: string): TaskState {
   const existing = findTask(transaction, id);
   if (existing) return existing;
+  if (noteOf(transaction, id)?.dropped)
+    throw new DecisionError('task_closed', `The user dropped task ${quote(id)}. Stop work on it, and call next_task.`);
   refuseUsedId(transaction, 'task', id, ['approval']);
   return putTask(transaction, { id, title: id }, at);
 }

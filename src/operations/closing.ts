@@ -6,7 +6,7 @@ import { standingChange } from '../core/supersession';
 import { resolved, withdrawn, type Choice, type Signature } from '../core/transitions';
 import { latestVersion, linksIn } from '../store/closed/queries';
 import type { Files } from '../store/files';
-import { reopenFinishedList } from '../store/lists';
+import { keepTopicsOf, reopenFinishedList } from '../store/lists';
 import { registerWithPaqad } from '../store/paqadIndex';
 import { keepTaskOf } from '../store/tasks/state';
 import type { Transaction } from '../store/write/transaction';
@@ -62,6 +62,7 @@ export function answerOpen(
   requireOpen(transaction, packet);
   reopenFinishedList(transaction, packet);
   keepTaskOf(transaction, packet);
+  keepTopicsOf(transaction, packet);
   return writeAnswer(transaction, packet, choice, rationale, by);
 }
 
@@ -74,6 +75,7 @@ export function withdrawOpen(
   requireOpen(transaction, packet);
   if (packet.kind === 'approval' && !isPerson(by.via)) throw humanOnly('withdraw a sign-off request');
   keepTaskOf(transaction, packet);
+  keepTopicsOf(transaction, packet);
   return transaction.putPacket(withdrawn(packet, reason, by), 'withdrawn', packet);
 }
 

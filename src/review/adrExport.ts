@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { detailsOf, type Option } from '../core/option';
 import type { Packet } from '../core/packet';
-import type { History } from '../store/closed/history';
+import type { Decided } from '../store/closed/decided';
+import { idOfKey } from '../store/closed/keys';
 import { taskTitle } from '../store/tasks/state';
 import { oneLine, slug } from '../util/text';
 import { attribution, closedDay, outcomeText } from './facts';
@@ -22,10 +23,10 @@ function yamlText(text: string): string {
   );
 }
 
-function frontMatter(history: History, packet: Packet): string {
-  const [replacement] = history.replacementsOf(packet.id);
+function frontMatter(decided: Decided, packet: Packet): string {
+  const [replacement] = decided.replacementsOf(packet.id);
   const [day, name] = [closedDay(packet), packet.answer?.via !== 'agent' && packet.answer?.name];
-  const status = replacement ? `superseded by ${replacement.id}` : 'accepted';
+  const status = replacement ? `superseded by ${idOfKey(replacement.id)}` : 'accepted';
   return ['---', `status: ${status}`, day && `date: ${day}`, name && `decision-makers: ${yamlText(name)}`, '---']
     .filter(Boolean)
     .join('\n');
@@ -45,7 +46,7 @@ function optionSection(option: Option): string {
   return section(`### ${inline(label)}`, details);
 }
 
-function recordOf(history: History, packet: Packet, nameOf: (other: Packet) => string, task?: string): string {
+function recordOf(decided: Decided, packet: Packet, nameOf: (other: Packet) => string, task?: string): string {
   const { id, title, context, options, answer, recommendation, recommendationReason, files, askedBy } = packet;
   const considered = options.map(
     ({ key, label }) => `${inline(label)}${key === recommendation ? ' (recommended)' : ''}`,
@@ -57,11 +58,11 @@ function recordOf(history: History, packet: Packet, nameOf: (other: Packet) => s
     recommendationReason && `Reason for the recommendation: ${inline(recommendationReason)}`,
     task && `Task: ${inline(task)}`,
     files.length > 0 && `Files: ${files.map(inline).join(', ')}`,
-    ...lineageLines(history, packet, nameOf),
+    ...lineageLines(decided, packet, nameOf),
     ...packet.discussion.map(({ by, text }) => `Note by ${inline(by)}: ${inline(text)}`),
   ]);
   return `${blocks(
-    frontMatter(history, packet),
+    frontMatter(decided, packet),
     `# ${inline(title)}`,
     section('## Context and Problem Statement', paragraphs(context || title)),
     section('## Considered Options', bullets(considered)),
@@ -74,22 +75,22 @@ function recordOf(history: History, packet: Packet, nameOf: (other: Packet) => s
 }
 
 /** Writes one file a decision, and renews the records in the folder that those replace. Returns the paths. */
-export function writeRecords(history: History, packets: Packet[], folder: string): string[] {
+export function writeRecords(decided: Decided, packets: Packet[], folder: string): string[] {
   const pathOf = (packet: Packet): string => join(folder, fileNameOf(packet));
   const written = new Set(packets);
-  for (const old of history.decisions) {
-    const outdated = history.replacementsOf(old.id).some((next) => packets.includes(next));
+  for (const old of decided.history.decisions) {
+    const outdated = decided.replacementsOf(old.id).some((next) => packets.includes(next));
     if (outdated && existsSync(pathOf(old))) written.add(old);
   }
   const nameOf = (other: Packet): string =>
-    written.has(other) ? `[${inline(other.id)}](${encodeURI(fileNameOf(other))})` : `\`${other.id}\``;
-  const files = history.store.peek();
+    written.has(other) ? `[${inline(other.id)}](${encodeURI(fileNameOf(other))})` : `\`${idOfKey(other.id)}\``;
+  const files = decided.history.store.peek();
   if (written.size > 0) mkdirSync(folder, { recursive: true });
   return [...written].map((packet) => {
     // Removing first keeps a symbolic link of that name from being written through.
     rmSync(pathOf(packet), { force: true });
     const task = packet.task && taskTitle(files, packet.task);
-    writeFileSync(pathOf(packet), recordOf(history, packet, nameOf, task), { flag: 'wx' });
+    writeFileSync(pathOf(packet), recordOf(decided, packet, nameOf, task), { flag: 'wx' });
     return pathOf(packet);
   });
 }

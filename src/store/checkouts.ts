@@ -1,6 +1,6 @@
 // Reading across a repository's checkouts.
 import { unlessItFails } from '../util/fs';
-import { MAIN_WORKTREE } from '../util/gitLayout';
+import { worktreeId, MAIN_WORKTREE } from '../util/gitLayout';
 import type { Files } from './files';
 
 export function checkoutsOf(files: Files): Files[] {
@@ -16,12 +16,17 @@ export function inOthers<T>(files: Files, reader: (other: Files) => T | T[] | un
   return checkoutsOf(files).flatMap((other) => (other === files ? [] : (unlessItFails(() => reader(other)) ?? [])));
 }
 
-export function checkoutNamed(files: Files, name: string): Files | undefined {
-  const isNamed = ({ place }: Files): boolean => place?.checkout.name === name;
-  return isNamed(files) && files.layout.hasFolder('') ? files : checkoutsOf(files).find(isNamed);
+/** How the shared store names a checkout. */
+export function checkoutId({ place }: Files): string | undefined {
+  return place && worktreeId(place.checkout);
+}
+
+export function checkoutWithId(files: Files, id: string): Files | undefined {
+  const hasId = (each: Files): boolean => id.startsWith(each.place?.checkout.name ?? '') && checkoutId(each) === id;
+  return hasId(files) && files.layout.hasFolder('') ? files : checkoutsOf(files).find(hasId);
 }
 
 /** What a removed checkout leaves goes to the main one. */
-export function checkoutOrHeir(files: Files, name: string): Files | undefined {
-  return checkoutNamed(files, name) ?? checkoutNamed(files, MAIN_WORKTREE) ?? checkoutsOf(files)[0];
+export function checkoutOrHeir(files: Files, id: string): Files | undefined {
+  return checkoutWithId(files, id) ?? checkoutWithId(files, MAIN_WORKTREE) ?? checkoutsOf(files)[0];
 }

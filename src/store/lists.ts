@@ -1,6 +1,7 @@
 import { DecisionError } from '../core/errors';
 import { asListId, asPacketId, mintedAt } from '../core/ids';
 import {
+  hasClosedTopic,
   shapeOf,
   stateOfPacket,
   topicRecordIn,
@@ -21,6 +22,7 @@ import { checkoutOrHeir } from './checkouts';
 import { latestVersion } from './closed/queries';
 import type { Files } from './files';
 import { keptIn } from './kept/copies';
+import { keepRoster, withLostTopics } from './kept/rosters';
 import { FINISHED, LISTS } from './layout';
 import { describeProblem, findPacket, loadPacket, scanOpen } from './packets';
 import type { Transaction } from './write/transaction';
@@ -114,7 +116,8 @@ export function findList(files: Files, named: string, open?: Packet[]): ListStat
   }
 
   const members = (open ?? scanOpen(files).packets).filter((member) => member.collection?.id === id);
-  const record = stored ?? rebuild(id, [...closedMembers(files, id), ...members]);
+  const rebuilt = stored ? undefined : rebuild(id, [...closedMembers(files, id), ...members]);
+  const record = stored ?? (rebuilt && withLostTopics(files, rebuilt));
   if (!record) return undefined;
   // Git can bring open packets that this machine's record has never heard of.
   const known = new Set(record.topics.map(({ decisionId }) => decisionId));
@@ -156,6 +159,12 @@ export function reopenFinishedList(transaction: Transaction, packet: Packet): vo
   saveList(transaction, compact({ ...record, delivered, finished: undefined }));
 }
 
+/** Call it when a topic closes. */
+export function keepTopicsOf(transaction: Transaction, { collection }: Packet): void {
+  const record = collection && transaction.shared && loadRecord(transaction, LISTS, collection.id);
+  if (record) keepRoster(transaction, record);
+}
+
 /** Every list that is open, or whose result or offers are still to be dealt with. Oldest first. */
 export function activeLists(files: Files, open: Packet[] = scanOpen(files).packets): ListState[] {
   const recorded = files.names(LISTS).map((name) => name.slice(0, -'.json'.length));
@@ -187,6 +196,8 @@ export function saveList(transaction: Transaction, record: ListRecord): void {
   if (JSON.stringify(before) === JSON.stringify(record)) return;
   // A lone packet says everything by itself, until it is paused or its answer is taken.
   if (!before && asPacketId(record.id) && !record.pause && !record.finished) return;
+  if (transaction.shared && !record.finished && hasClosedTopic(listStateOf(transaction, record)))
+    keepRoster(transaction, record);
   transaction.put(`${to}/${record.id}.json`, record, { replaces: [`${from}/${record.id}.json`] });
   if (!record.finished || before?.finished || asPacketId(record.id)) return;
   const shape = shapeOf(record.title, record.topics);

@@ -67,6 +67,13 @@ export function worktreesOf(commonDir: string): Worktree[] {
     .filter((worktree) => worktree.commonDir === commonDir);
 }
 
+/** Git gives a removed worktree's name to the next one, so this adds when it was made: git writes that file once. */
+export function worktreeId({ name, gitDir }: Worktree): string {
+  return name === MAIN_WORKTREE
+    ? name
+    : `${name}@${statSync(join(gitDir, 'commondir'), { throwIfNoEntry: false })?.mtimeMs}`;
+}
+
 /** Undefined on a detached head, and with reftable, where HEAD names no real branch. */
 export function branchIn(gitDir: string): string | undefined {
   return /^ref: refs\/heads\/([^.].*)$/.exec(textIn(join(gitDir, 'HEAD')) ?? '')?.[1];

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { readQueue } from '../../src/inbox/queue';
 import { changeAnswer } from '../../src/operations/actions/answers';
 import { discussTopic } from '../../src/operations/actions/lists';
-import { setAutoOk } from '../../src/operations/actions/tasks';
+import { dropTask, setAutoOk } from '../../src/operations/actions/tasks';
 import { desk, repositoryDesk, scratchProject, type Desk } from '../support/desk';
 import type { Project } from '../support/project';
 
@@ -179,4 +179,74 @@ test('an answer that a stash has carried to another worktree is not written a se
   expect((await one.call('wait_for_decisions', { id })).answers).toMatchObject([{ value: 'no' }]);
   main.project.commit('Answer');
   one.project.git('merge', '-q', 'main');
+});
+
+test('a list that clean -x has half removed says which topics are missing', async () => {
+  const { call, project, answer } = repositoryDesk();
+  const list = { decisions: [...LIST.decisions, { id: 'when', problem: 'When?', suggestions: ['now', 'later'] }] };
+  const { id, pending } = await call('collect_decisions', list);
+  await answer(pending[0].decisionId, 'yes');
+  project.git('clean', '-fdxq');
+  expect(await project.call('wait_for_decisions', { id })).toMatchObject({
+    answers: [{ value: 'yes' }],
+    closed: [{ id: 'when', reason: 'missing' }],
+  });
+  expect((await call('collect_decisions', { ...list, listId: id })).pending).toMatchObject([{ id: 'when' }]);
+});
+
+test.each(['markdown', 'adr'])('a %s export marks an answer whose change is in a stash', async (format) => {
+  const { call, project, answer, person } = repositoryDesk();
+  const { id } = await call('ask_decision', PERMISSION);
+  await answer(id, 'allow');
+  project.commit('Allowed');
+  const { packet } = await changeAnswer(person, { id, picks: ['refuse'] });
+  project.git('stash', '-uq');
+  const { stdout } = await project.cli(['export', '--format', format]);
+  expect(format === 'adr' ? readFileSync(stdout.trim(), 'utf8') : stdout).toContain(`Replaced by \`${packet.id}`);
+});
+
+test.each([true, false])('a task in a stash keeps its agent and its place (blocking: %s)', async (blocking) => {
+  const main = repositoryDesk();
+  const [one, two] = [main.worktree('one'), main.worktree('two')];
+  await main.call('add_task', { id: 't', title: 'Tidy' });
+  await two.call('add_task', { id: 'after', title: 'After', dependsOn: ['t'] });
+  await one.call('next_task');
+  if (blocking) await one.call('ask_decision', PERMISSION);
+  main.project.git('stash', '-uq');
+  expect((await two.call('next_task')).task).toBeNull();
+  await one.call('ask_decision', { ...PERMISSION, blocking });
+  main.project.git('stash', 'pop', '-q');
+  expect((await two.call('next_task')).task).toBeNull();
+  expect((await main.project.cli(['task', 'list', '--json'])).json[0].title).toBe('Tidy');
+});
+
+test('an old branch undoes neither a drop nor the need for a sign-off', async () => {
+  const main = repositoryDesk();
+  for (const description of ['Old', 'New']) {
+    for (const id of ['a', 'b'])
+      main.project.write(`.paqad/decisions/tasks/${id}.json`, {
+        id,
+        description,
+        auto_ok: true,
+        created_at: '2026-01-05',
+      });
+    main.project.commit(description);
+  }
+  await dropTask(main.person, 'a');
+  await setAutoOk(main.person, 'b', false);
+  const old = main.worktree('old');
+  old.project.git('reset', '-q', '--hard', 'HEAD~');
+  expect((await old.call('next_task')).task).toMatchObject({ id: 'b', autoOk: false });
+  await expect(old.call('ask_decision', { ...PERMISSION, task: 'a' })).rejects.toMatchObject({ code: 'task_closed' });
+  await setAutoOk(main.person, 'b', true);
+  expect((await old.call('complete_task', { id: 'b', summary: 'Done.' })).task.status).toBe('done');
+});
+
+test("a new worktree with a removed one's name does not inherit its question", async () => {
+  const main = repositoryDesk();
+  const path = `${scratchProject().root}/app`;
+  await main.worktree('first', path).call('ask_decision', PERMISSION);
+  main.project.git('worktree', 'remove', '--force', path);
+  const second = main.worktree('second', path);
+  expect([await inPanel(second), await inPanel(main)]).toEqual([[], [PERMISSION.question]]);
 });

@@ -148,7 +148,11 @@ test.each([false, true])('an old worktree knows of a sign-off that was pulled (i
   const { task } = await old.call('next_task');
   expect([asked, later].map(({ title }) => JSON.stringify(task).includes(title))).toEqual([true, true]);
   const history = await historyOf(main.store).refresh();
-  const [record] = writeRecords(history, exported(history), `${main.project.root}/adr`);
+  const [record] = writeRecords(
+    await decidedOf(history.store).refresh(),
+    exported(history),
+    `${main.project.root}/adr`,
+  );
   expect(readFileSync(record, 'utf8')).toContain('Task: Tidy the carts');
 });
 

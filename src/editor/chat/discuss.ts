@@ -6,6 +6,7 @@ import { wordingOf } from '../../core/question';
 import type { TopicInHand } from '../../inbox/inbox';
 import { continueList } from '../../operations/actions/lists';
 import { findList, requireList, withLatestAnswers } from '../../store/lists';
+import { taskTitle } from '../../store/tasks/state';
 import { invalid } from '../../util/errors';
 import { quote } from '../../util/text';
 import { personAt, plainLabel, requireTrust } from '../commands';
@@ -72,7 +73,8 @@ export async function discuss(turn: Turn, thread?: Thread): Promise<Thread> {
   if (thread?.wording !== wording) {
     const where = whereAsked(services.projects, project, packet);
     const origin = where ? `Asked ${literal(where, 200)}\n\n` : '';
-    stream.markdown(`${questionAsMarkdown(packet, thread)}\n\n${origin}---\n\n`);
+    const task = packet.task && taskTitle(project.store.peek(), packet.task);
+    stream.markdown(`${questionAsMarkdown(packet, thread, task)}\n\n${origin}---\n\n`);
   }
   const messages = await messagesFor(turn, discussInstructions(packet, answered), prompt || 'Help me choose.');
   let said = '';

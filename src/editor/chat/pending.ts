@@ -1,5 +1,7 @@
 // /pending: what is open. It needs no model.
 import type { Packet } from '../../core/packet';
+import type { Files } from '../../store/files';
+import { taskTitle } from '../../store/tasks/state';
 import { plural } from '../../util/text';
 import { whereAsked } from '../whereAsked';
 import { openInReach } from './openTopics';
@@ -12,9 +14,9 @@ function headingOf({ folder, kind, collection }: Packet): string {
   return collection?.title ?? (folder === 'parked' ? 'Parked questions' : 'Questions');
 }
 
-function lineOf({ title, task, kind, blocking, askedBy }: Packet): string {
+function lineOf({ title, task, kind, blocking, askedBy }: Packet, files: Files): string {
   const notes = [
-    task && kind !== 'approval' && `${blocking ? 'blocks' : 'on'} task ${task}`,
+    task && kind !== 'approval' && `${blocking ? 'blocks' : 'on'} task ${taskTitle(files, task)}`,
     askedBy && `from ${askedBy}`,
   ];
   const note = notes.filter(Boolean).join(', ');
@@ -29,7 +31,7 @@ export function listPending({ services: { projects, panel }, stream, buttons }: 
     const folder = projects.all.length > 1 && projects.all.includes(project) && project.name;
     const parts = [headingOf(packet), folder, whereAsked(projects, project, packet)];
     const heading = literal(parts.filter(Boolean).join(' · '), 300);
-    groups.set(heading, `${groups.get(heading) ?? ''}${lineOf(packet)}`);
+    groups.set(heading, `${groups.get(heading) ?? ''}${lineOf(packet, project.store.peek())}`);
   }
 
   stream.markdown(

@@ -25,8 +25,8 @@ function contextAsMarkdown(context: string): string {
 }
 
 /** Two questions can differ in nothing but their list, context, files or asker. */
-function headOf(packet: Packet): string {
-  const { title, files, task, askedBy, collection } = packet;
+function headOf(packet: Packet, task: string | undefined = packet.task): string {
+  const { title, files, askedBy, collection } = packet;
   const place = [collection?.title, collection?.label].filter((name) => name && name !== title).join(' · ');
   const origin = [
     files.length > 0 && `${files.length > 1 ? 'Files' : 'File'}: ${files.join(', ')}`,
@@ -65,9 +65,11 @@ export function fitsInChat(packet: Packet): boolean {
 }
 
 /** The question above its options, with a word of warning if the thread last showed it otherwise. */
-export function questionAsMarkdown(packet: Packet, thread: Thread | undefined): string {
+export function questionAsMarkdown(packet: Packet, thread: Thread | undefined, taskTitle?: string): string {
   const shown = packet.state === 'open' && thread?.decisionId === packet.id ? thread.wording : undefined;
   const reworded = shown !== undefined && shown !== wordingOf(packet);
-  const head = fitsInChat(packet) ? headOf(packet) : `**${literal(packet.title, TITLE_LENGTH)}**`;
+  const head = fitsInChat(packet)
+    ? headOf(packet, taskTitle && oneLine(taskTitle, TITLE_LENGTH))
+    : `**${literal(packet.title, TITLE_LENGTH)}**`;
   return `${reworded ? '> This question was reworded since the last reply.\n\n' : ''}${head}`;
 }

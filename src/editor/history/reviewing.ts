@@ -160,9 +160,9 @@ export class Reviewing implements vscode.Disposable {
       items.length > 1 ? await vscode.window.showQuickPick(items, { title: 'Copy the Decisions Of' }) : items[0];
     if (!picked) return;
     const { base, selection } = await thisBranch(picked.project);
-    const history = await currentHistory(picked.project);
-    const packets: Packet[] = exported(history, selection);
-    if (packets.length > 0) await vscode.env.clipboard.writeText(sectionAsMarkdown(history, packets));
+    const decided = await currentDecided(picked.project);
+    const packets: Packet[] = exported(decided.history, selection);
+    if (packets.length > 0) await vscode.env.clipboard.writeText(sectionAsMarkdown(decided, packets));
     const since = base === undefined ? '' : ` since ${base}`;
     const message =
       packets.length > 0

@@ -26,6 +26,7 @@ export function putAutoOk(transaction: Transaction, id: string, autoOk: boolean)
   if (task.status === 'done') throw new DecisionError('task_closed', `Task ${quote(task.title)} is already done.`);
   // A completion left in the file of a task that was reopened by hand must not end it again.
   putTaskFile(transaction, task.file, compact({ ...task.raw, auto_ok: autoOk || undefined, completed_at: undefined }));
+  noteTask(transaction, { ...requireTask(transaction, id), autoOk }, { needsSignOff: !autoOk });
 }
 
 /** Runs in the checkout that has the task's file, and touches no other. */

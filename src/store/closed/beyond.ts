@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CLOSED_FOLDERS, type Folder, type Packet } from '../../core/packet';
 import { idOfFileName } from '../../core/readPacket';
 import { unlessItFails } from '../../util/fs';
-import { MAIN_WORKTREE } from '../../util/gitLayout';
+import { MAIN_WORKTREE, worktreeId } from '../../util/gitLayout';
 import type { Files } from '../files';
 import { findKept, isUniqueId, standingCopy } from '../kept/copies';
 import { folderOf } from '../layout';
@@ -105,7 +105,10 @@ export class BeyondReader {
       packet !== undefined && standingCopy({ value: packet, problems: [] }, kept)?.value === packet;
     if (stands(this.history.get(id))) return;
     const { found, away, orphans } = this.beyond;
-    const named = (name: string): Store | undefined => this.checkouts.find(({ checkout }) => checkout?.name === name);
+    const named = (wanted: string): Store | undefined =>
+      this.checkouts.find(
+        ({ checkout }) => checkout && wanted.startsWith(checkout.name) && worktreeId(checkout) === wanted,
+      );
     const home = named(kept.checkout);
     const heir = home ?? named(MAIN_WORKTREE) ?? this.history.store;
     if (heir === this.history.store) away.push(id);

@@ -24,7 +24,7 @@ export function isKeptKind({ id, folder, rich }: Packet): boolean {
 
 export interface Kept {
   packet: Packet;
-  /** The name of the checkout that it was written in. */
+  /** The id of the checkout that it was written in. */
   checkout: string;
   /** The digests of the versions that it replaced in place. */
   earlier: string[];

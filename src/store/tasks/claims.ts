@@ -1,11 +1,9 @@
 // Who has a task. Claims are in the shared store, or in the checkout of a writer that cannot write there.
-import { join } from 'node:path';
 import { taskKey } from '../../core/ids';
 import { CLAIM_LIFE_MS, isClaimed, type Claim, type TaskState } from '../../core/task';
-import { statOf } from '../../util/fs';
 import { compact, isObject } from '../../util/json';
 import { textOf } from '../../util/lenient';
-import { checkoutNamed, inOthers } from '../checkouts';
+import { checkoutId, checkoutWithId, inOthers } from '../checkouts';
 import { branchOf, type Files } from '../files';
 import { CLAIMS } from '../layout';
 import type { Transaction } from '../write/transaction';
@@ -19,10 +17,8 @@ interface StoredClaim {
   /** The task that it was for has gone. */
   void?: boolean;
   by?: string;
-  /** The checkout's name. */
+  /** The checkout's id. */
   checkout?: string;
-  /** When that checkout was made. Git gives a removed worktree's name to the next one. */
-  born?: number;
 }
 
 function claimFile(id: string): string {
@@ -30,29 +26,23 @@ function claimFile(id: string): string {
 }
 
 function readClaim(json: unknown): StoredClaim {
-  const { until, serial, by, checkout, born, void: isVoid } = isObject(json) ? json : {};
+  const { until, serial, by, checkout, void: isVoid } = isObject(json) ? json : {};
   return {
     until: Number(until) || 0,
     serial: Number(serial) || 0,
     void: isVoid === true || undefined,
     by: textOf(by),
     checkout: typeof checkout === 'string' ? checkout : undefined,
-    born: Number(born) || undefined,
   };
 }
 
 function storedClaim(files: Files, id: string): StoredClaim | undefined {
   const claimIn = (each: Files): StoredClaim[] => {
     const claim = each.load(claimFile(id), readClaim)?.value;
-    return claim ? [{ ...claim, checkout: claim.checkout ?? each.place?.checkout.name }] : [];
+    return claim ? [{ ...claim, checkout: claim.checkout ?? checkoutId(each) }] : [];
   };
   const shared = files.place ? claimIn(files.place.shared) : [];
   return [...shared, ...claimIn(files), ...inOthers(files, claimIn)].sort((a, b) => b.serial - a.serial)[0];
-}
-
-/** Git writes this file once, and the main checkout has none. */
-function birthOf({ place }: Files): number | undefined {
-  return place && statOf(join(place.checkout.gitDir, 'commondir'))?.mtimeMs;
 }
 
 /** A claim ends with the checkout that it was made in. */
@@ -60,8 +50,8 @@ export function claimOf(files: Files, id: string): Claim | undefined {
   const stored = storedClaim(files, id);
   if (!stored || stored.void) return undefined;
   if (stored.checkout === undefined) return { until: stored.until, by: stored.by };
-  const checkout = checkoutNamed(files, stored.checkout);
-  if (!checkout || (stored.born && stored.born !== birthOf(checkout))) return { until: 0 };
+  const checkout = checkoutWithId(files, stored.checkout);
+  if (!checkout) return { until: 0 };
   return { until: stored.until, by: stored.by, checkout: checkout.layout.root, branch: branchOf(checkout) };
 }
 
@@ -75,8 +65,7 @@ function putClaim(transaction: Transaction, { id }: Pick<TaskState, 'id'>, claim
 
 export function claimTask(transaction: Transaction, task: TaskState, now: number, by: string | undefined): void {
   noteTask(transaction, task);
-  const checkout = transaction.place?.checkout.name;
-  putClaim(transaction, task, { until: now + CLAIM_LIFE_MS, by, checkout, born: birthOf(transaction) });
+  putClaim(transaction, task, { until: now + CLAIM_LIFE_MS, by, checkout: checkoutId(transaction) });
 }
 
 /** A call on a task shows that its agent is still at work. */

@@ -27,6 +27,8 @@ export interface TaskNote {
   /** The branch that it was completed on. */
   branch?: string;
   dropped?: boolean;
+  /** The user took it off auto-OK, which no version of its file undoes. */
+  needsSignOff?: boolean;
   /** Git took its file away along with a question, and it goes on without one. */
   outlivesFile?: boolean;
 }
@@ -46,6 +48,7 @@ function readNote(json: unknown): TaskNote | undefined {
     summary: textOf(json.summary),
     branch: textOf(json.branch),
     dropped: json.dropped === true,
+    needsSignOff: json.needsSignOff === true,
     outlivesFile: json.outlivesFile === true,
   };
 }
@@ -105,15 +108,17 @@ function merged(copies: Copy[], note: TaskNote | undefined): TaskFile | undefine
   if (!latest) return undefined;
   const { task, files } = latest;
   const isNew = (copy: TaskFile): boolean => !note?.versions.includes(digestOfJson(copy.raw));
-  if (note?.dropped && !isNew(task)) return undefined;
   const sameTask = (raw: JsonObject): boolean => raw.created_at === task.raw.created_at;
+  // An old branch can bring a version that was never seen.
+  const isNoted = note && (!isNew(task) || (task.createdAt !== undefined && sameTask(note.raw)));
+  if (isNoted && note.dropped) return undefined;
   const reopenedByHand = isNew(task) && task.summary !== undefined;
   const others = [
     note && sameTask(note.raw) ? note : undefined,
     ...copies.map((copy) => (isNew(copy.task) && sameTask(copy.task.raw) ? copy.task : undefined)),
   ];
   const { completedAt, summary } = [task, ...(reopenedByHand ? [] : others)].find((each) => each?.completedAt) ?? task;
-  const autoOk = task.autoOk && (isNew(task) || note?.autoOk === true);
+  const autoOk = task.autoOk && (isNew(task) || note?.autoOk === true) && !(isNoted && note.needsSignOff);
   return { ...task, autoOk, completedAt, summary, holder: files.layout.root };
 }
 
@@ -175,6 +180,7 @@ export function noteTask(transaction: Transaction, task: TaskFile, more: Partial
     summary,
     branch: completedAt && before?.branch,
     dropped: false,
+    needsSignOff: before?.needsSignOff === true && before.raw.created_at === raw.created_at,
     outlivesFile: holder === undefined,
     ...more,
   });

@@ -4,10 +4,10 @@ import { DecisionError } from '../../core/errors';
 import { sameTask, taskKey } from '../../core/ids';
 import type { Packet, Problem } from '../../core/packet';
 import { idOfFileName } from '../../core/readPacket';
-import { circleThrough, deriveTask, type TaskFile, type TaskState, type Workplace } from '../../core/task';
+import { circleThrough, deriveTask, isClaimed, type TaskFile, type TaskState, type Workplace } from '../../core/task';
 import { unlessItFails } from '../../util/fs';
 import { quote } from '../../util/text';
-import { checkoutsOf } from '../checkouts';
+import { checkoutId, checkoutsOf } from '../checkouts';
 import { closedByTask } from '../closed/queries';
 import type { Files } from '../files';
 import { homeOf, openInRepository } from '../homes';
@@ -26,10 +26,15 @@ export interface TaskScan {
 }
 
 /** Deleting a task's file drops it. Where a packet of it went too, it was git that swept both away. */
-function isSwept(files: Files, { id }: TaskFile, packets: Packet[]): boolean {
+function isSwept(files: Files, { id, packets }: TaskState): boolean {
   const hasFile = (packet: Packet): boolean =>
     checkoutsOf(files).some((each) => unlessItFails(() => findFile(each, packet.id)));
   return noteOf(files, id)?.outlivesFile === true || !packets.every(hasFile);
+}
+
+/** Its file may only be in a stash, so work that is under way can end, and holds back what depends on it. */
+function isUnderWay(task: TaskState): boolean {
+  return isClaimed(task, Date.now()) || task.packets.some(({ state }) => state === 'open');
 }
 
 /** Where the task was last parked or completed. */
@@ -43,7 +48,7 @@ function workplaceOf(files: Files, { id, packets, completedAt, status }: TaskSta
   const asked = last && first(last);
   if (!asked) return undefined;
   const home = homeOf(files, asked);
-  const isHeir = (findKept(files, asked.id)?.checkout ?? home.place?.checkout.name) !== home.place?.checkout.name;
+  const isHeir = (findKept(files, asked.id)?.checkout ?? checkoutId(home)) !== checkoutId(home);
   return { checkout: isHeir ? undefined : home.layout.root, branch: asked.branch };
 }
 
@@ -59,9 +64,9 @@ function deriveAll(files: Files, taskFiles: TaskFile[]): TaskScan {
   const tasks = taskFiles.flatMap((file) => {
     const closed = closedOf(file.id);
     const packets = [...closed.packets, ...open.filter(({ task }) => sameTask(task, file.id))];
-    if (file.holder === undefined && !isSwept(files, file, packets)) return [];
     const unreadable = brokenByTask.get(taskKey(file.id)) ?? closed.problems[0];
     const task = deriveTask(file, packets, claimOf(files, file.id), unreadable);
+    if (file.holder === undefined && !isUnderWay(task) && !isSwept(files, task)) return [];
     return { ...task, workplace: workplaceOf(files, task) };
   });
   // A parked question that has lost its task's id may still be holding one up.
@@ -77,7 +82,8 @@ export function scanTasks(files: Files): TaskScan {
   const isUnreadable = (id: string): boolean =>
     !all.some((task) => sameTask(task.id, id)) &&
     found.problems.some(({ file }) => sameTask(file, `${TASKS}/${id}.json`));
-  const tasks = all.map((task) => ({
+  const listed = all.filter((task) => task.holder !== undefined || isSwept(files, task));
+  const tasks = listed.map((task) => ({
     ...task,
     waitsFor: task.dependsOn.filter((id) => unfinished.has(taskKey(id)) || isUnreadable(id)),
   }));

@@ -58,11 +58,11 @@ export function prune(files: Files, disk: Disk, now: number, mayShare: boolean):
     newestFirst(each, folders, now).filter(({ id, expired }) => expired && !isLiving(id));
   const remove = ({ layout }: Files, spent: Aged[]): void =>
     spent.forEach(({ file }) => disk.remove(layout.path(file)));
-  const finished = newestFirst(files, [FINISHED], now);
-  remove(files, [
-    ...finished.filter(({ expired }, index) => expired || index >= MOST_FINISHED_FILES),
-    ...ofGoneTasks(files, [CLAIMS]),
-  ]);
+  const oldLists = (each: Files, most: number): Aged[] =>
+    newestFirst(each, [FINISHED], now).filter(({ expired }, index) => expired || index >= most);
+  remove(files, [...oldLists(files, MOST_FINISHED_FILES), ...ofGoneTasks(files, [CLAIMS])]);
   const shared = mayShare ? files.place?.shared : undefined;
-  if (shared) remove(shared, [...spentCopies(files, shared, now, isLiving), ...ofGoneTasks(shared, [TASKS, CLAIMS])]);
+  if (!shared) return;
+  remove(shared, spentCopies(files, shared, now, isLiving));
+  remove(shared, [...oldLists(shared, MOST_COPIES), ...ofGoneTasks(shared, [TASKS, CLAIMS])]);
 }

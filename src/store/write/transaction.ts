@@ -2,6 +2,7 @@ import { DecisionError } from '../../core/errors';
 import { OPEN_FOLDERS, type Folder, type Packet } from '../../core/packet';
 import { readPacket } from '../../core/readPacket';
 import { statOf } from '../../util/fs';
+import { worktreeId } from '../../util/gitLayout';
 import { compact, formatJson, parseJson, type JsonObject } from '../../util/json';
 import { quote } from '../../util/text';
 import { branchOf, Files, interpreted, type Interpret, type Loaded } from '../files';
@@ -83,7 +84,7 @@ export class Transaction extends Files {
     if (place && shared && isKeptKind(packet)) {
       const kept = findKept(this, packet.id);
       const staysOpen = before !== undefined && packet.state === 'open';
-      const home = (staysOpen ? kept?.checkout : undefined) ?? place.checkout.name;
+      const home = (staysOpen ? kept?.checkout : undefined) ?? worktreeId(place.checkout);
       const copyName = `${packet.id}.json`;
       shared.stagePacket(readPacket(copyToKeep(packet, home, before, kept), folder, copyName, []), copyName, false);
       // Its file is in a stash, on another branch or in another checkout, and a second one would be in git's way.
