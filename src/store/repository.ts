@@ -54,7 +54,7 @@ export class Repository<S extends { root: string }> {
     for (const worktree of worktreesOf(this.viewer.commonDir)) {
       const root = join(worktree.top, this.below);
       const key = `${worktree.name}/${root}`;
-      if (worktree.name !== this.viewer.name && existsSync(root))
+      if (worktree.name !== this.viewer.name && (!this.below || existsSync(root)))
         this.others.set(key, known.get(key) ?? this.open(root, { ...worktree, root }));
     }
     return [...(existsSync(this.own.root) ? [this.own] : []), ...this.others.values()];

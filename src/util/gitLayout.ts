@@ -2,7 +2,7 @@
 // for every read, and safe in a workspace that is not trusted.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { namesIn, unlessItFails } from './fs';
+import { namesIn, statOf, unlessItFails } from './fs';
 import { projectPath } from './paths';
 import { MIB } from './sizes';
 
@@ -55,16 +55,36 @@ function mainTopOf(commonDir: string): string[] {
   return [resolve(commonDir, set ?? '..')];
 }
 
+/** Git makes a worktree in several steps, and two changes this close can have one timestamp. */
+const SETTLED_MS = 2000;
+/** By common directory. Every checkout's read asks for the list, so reading it each time would cost their square. */
+const listed = new Map<string, { worktrees: Worktree[]; stamp: string }>();
+
+/** Changes when a worktree is added, removed, moved or deleted by hand. */
+function stampOf(entries: string, worktrees: Worktree[]): string {
+  const linked = worktrees.filter(({ name }) => name !== MAIN_WORKTREE).map(({ top }) => join(top, '.git'));
+  return [entries, ...linked].map((path) => unlessItFails(() => statOf(path)?.ctimeMs)).join();
+}
+
 /** The worktrees that are on disk, the main one first. Git keeps the entry of one that was deleted by hand. */
 export function worktreesOf(commonDir: string): Worktree[] {
   const entries = join(commonDir, 'worktrees');
-  const linked = (unlessItFails(() => namesIn(entries)) ?? []).sort().flatMap((name) => {
+  const known = listed.get(commonDir);
+  if (known && known.stamp === stampOf(entries, known.worktrees)) return known.worktrees;
+  listed.delete(commonDir);
+  const names = (unlessItFails(() => namesIn(entries)) ?? []).sort();
+  const linked = names.flatMap((name) => {
     const dotGit = textIn(join(entries, name, 'gitdir'));
     return dotGit === undefined ? [] : dirname(resolve(entries, name, dotGit));
   });
-  return [...new Set([...mainTopOf(commonDir), ...linked])]
+  const worktrees = [...new Set([...mainTopOf(commonDir), ...linked])]
     .flatMap((top) => worktreeAt(top) ?? [])
     .filter((worktree) => worktree.commonDir === commonDir);
+  const stamp = stampOf(entries, worktrees);
+  const isWhole = names.length > 0 && names.every((name) => worktrees.some((each) => each.name === name));
+  if (isWhole && stamp.split(',').every((time) => Date.now() - Number(time) > SETTLED_MS))
+    listed.set(commonDir, { worktrees, stamp });
+  return worktrees;
 }
 
 /** Git gives a removed worktree's name to the next one, so this adds when it was made: git writes that file once. */

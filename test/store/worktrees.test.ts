@@ -1,5 +1,6 @@
 // One inbox and one queue for all the worktrees of a repository.
 import { existsSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { readQueue } from '../../src/inbox/queue';
 import { changeAnswer } from '../../src/operations/actions/answers';
@@ -215,4 +216,18 @@ describe('one queue', () => {
     expect((await one.call('complete_task', { id: 'a', summary: 'Done.' })).task.status).toBe('done');
     expect([one.project.names('tasks'), main.project.packets('tasks')]).toMatchObject([[], [{ summary: 'Done.' }]]);
   });
+});
+
+test('a long-running process notices worktrees that are added, moved and deleted after a quiet time', async () => {
+  const { main, one, two } = office();
+  const rootsAfter = async (change: () => unknown) => {
+    await sleep(2100);
+    main.store.checkouts();
+    change();
+    return main.store.checkouts().map(({ root }) => root);
+  };
+  const moved = `${main.project.root}/moved`;
+  expect(await rootsAfter(() => main.project.git('worktree', 'move', one.project.root, moved))).toContain(moved);
+  expect(await rootsAfter(() => main.worktree('three'))).toHaveLength(4);
+  expect(await rootsAfter(() => two.project.remove())).not.toContain(two.project.root);
 });
