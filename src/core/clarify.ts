@@ -33,7 +33,7 @@ const END_LINE = /^\s*(?:```|~~~)?<<<END>>>/;
 const FENCE_LINE = /^(\ufeff?\s*(?:(?:[-+*]|\d{1,9}[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)/s;
 /** Not "Other (use Redis)", which is an answer. */
 const OTHER =
-  /^other\s*(\(.*\b(specify|type|describe|explain|write|enter|tell|own|free|custom|else|text).*\)|…|\.\.\.|[:,–—-]\s*(please )?specify\.?|[.:])?$/i;
+  /^other\s*(\(((please |I'll )?(specify|type|describe|explain|write|enter|tell)\b.*|(your|my) own.*|free[- ]?(text|form)|something else|custom)\)|…|\.\.\.|[:,–—-]\s*(please )?specify\.?|[.:])?$/i;
 
 interface Fence {
   marks: string;

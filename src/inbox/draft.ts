@@ -12,6 +12,13 @@ export function hasText(draft: Draft | undefined): boolean {
   return Boolean(draft?.text || draft?.rationale || draft?.note);
 }
 
+/** Whether a digit or a word would mean something else than on an untouched form. */
+export function bendsKeys(draft: Draft, topic: Offering | undefined): boolean {
+  return (
+    hasText(draft) || Boolean(draft.discussing) || Boolean(draft.typing) || Boolean(topic?.multiSelect && draft.picks)
+  );
+}
+
 export function isForOtherWording(draft: Draft | undefined, wording: string): boolean {
   return (draft?.wording ?? wording) !== wording;
 }

@@ -69,7 +69,7 @@ export class Gate {
 
   /** A key that is held down acts once. Returns whether this is a repeat to drop. */
   dropsRepeat(key: Key, focus: Focus): boolean {
-    if (!key.repeat || !(isEnter(key) || (key.text === ' ' && !isBox(focus)))) return false;
+    if (!key.repeat || !(isEnter(key) || key.name === 'Escape' || (key.text === ' ' && !isBox(focus)))) return false;
     this.lastKeyAt = key.at;
     return true;
   }

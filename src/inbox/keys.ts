@@ -128,7 +128,7 @@ function typed({ digit, at }: Key, text: string, form: Form, situation: Situatio
   const longer = { text: (digits?.text ?? '') + text, at, before: digits?.before ?? draft };
   if (digit !== undefined && digit >= 1 && digit <= topic.options.length)
     return { edit: selectingRow(form, topic, digit - 1), focus: digit - 1, digits: longer };
-  if (digit === ownDigit(topic) && topic.allowCustom)
+  if (digit === ownDigit(topic) && topic.allowCustom && topic.options.length > 0)
     return { edit: selectingOwn(form, topic), focus: 'own', digits: longer };
   if (text.trim() !== '') return startText(text, situation);
   if (text !== ' ' || typeof focus !== 'number') return undefined;

@@ -2,7 +2,7 @@
 // inbox, so it sees to it that each gesture counts for what was on screen, in order, or is refused with a word.
 import type { InboxView, Shown } from '../protocol/panel';
 import type { Draft, Edit, PanelRequest } from '../protocol/panelMessages';
-import { answerOf, formOf, hasText } from './draft';
+import { answerOf, bendsKeys, formOf } from './draft';
 import { hasListChanged, isAsForeseen, isSurprise, meaningOfEnter, wasKnown } from './expectation';
 import { UnreadFailure } from './failure';
 import { Gate, JUST_CHANGED, KEYS_REFUSED, QUIET_MS } from './gate';
@@ -85,6 +85,9 @@ export class Screen<View extends InboxView<Shown>> {
     else if (walksOn) gate.release();
     // Whoever types ahead counts on the topics that were to come, however many steps away the change is.
     const outdated = done !== undefined && gate.takeListChange();
+    // Their keys would also run on from a draft that they have not looked at.
+    const hasDraft = done !== undefined && bendsKeys(this.draft, view.list?.topic);
+    const meetsDraft = hasDraft && walksOn && done.recording && done.byEnter && view.notice?.tone !== 'error';
     if (done || changed || JSON.stringify(this.draft) !== draftBefore) {
       this.digits = undefined;
       if (done || !gate.isRefusing(now)) this.hint = '';
@@ -93,14 +96,13 @@ export class Screen<View extends InboxView<Shown>> {
       const [topic, former] = [view.list?.topic, before?.list?.topic];
       const sameTopic = topic?.decisionId === former?.decisionId;
       const cutShort = changed && !done && gate.isTyping(now);
-      if (unasked || cutShort || (outdated && walksOn && meaning !== undefined)) gate.interrupt(now, sameTopic);
+      if (unasked || cutShort || meetsDraft || (outdated && walksOn && meaning !== undefined))
+        gate.interrupt(now, sameTopic);
       const formStays = view.list?.key === before?.list?.key && topic?.id === former?.id && topic?.editing;
       if (!awaited && former?.editing && !formStays) gate.noteFormGone();
     }
     if (done?.byEnter && done.recording && view.notice?.tone === 'error') gate.refuse([], KEYS_REFUSED, now);
     this.device.draw();
-    // Keys that were typed ahead would run on from a draft that the user could not see.
-    const hasDraft = hasText(this.draft) || this.draft.discussing === true;
     if (done) this.replay(!mustBeSeen && !outdated && !hasDraft && isAsForeseen(view, done.request, done.from));
     return unasked;
   }

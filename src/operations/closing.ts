@@ -1,4 +1,5 @@
 // The one place where a packet is answered or withdrawn, whichever door the call came through.
+import type { Via } from '../core/api';
 import { DecisionError } from '../core/errors';
 import { needsHuman, outcomeOf, wasReworded, type Packet } from '../core/packet';
 import { wordingOf } from '../core/question';
@@ -20,7 +21,7 @@ export interface Answered {
 }
 
 /** The error tells what stands now, and names the question where the caller may know another. */
-export function requireOpen(files: Files, packet: Packet): void {
+export function requireOpen(files: Files, packet: Packet, via?: Via): void {
   if (packet.state === 'open') return;
   const standing = latestVersion(files, packet);
   const isOtherQuestion = wasReworded(packet) || wordingOf(standing) !== wordingOf(packet);
@@ -28,7 +29,12 @@ export function requireOpen(files: Files, packet: Packet): void {
   const stands = standing.answer
     ? `was already answered: ${quote(standing.answer.label)}. That answer stands${scope}`
     : 'was already withdrawn';
-  throw new DecisionError('already_closed', `${packet.id} ${stands}.`, outcomeOf(standing));
+  // Only a wait knows how this asker worded the question, and gives the user's reason.
+  const advice =
+    via === 'agent' && standing.answer
+      ? ` The question was ${quote(standing.title)}. Call wait_for_decisions with this id before you act on it.`
+      : '';
+  throw new DecisionError('already_closed', `${packet.id} ${stands}.${advice}`, outcomeOf(standing));
 }
 
 export function humanOnly(what: string): CodedError {
@@ -59,7 +65,7 @@ export function answerOpen(
   rationale: string,
   by: Signature,
 ): Answered {
-  requireOpen(transaction, packet);
+  requireOpen(transaction, packet, by.via);
   reopenFinishedList(transaction, packet);
   keepTaskOf(transaction, packet);
   keepTopicsOf(transaction, packet);
@@ -72,7 +78,7 @@ export function withdrawOpen(
   reason: string | undefined,
   by: Signature,
 ): Packet {
-  requireOpen(transaction, packet);
+  requireOpen(transaction, packet, by.via);
   if (packet.kind === 'approval' && !isPerson(by.via)) throw humanOnly('withdraw a sign-off request');
   keepTaskOf(transaction, packet);
   keepTopicsOf(transaction, packet);

@@ -76,7 +76,7 @@ test('a reviewer goes from a branch and a line to a decision, and changes it', a
   await history.lists(['data', storage.title, 'product', guests.title]);
 
   project.git('checkout', '-q', 'main');
-  await expect(page.getByText('It may be on another branch.')).toBeVisible();
+  await expect(page.getByText('or it is on another branch.')).toBeVisible();
   await editor.command('decisionPanel.searchHistory');
   await editor.page.keyboard.type('roundnig erors');
   await expect(history.picks).toHaveText([/How are prices held/]);

@@ -510,3 +510,15 @@ test('an asker that keeps resending an answer which the user has changed never g
   }
   expect(project.packets('resolved')).toHaveLength(2);
 });
+
+test('an agent that comes too late to relay an answer is told which question stands, and to fetch it', async () => {
+  const { ask, say, call, wait } = office();
+  const asked = await ask(pair('Push to staging?', 'B?'), ONE);
+  await say(asked, 'yes');
+  await ask(pair('Push to production?', 'B?'), ONE, { listId: asked.id });
+  const { decisionId: id } = asked.pending[0];
+  await expect(call('resolve_decision', { id, chosen: 'no' }, ONE)).rejects.toThrow(
+    /"Push to staging\?".*wait_for_decisions/,
+  );
+  expect((await wait(id, ONE)).answers).toMatchObject([{ answeredQuestion: 'Push to staging?' }]);
+});

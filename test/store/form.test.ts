@@ -921,16 +921,41 @@ test('a word that starts with the letter on the own answer’s digit key is whol
   expect(recorded()).toEqual({ a: 'šest' });
 });
 
-test('keys typed ahead do not run on from text that was left on the next topic', async () => {
-  const { page, read, recorded } = await showing();
+test.each([
+  ['text', [...'maybe'], false],
+  ['text, after a quick save', [...'maybe'], true],
+  ['an empty own answer', ['3'], false],
+])('keys typed ahead do not run on from %s that was left on the next topic', async (_name, left, quick) => {
+  const { page, read, settle, recorded } = await showing();
   page.show('b');
   await read();
-  page.type('maybe');
+  page.press(...left);
   page.show('a');
   await read();
-  page.press('2', 'Enter', '2', 'Enter');
+  for (const key of ['2', 'Enter', '2', 'Enter']) await (page.press(key), quick && settle());
   await read();
-  expect([recorded(), page.selected]).toEqual([{ a: 'two' }, ['maybe']]);
+  expect([recorded(), page.form.text]).toEqual([{ a: 'two' }, left.length > 1 ? 'maybe' : '']);
+});
+
+test('a held Escape leaves the box and keeps the change', async () => {
+  const { page, read } = await showing();
+  page.press('Enter');
+  await read();
+  page.show('a', true);
+  await read();
+  page.press(...'mine', 'Escape');
+  page.screen.press({ name: 'Escape', repeat: true, at: page.clock.now }, page.focus);
+  await read();
+  expect(page.selected).toEqual(['mine']);
+});
+
+test('with no options, a leading 1 is part of the answer', async () => {
+  const { page, read, recorded } = await showing({
+    decisions: [topic('a', { suggestions: [], recommendation: undefined })],
+  });
+  page.clickOn('page').press(...'1GB', 'Enter');
+  await read();
+  expect(recorded()).toEqual({ a: '1GB' });
 });
 
 test('an arrow that selects nothing does not make up for refused words', async () => {

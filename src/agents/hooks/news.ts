@@ -25,7 +25,9 @@ function openLine({ id, question, task }: OpenDecision): string {
 
 /** "Proceed?" may be anybody's question, so each line says what it was about. */
 function particularsIn({ listTitle, label, files, context, recommendation }: OpenDecision): string {
-  return [listTitle, label, files?.join(', '), context, recommendation].filter(Boolean).join('; ');
+  return [listTitle, label, files?.join(', '), context, recommendation && `its asker advised: ${recommendation}`]
+    .filter(Boolean)
+    .join('; ');
 }
 
 function about(particulars: string): string {

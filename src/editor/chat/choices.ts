@@ -4,9 +4,7 @@ import type { Option } from '../../core/option';
 import type { Packet } from '../../core/packet';
 import { wordingOf } from '../../core/question';
 import { SEND_BACK } from '../../core/task';
-import { confirmAnswer, type Reply } from '../../operations/actions/answers';
-import { requireOpen } from '../../operations/closing';
-import { requirePacket } from '../../store/packets';
+import { confirmAnswer, requireAsSeen, type Reply } from '../../operations/actions/answers';
 import { oneLine } from '../../util/text';
 import { personAt, plainLabel } from '../commands';
 import type { Project } from '../projects';
@@ -22,8 +20,7 @@ export interface Choices {
 
 async function askForText({ project, packet }: Choices, title: string): Promise<string | undefined> {
   // Nobody should type an answer only to learn that it comes too late.
-  const files = project.store.peek();
-  requireOpen(files, requirePacket(files, packet.id));
+  requireAsSeen(project.store.peek(), { id: packet.id, wording: wordingOf(packet) });
   const warning = packet.kind === 'input' ? ' Answers are committed: type no secret.' : '';
   const prompt = `${plainLabel(packet.title, 400)}${warning}`;
   return vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true });

@@ -8,7 +8,7 @@ import { wordingOf } from '../../core/question';
 import { readPacket } from '../../core/readPacket';
 import { successor, type Choice, type Signature } from '../../core/transitions';
 import { isLinked } from '../../store/closed/queries';
-import { branchOf } from '../../store/files';
+import { branchOf, type Files } from '../../store/files';
 import { heldByGit } from '../../store/kept/lost';
 import { findList, saveList } from '../../store/lists';
 import { findPacket, requirePacket } from '../../store/packets';
@@ -38,9 +38,9 @@ export interface Reply extends Choice {
   rationale?: string;
 }
 
-function requireAsSeen(transaction: Transaction, { id, wording }: Seen): Packet {
-  const packet = requirePacket(transaction, id);
-  requireOpen(transaction, packet);
+export function requireAsSeen(files: Files, { id, wording }: Seen): Packet {
+  const packet = requirePacket(files, id);
+  requireOpen(files, packet);
   if (wordingOf(packet) !== wording)
     throw invalid('The question was reworded before your answer arrived. Read the new wording, and try again.');
   return packet;
