@@ -6,7 +6,7 @@ import { findKept } from '../store/kept/copies';
 import { defineTasks } from '../store/tasks/copies';
 import { CodedError, invalid } from '../util/errors';
 import { commitNamed, git, GitError, gitLine, NO_REPOSITORY } from '../util/git';
-import { branchIn, MAIN_WORKTREE } from '../util/gitLayout';
+import { branchIn, MAIN_WORKTREE, worktreeId } from '../util/gitLayout';
 import { quote } from '../util/text';
 import { defaultBase } from './branch';
 import { changedFiles, type ChangedFile } from './changedFiles';
@@ -73,11 +73,12 @@ async function workOnBase(
 export async function workOf(files: Files, packet: Packet, baseSetting?: string): Promise<Work> {
   const { place } = homeOf(files, packet);
   if (!place) throw new GitError(NO_REPOSITORY);
-  const { top, name, gitDir, commonDir } = place.checkout;
-  const askedIn = findKept(files, packet.id)?.checkout ?? name;
+  const { top, gitDir, commonDir } = place.checkout;
+  const home = worktreeId(place.checkout);
+  const askedIn = findKept(files, packet.id)?.checkout ?? home;
   const current = branchIn(gitDir);
-  const branch = packet.branch ?? (askedIn === name ? current : undefined);
-  const isCheckedOut = askedIn === name && branch === current;
+  const branch = packet.branch ?? (askedIn === home ? current : undefined);
+  const isCheckedOut = askedIn === home && branch === current;
   const tip = await commitNamed(top, isCheckedOut ? 'HEAD' : `refs/heads/${branch ?? ''}`);
   if (!tip && !isCheckedOut) {
     const gone = branch
