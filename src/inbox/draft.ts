@@ -12,11 +12,9 @@ export function hasText(draft: Draft | undefined): boolean {
   return Boolean(draft?.text || draft?.rationale || draft?.note);
 }
 
-/** Whether a digit or a word would mean something else than on an untouched form. */
-export function bendsKeys(draft: Draft, topic: Offering | undefined): boolean {
-  return (
-    hasText(draft) || Boolean(draft.discussing) || Boolean(draft.typing) || Boolean(topic?.multiSelect && draft.picks)
-  );
+/** Whether keys would mean something else than on an untouched form. */
+export function isTouched(draft: Draft): boolean {
+  return hasText(draft) || Boolean(draft.discussing) || draft.picks !== undefined;
 }
 
 export function isForOtherWording(draft: Draft | undefined, wording: string): boolean {

@@ -2,7 +2,7 @@
 // inbox, so it sees to it that each gesture counts for what was on screen, in order, or is refused with a word.
 import type { InboxView, Shown } from '../protocol/panel';
 import type { Draft, Edit, PanelRequest } from '../protocol/panelMessages';
-import { answerOf, bendsKeys, formOf } from './draft';
+import { answerOf, formOf, isTouched } from './draft';
 import { hasListChanged, isAsForeseen, isSurprise, meaningOfEnter, wasKnown } from './expectation';
 import { UnreadFailure } from './failure';
 import { Gate, JUST_CHANGED, KEYS_REFUSED, QUIET_MS } from './gate';
@@ -79,15 +79,16 @@ export class Screen<View extends InboxView<Shown>> {
     const changed = meaning !== meantBefore;
     const unasked = meaning !== undefined && (done ? isSurprise(view, done.request, done.from) : changed);
     if (before && hasListChanged(view, before, awaited)) gate.noteListChanged(now);
-    const walksOn = view.list?.key === done?.from.list?.key && WALKING.has(done?.request.type);
+    const walksOn = view.list?.key === done?.from.list?.key && WALKING.has(done?.request.type) && !view.list?.topic?.offer;
     const mustBeSeen = done?.byEnter === true && meaning !== undefined && !walksOn;
     if (mustBeSeen) gate.hold(now);
     else if (walksOn) gate.release();
     // Whoever types ahead counts on the topics that were to come, however many steps away the change is.
     const outdated = done !== undefined && gate.takeListChange();
     // Their keys would also run on from a draft that they have not looked at.
-    const hasDraft = done !== undefined && bendsKeys(this.draft, view.list?.topic);
-    const meetsDraft = hasDraft && walksOn && done.recording && done.byEnter && view.notice?.tone !== 'error';
+    const hasDraft = done !== undefined && isTouched(this.draft);
+    const hasMoved = view.list?.topic?.id !== done?.from.list?.topic?.id;
+    const meetsDraft = hasDraft && walksOn && hasMoved && (done.byEnter || done.request.type === 'step');
     if (done || changed || JSON.stringify(this.draft) !== draftBefore) {
       this.digits = undefined;
       if (done || !gate.isRefusing(now)) this.hint = '';

@@ -925,6 +925,7 @@ test.each([
   ['text', [...'maybe'], false],
   ['text, after a quick save', [...'maybe'], true],
   ['an empty own answer', ['3'], false],
+  ['a pick', ['1'], true],
 ])('keys typed ahead do not run on from %s that was left on the next topic', async (_name, left, quick) => {
   const { page, read, settle, recorded } = await showing();
   page.show('b');
@@ -935,6 +936,18 @@ test.each([
   for (const key of ['2', 'Enter', '2', 'Enter']) await (page.press(key), quick && settle());
   await read();
   expect([recorded(), page.form.text]).toEqual([{ a: 'two' }, left.length > 1 ? 'maybe' : '']);
+});
+
+test('nor do the keys right behind an arrow', async () => {
+  const { page, read, settle, recorded } = await showing();
+  page.show('b');
+  await read();
+  page.type('maybe');
+  page.show('a');
+  await read();
+  for (const key of ['ArrowRight', '2', 'Enter']) await (page.press(key), settle());
+  await read();
+  expect([recorded(), page.selected]).toEqual([{}, ['maybe']]);
 });
 
 test('a held Escape leaves the box and keeps the change', async () => {
