@@ -8,7 +8,7 @@ import { QUESTION_INPUTS, wordingOf, type NewQuestion } from '../core/question';
 import { readPacket } from '../core/readPacket';
 import { isClosedTask, type TaskState } from '../core/task';
 import { opened } from '../core/transitions';
-import { scanOpen } from '../store/packets';
+import { findClosedElsewhere, scanOpen } from '../store/packets';
 import { releaseClaim, renewClaim } from '../store/tasks/claims';
 import { noteOf, noteTask } from '../store/tasks/copies';
 import { findTask, requireReadable, requireTask } from '../store/tasks/state';
@@ -127,7 +127,8 @@ export const askDecision = defineOperation({
 
     const park = (transaction: Transaction): Packet => {
       const task = taskId === undefined ? undefined : findOrStartTask(transaction, taskId, store.now());
-      const asked = findOwn(transaction, scanOpen(transaction).packets.filter(isRepeat), caller);
+      const isOpen = ({ id }: Packet): boolean => !findClosedElsewhere(transaction, id);
+      const asked = findOwn(transaction, scanOpen(transaction).packets.filter(isRepeat).filter(isOpen), caller);
       if (task) noteTask(transaction, task);
       const blocks = task !== undefined && blocking && !asked?.blocking;
       if (blocks) {

@@ -3,7 +3,7 @@ import { sameTask } from '../core/ids';
 import { grantedBy } from '../core/permission';
 import { publicTask } from '../core/publicTask';
 import { CLAIM_LIFE_MS, isClaimed, queueOf, SEND_BACK, type TaskState } from '../core/task';
-import { readAheadElsewhere } from '../store/closed/tasksElsewhere';
+import { readAheadElsewhere } from '../store/closed/linksElsewhere';
 import { branchOf, type Files } from '../store/files';
 import { restoreQuietly } from '../store/kept/lost';
 import { withWarning } from '../store/packets';

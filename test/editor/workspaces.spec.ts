@@ -114,6 +114,8 @@ test('a packet that two branches answered differently opens in the merge editor'
     project.git('checkout', '-q', '-b', branch, 'main');
     await project.cli(['resolve', packet.id, choice]);
     project.commit('Answer');
+    // The two branches are two people's, on two machines.
+    rmSync(join(project.root, '.git/decision-panel'), { recursive: true });
   }
   const editor = await openEditor();
   const panel = panelOf(editor.panel);

@@ -250,3 +250,35 @@ test("a new worktree with a removed one's name does not inherit its question", a
   const second = main.worktree('second', path);
   expect([await inPanel(second), await inPanel(main)]).toEqual([[], [PERMISSION.question]]);
 });
+
+test("a teammate's change and answer count everywhere once one checkout has pulled them", async () => {
+  const main = repositoryDesk();
+  const { id } = await main.call('ask_decision', PERMISSION);
+  await main.answer(id, 'allow');
+  const port = { question: 'Which port?', recommendation: 'Take 80.' };
+  const parked = await main.call('ask_decision', port);
+  main.project.commit('Base');
+  const clone = scratchProject();
+  main.project.git('clone', '-q', '.', clone.root);
+  const teammate = desk({}, clone.initGit());
+  await changeAnswer(teammate.person, { id, picks: ['refuse'] });
+  await teammate.answer(parked.id, 'recommendation');
+  clone.commit('Answers');
+  main.worktree('pulls').project.git('pull', '-q', clone.root, 'main');
+  expect((await main.call('wait_for_decisions', { id })).answers).toMatchObject([{ granted: false }]);
+  const answered = [{ id: parked.id }, { granted: false }];
+  expect(await main.call('list_open_decisions')).toMatchObject({ open: [], answered });
+  expect((await main.call('ask_decision', port)).id).not.toBe(parked.id);
+});
+
+test('a task that was sent back stays in the queue when the branch with its file is left', async () => {
+  const main = repositoryDesk();
+  const one = main.worktree('one');
+  main.project.git('switch', '-qc', 'plan');
+  await main.call('add_task', { id: 't', title: 'Tidy' });
+  main.project.commit('Plan');
+  const { approvalId } = await one.call('complete_task', { id: 't', summary: 'Done.' });
+  main.project.git('switch', '-q', 'main');
+  await one.answer(approvalId, 'send-back');
+  expect((await one.call('next_task')).task).toMatchObject({ title: 'Tidy', comments: [{ kind: 'send-back' }] });
+});

@@ -55,7 +55,7 @@ export function listAdvice(result: Result, { unreadable, unseen, removed, refuse
     refusalAdvice(result.answers),
     result.closed.length > 0 && 'The topics in closed got no answer: that is not consent, so do not act on them.',
     removed
-      ? 'This checkout was removed, so nothing can be asked or staged in it. Tell the user. A parked question stays with them.'
+      ? 'This checkout was removed, so nothing can be asked or staged in it. Tell the user, and name what you had asked.'
       : result.closed.some(({ reason }) => reason === 'missing') &&
         'The file of a missing topic was deleted. If you still need its answer, send it again.',
     result.answers.some(({ answeredQuestion }) => answeredQuestion !== undefined) &&

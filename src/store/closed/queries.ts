@@ -1,13 +1,14 @@
 // Questions about closed packets that the index answers. Each hit is checked against its packet.
 import { sameTask, taskKey } from '../../core/ids';
 import { lastClosedFirst, type Packet, type Problem } from '../../core/packet';
+import { idOfFileName } from '../../core/readPacket';
 import { replacementsOf, standingVersion, type Links } from '../../core/supersession';
 import type { Files } from '../files';
-import { findPacket, type Scan } from '../packets';
+import { findClosedElsewhere, findPacket, listFolder, type Scan } from '../packets';
 import { idsNamedIn } from '../unreadable';
 import type { IndexData } from './closedIndex';
 import { indexOf } from './indexKeeper';
-import { closedElsewhere } from './tasksElsewhere';
+import { CHANGES, closedElsewhere } from './linksElsewhere';
 
 /** The problems are those of the packets that cannot be read at all. */
 function scanClosed(files: Files, ids: Iterable<string>): Scan {
@@ -39,7 +40,6 @@ export function closedByTask(files: Files): (task: string) => Scan {
   const ids = new Map<string, string[]>();
   const note = (key: string, id: string): unknown => ids.set(key, [...(ids.get(key) ?? []), id]);
   for (const [key, id] of indexesOf(files).flatMap(({ tasks }) => tasks)) note(key, id);
-  const elsewhere = closedElsewhere(files);
   for (const id of unreadable) {
     // It may have been mended since it was indexed.
     const { value, problems: [problem] = [] } = findPacket(files, id) ?? {};
@@ -47,13 +47,17 @@ export function closedByTask(files: Files): (task: string) => Scan {
     else if (!value && problem) for (const key of idsNamedIn(files, problem.file, 'task')) note(key, id);
   }
   return (task) => {
-    const { packets, problems } = scanClosed(files, [...(ids.get(taskKey(task)) ?? []), ...elsewhere(taskKey(task))]);
+    const { packets, problems } = scanClosed(files, [
+      ...(ids.get(taskKey(task)) ?? []),
+      ...closedElsewhere(files, taskKey(task)),
+    ]);
     return { packets: packets.filter((packet) => sameTask(packet.task, task)), problems };
   };
 }
 
 function idsOfChanges(files: Files, id: string): string[] {
-  return indexesOf(files).flatMap(({ successors }) => successors.flatMap(([old, next]) => (old === id ? next : [])));
+  const pairs = indexesOf(files).flatMap(({ successors }) => successors);
+  return [...pairs.flatMap(([old, next]) => (old === id ? next : [])), ...closedElsewhere(files, CHANGES + id)];
 }
 
 export function linksIn(files: Files): Links {
@@ -88,6 +92,9 @@ export function latestAnswers(files: Files): Scan {
     ...successors.map(([, id]) => id),
     ...unreadable,
   ]);
-  const { packets, problems } = scanClosed(files, ids);
+  // A teammate's answer or change may have been pulled into another checkout only.
+  const parked = listFolder(files, 'parked', []).flatMap((name) => idOfFileName(name) ?? []);
+  const pulled = [...closedElsewhere(files, CHANGES), ...parked.filter((id) => findClosedElsewhere(files, id))];
+  const { packets, problems } = scanClosed(files, [...ids, ...pulled]);
   return { packets: packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst), problems };
 }

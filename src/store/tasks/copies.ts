@@ -7,8 +7,8 @@ import { digestOfJson } from '../../util/digest';
 import { statOf, unlessItFails } from '../../util/fs';
 import { compact, isObject, type JsonObject } from '../../util/json';
 import { textOf, textsOf } from '../../util/lenient';
-import { inOthers } from '../checkouts';
-import type { Files, Loaded } from '../files';
+import { checkoutsOf, inOthers } from '../checkouts';
+import { branchOf, type Files, type Loaded } from '../files';
 import { TASKS } from '../layout';
 import { listFolder } from '../packets';
 import { Transaction } from '../write/transaction';
@@ -31,6 +31,9 @@ export interface TaskNote {
   needsSignOff?: boolean;
   /** Git took its file away along with a question, and it goes on without one. */
   outlivesFile?: boolean;
+  /** The root and the branch of the checkout whose file counted. */
+  heldAt?: string;
+  heldOn?: string;
 }
 
 interface Copy {
@@ -50,6 +53,8 @@ function readNote(json: unknown): TaskNote | undefined {
     dropped: json.dropped === true,
     needsSignOff: json.needsSignOff === true,
     outlivesFile: json.outlivesFile === true,
+    heldAt: textOf(json.heldAt),
+    heldOn: textOf(json.heldOn),
   };
 }
 
@@ -164,6 +169,11 @@ export function hasTasks(files: Files): boolean {
   );
 }
 
+export function branchAt(files: Files, root: string | undefined): string | undefined {
+  const checkout = checkoutsOf(files).find(({ layout }) => layout.root === root);
+  return checkout && branchOf(checkout);
+}
+
 /** Notes a task as it stands, with the versions of its file that it outranks. */
 export function noteTask(transaction: Transaction, task: TaskFile, more: Partial<TaskNote> = {}): void {
   const { id, raw, autoOk, completedAt, summary, holder } = task;
@@ -182,6 +192,8 @@ export function noteTask(transaction: Transaction, task: TaskFile, more: Partial
     dropped: false,
     needsSignOff: before?.needsSignOff === true && before.raw.created_at === raw.created_at,
     outlivesFile: holder === undefined,
+    heldAt: holder,
+    heldOn: branchAt(transaction, holder),
     ...more,
   });
   if (JSON.stringify(note) !== JSON.stringify(before)) transaction.shared.put(noteFile(id), note, { durable: false });

@@ -1,5 +1,5 @@
 import type { TaskState } from '../../core/task';
-import { readAheadElsewhere } from '../closed/tasksElsewhere';
+import { readAheadElsewhere } from '../closed/linksElsewhere';
 import { withProblemsElsewhere, type ProblemAt } from '../reach';
 import type { Store } from '../store';
 import { hasTasks, scanTaskFiles } from './copies';

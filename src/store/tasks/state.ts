@@ -18,18 +18,20 @@ import type { Store } from '../store';
 import { idsNamedIn } from '../unreadable';
 import type { Transaction } from '../write/transaction';
 import { claimOf } from './claims';
-import { defineTasks, noteOf, noteTask } from './copies';
+import { branchAt, defineTasks, noteOf, noteTask } from './copies';
 
 export interface TaskScan {
   tasks: TaskState[];
   problems: Problem[];
 }
 
-/** Deleting a task's file drops it. Where a packet of it went too, it was git that swept both away. */
+/** Deleting a task's file drops it. Where a packet of it went too, or its branch was left, it was git that swept it away. */
 function isSwept(files: Files, { id, packets }: TaskState): boolean {
   const hasFile = (packet: Packet): boolean =>
     checkoutsOf(files).some((each) => unlessItFails(() => findFile(each, packet.id)));
-  return noteOf(files, id)?.outlivesFile === true || !packets.every(hasFile);
+  const { outlivesFile, heldAt, heldOn } = noteOf(files, id) ?? {};
+  const leftBehind = packets.length > 0 && branchAt(files, heldAt) !== heldOn;
+  return outlivesFile === true || leftBehind || !packets.every(hasFile);
 }
 
 /** Its file may only be in a stash, so work that is under way can end, and holds back what depends on it. */

@@ -1,44 +1,63 @@
-// Which closed packets of other checkouts belong to which task. Every task operation asks, so a checkout's own index is
-// used where it has one, and what must be read is read once.
+// Which closed packets of other checkouts belong to which task, and which replace another. Every task operation and
+// every wait asks, so a checkout's own index is used where it has one, and what must be read is read once.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { taskKey } from '../../core/ids';
 import { unlessItFails } from '../../util/fs';
 import { checkoutsOf, inOthers } from '../checkouts';
 import type { FileCache, Files } from '../files';
 import { closedFolders } from '../freshness';
+import { isUniqueId } from '../kept/copies';
 import { inSlices } from '../slices';
 import { indexedFiles, readEntry, storedIndex, type IndexData } from './closedIndex';
 import { Comparison } from './elsewhere';
 
-type Link = [taskKey: string, id: string];
-type IdsByTask = Map<string, string[]>;
+/** The key of all packets that replace another, and before an id of those that replace that one. No task has it. */
+export const CHANGES = '>';
+
+/** A task's key or `CHANGES`, and a packet's id. */
+type Link = [key: string, id: string];
+type IdsByKey = Map<string, string[]>;
 
 /** By the shared store's cache, and then by path. A packet never moves to another task. */
-const linksByRepository = new WeakMap<FileCache, Map<string, Link | undefined>>();
-const groupedIndexes = new WeakMap<IndexData, IdsByTask>();
+const linksByRepository = new WeakMap<FileCache, Map<string, Link[]>>();
+const groupedIndexes = new WeakMap<IndexData, IdsByKey>();
 
-function grouped(links: Link[]): IdsByTask {
-  const ids: IdsByTask = new Map();
+/** A number may mean another packet in another checkout. */
+function changeLinks(old: string | undefined, id: string): Link[] {
+  return old !== undefined && isUniqueId(old)
+    ? [
+        [CHANGES, id],
+        [CHANGES + old, id],
+      ]
+    : [];
+}
+
+function grouped(links: Link[]): IdsByKey {
+  const ids: IdsByKey = new Map();
   for (const [key, id] of links) if (!ids.get(key)?.push(id)) ids.set(key, [id]);
   return ids;
 }
 
-function groupedIndex(index: IndexData): IdsByTask {
-  const ids = groupedIndexes.get(index) ?? grouped(index.tasks);
+function groupedIndex(index: IndexData): IdsByKey {
+  const ids =
+    groupedIndexes.get(index) ??
+    grouped([...index.tasks, ...index.successors.flatMap(([old, id]) => changeLinks(old, id))]);
   groupedIndexes.set(index, ids);
   return ids;
 }
 
-function linksOf({ place }: Files): Map<string, Link | undefined> {
+function linksOf({ place }: Files): Map<string, Link[]> {
   const key = place?.shared.cache;
-  const links = (key && linksByRepository.get(key)) ?? new Map<string, Link | undefined>();
+  const links = (key && linksByRepository.get(key)) ?? new Map<string, Link[]>();
   if (key) linksByRepository.set(key, links);
   return links;
 }
 
-function read(other: Files, file: string, links: Map<string, Link | undefined>): void {
+function read(other: Files, file: string, links: Map<string, Link[]>): void {
   const entry = links.has(file) ? undefined : readEntry(other.layout, file);
-  if (entry) links.set(file, entry.task === undefined ? undefined : [taskKey(entry.task), entry.id]);
+  if (!entry) return;
+  const { id, task, supersedes } = entry;
+  links.set(file, [...(task === undefined ? [] : [[taskKey(task), id] as Link]), ...changeLinks(supersedes, id)]);
 }
 
 /** Says of each checkout in turn what its index holds, and which files neither that nor an earlier checkout covers. */
@@ -59,16 +78,24 @@ function surveyor(files: Files): (other: Files) => { index?: IndexData; unindexe
   };
 }
 
-/** A function from a task's key to ids. Some may be this checkout's too, or gone, so each is to be looked up. */
-export function closedElsewhere(files: Files): (key: string) => string[] {
+/** For one read or one change. */
+const lookups = new WeakMap<Files, (key: string) => string[]>();
+
+/** The ids under a key. Some may be this checkout's too, or gone, so each is to be looked up. */
+export function closedElsewhere(files: Files, key: string): string[] {
+  const lookup = lookups.get(files) ?? lookupFor(files);
+  lookups.set(files, lookup);
+  return lookup(key);
+}
+
+function lookupFor(files: Files): (key: string) => string[] {
   const [survey, links] = [surveyor(files), linksOf(files)];
   const unindexed: Link[] = [];
   const tables = inOthers(files, (other) => {
     const found = survey(other);
     for (const file of found.unindexed) {
       read(other, file, links);
-      const link = links.get(file);
-      if (link) unindexed.push(link);
+      unindexed.push(...(links.get(file) ?? []));
     }
     return found.index && groupedIndex(found.index);
   });
