@@ -120,7 +120,9 @@ export function findOption(options: readonly Option[], name: string): Option | u
   const exact = options.find(({ key }) => key === name);
   if (exact) return exact;
   const close = options.filter(({ key, label }) => sameText(key, name) || sameText(label, name));
-  return close.length === 1 ? close[0] : undefined;
+  // "C" is the label of C, and nearly the key of C++.
+  const labelled = close.length > 1 ? close.filter(({ label }) => label === name) : close;
+  return labelled.length === 1 ? labelled[0] : undefined;
 }
 
 export function labelsOf(options: readonly Option[], keys: readonly string[]): string[] {

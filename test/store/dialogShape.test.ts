@@ -162,3 +162,17 @@ test("a list's own description is shown with each topic, and a parked question t
   await call('ask_decision', { question: 'Where?', recommendation: 'EU', suggestions: ['EU', 'US'] });
   expect(project.packets('parked')[0].options.map(({ label }: any) => label)).toContain('US');
 });
+
+test('"C" beside "C++" names C, as a recommendation and as a relayed answer', async () => {
+  const { call, project } = desk();
+  const options = ['C++', 'C'];
+  const { id } = await call('ask_decision', {
+    question: 'Which?',
+    recommendation: 'Small.',
+    options,
+    recommendedOption: 'C',
+  });
+  await call('resolve_decision', { id, chosen: 'C' });
+  const [{ options: stored, recommendation, chosen }] = project.packets('resolved');
+  expect([recommendation, chosen]).toEqual([stored[1].option_key, stored[1].option_key]);
+});
