@@ -47,6 +47,8 @@ export class Gate {
       this.refusal.until = key.at + QUIET_MS;
       if (isEnter(key) || (key.text !== undefined && !(isBox(focus) && this.refusal.mayWriteOn))) {
         this.noteRefused(key);
+        // What follows an Enter was meant for the next topic.
+        this.refusal.mayWriteOn &&= !isEnter(key);
         return this.refusal.reason;
       }
     } else if (/^Arrow(Up|Down)$/.test(key.name) && typeof focus === 'number') this.lostWords = false;

@@ -80,9 +80,14 @@ async function confirm(target: OnList, request: Request<'confirm'>): Promise<Not
   const answered = await (isChange
     ? changeAnswer(person, { id, listId: list.record.id, closedAt, ...reply })
     : confirmAnswer(person, { id, wording }, reply));
+  const note = inbox.state.drafts[keyOf(list.project.root, id)]?.note?.trim();
   inbox.setDraft(list.project.root, id, undefined);
-  const replaced = answered.packet.id === id ? '' : '. It replaces the earlier decision.';
-  return receipt(target, [answered], `Saved: ${oneLine(answered.packet.answer?.label ?? '', 80)}${replaced}`);
+  const sentences = [
+    `Saved: ${oneLine(answered.packet.answer?.label ?? '', 80)}`,
+    answered.packet.id !== id && 'It replaces the earlier decision.',
+    note && `Your note was not sent: ${oneLine(note, 200)}`,
+  ];
+  return receipt(target, [answered], sentences.filter(Boolean).join('. ').replace('.. ', '. '));
 }
 
 async function acceptAll(target: OnList, { shown }: Request<'acceptAll'>): Promise<Notice> {

@@ -79,7 +79,8 @@ export class Screen<View extends InboxView<Shown>> {
     const changed = meaning !== meantBefore;
     const unasked = meaning !== undefined && (done ? isSurprise(view, done.request, done.from) : changed);
     if (before && hasListChanged(view, before, awaited)) gate.noteListChanged(now);
-    const walksOn = view.list?.key === done?.from.list?.key && WALKING.has(done?.request.type) && !view.list?.topic?.offer;
+    const walksOn =
+      view.list?.key === done?.from.list?.key && WALKING.has(done?.request.type) && !view.list?.topic?.offer;
     const mustBeSeen = done?.byEnter === true && meaning !== undefined && !walksOn;
     if (mustBeSeen) gate.hold(now);
     else if (walksOn) gate.release();
@@ -140,7 +141,9 @@ export class Screen<View extends InboxView<Shown>> {
     const list = this.view?.list;
     if (this.awaited?.recording) return this.explain(STILL_SAVING);
     if (!list?.topic?.editing) return;
-    const draft = fields.picks ? { ...fields, wording: list.topic.wording } : fields;
+    // A key that was on its way when the wording changed shows nothing of having read it.
+    const hasRead = !this.gate.isRefusing(this.device.now()) || this.draft.wording === undefined;
+    const draft = fields.picks && hasRead ? { ...fields, wording: list.topic.wording } : fields;
     const edit = { type: 'edit', serial: ++this.serial, list: list.key, id: list.topic.decisionId, draft } as const;
     if (fields.discussing === !this.draft.discussing) this.noteShown();
     this.edits.push(edit);

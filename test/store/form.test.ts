@@ -983,3 +983,22 @@ test('an arrow that selects nothing does not make up for refused words', async (
   await read();
   expect(recorded()).toEqual({});
 });
+
+test('a rewording under someone who writes takes no key from behind their Enter, and is not taken as read', async () => {
+  const { page, reword, settle, read, view } = await showing();
+  page.type('keep 3');
+  await reword('a', { context: 'On production.' });
+  await settle();
+  page.press('0', 'Enter', '2', 'Enter');
+  await read();
+  expect([page.selected, view().list?.remaining.answers.length]).toEqual([['keep 30'], 2]);
+});
+
+test('a Confirm says that a note was left unsent', async () => {
+  const { page, read, view } = await showing();
+  page.discuss().type('only on staging');
+  page.click(1);
+  page.press('Enter');
+  await read();
+  expect(view().notice?.text).toBe('Saved: two. Your note was not sent: only on staging');
+});

@@ -65,7 +65,7 @@ test("a session's news says which permission was granted", async () => {
   const event = { hook_event_name: 'SessionStart', session_id: 'one', cwd: project.root };
   const { json } = await project.cli(['hook', 'claude'], JSON.stringify(event));
   expect(json.hookSpecificOutput.additionalContext).toMatch(
-    /granted: false.*production.*\n.*granted: true.*After six.*staging/,
+    /granted: false.*production.*\n.*After six.*granted: true.*staging/,
   );
 });
 
