@@ -10,7 +10,7 @@ import { realPathOf } from '../util/fs';
 
 /** There can be dozens of other checkouts, and file events nearly always come first. */
 const OTHERS_POLL_MS = 30_000;
-const SHARED_POLL_MS = 5000;
+const SHARED_POLL_MS = 15_000;
 
 export interface ChangeInReach extends FileChanges {
   project: Project;

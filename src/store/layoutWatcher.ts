@@ -6,7 +6,7 @@ import { SHARED_FOLDER } from './projectRoot';
 
 /** A look costs more with each checkout, and so comes less often. */
 const POLL_MS = 2000;
-const POLL_MS_PER_CHECKOUT = 600;
+const POLL_MS_PER_CHECKOUT = 1400;
 /** Git makes a worktree in several steps, and only the first is watched. These are the pauses between the looks. */
 const AFTER_EVENT_MS = [10, 20, 40, 80, 160, 320, 640, 1280];
 /** What git changes in its common directory for a worktree or a submodule. */

@@ -23,8 +23,10 @@ import { Pages } from './pages';
 import { PrecedentLookup } from './precedents';
 
 const CURSOR = 'cursor';
-/** While anything is open, ages and askers that have gone are brought up to date this often. */
-const TICK_MS = 5000;
+/** An asker that has gone leaves no file event, so while any waits the queue is read again this often. */
+const WAITER_TICK_MS = 5000;
+/** Otherwise only the questions' ages move on. */
+const AGE_TICK_MS = 30_000;
 /** The window draws the question first, and its badge and status bar item after. */
 const ATTENTION_DELAY_MS = 50;
 const FOLD_CHARACTERS = 600;
@@ -157,8 +159,8 @@ export class Panel implements PanelControl, vscode.Disposable {
     clearTimeout(this.tick);
     const fresh = queue.some(({ record }) => Math.abs(Date.now() - Date.parse(record.askedAt)) < JUST_ASKED_MS);
     const asking = queue.map(({ project }) => project);
-    if (queue.length > 0)
-      this.tick = setTimeout(() => void this.inbox.refresh(asking), fresh ? JUST_ASKED_MS : TICK_MS);
+    const tickMs = queue.some(({ waiter }) => waiter) ? WAITER_TICK_MS : AGE_TICK_MS;
+    if (queue.length > 0) this.tick = setTimeout(() => void this.inbox.refresh(asking), fresh ? JUST_ASKED_MS : tickMs);
   }
 
   private panelState(): PanelState {
