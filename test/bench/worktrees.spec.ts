@@ -60,5 +60,7 @@ test('20 worktrees: idle', async ({ openEditor, project }) => {
   const body = await openPanel(editor);
   await worktree.call('collect_decisions', threeTopics('Still open?'));
   await expect(body.locator('h2')).toHaveText('Still open?');
-  report({ what: 'Idle CPU with 20 worktrees, a question open', unit: '%', ours: await idleCpu(editor), target: 0.5 });
+  // The first sample also holds the garbage collection that follows a start.
+  for (const when of ['a minute after the start', 'over two minutes after it'])
+    report({ what: `Idle CPU with 20 worktrees, ${when}`, unit: '%', ours: await idleCpu(editor), target: 0.5 });
 });
