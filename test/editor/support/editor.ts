@@ -73,8 +73,14 @@ export class Editor {
 
   /** Runs a command as a user does, by its title in the Command Palette. */
   async palette(title: string) {
-    void this.command('workbench.action.quickOpen', `>${title}`);
-    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: title }).first().click();
+    // A webview that takes the focus late closes the palette.
+    await expect(async () => {
+      void this.command('workbench.action.quickOpen', `>${title}`);
+      await this.page
+        .locator('.quick-input-list .monaco-list-row', { hasText: title })
+        .first()
+        .click({ timeout: 6000 });
+    }).toPass({ timeout: 30_000 });
   }
 
   /** The Decide view's page. */
