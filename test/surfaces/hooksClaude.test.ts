@@ -457,6 +457,15 @@ describe('what the user says after a pause', () => {
     },
   );
 
+  test('is not replaced by a later asking once its dialog was resumed to the end', async () => {
+    const { beacon, pause, answered, inTerminal, project } = await asking();
+    await pause([DROP]);
+    await answered(DROP, 'drop');
+    await beacon.stop();
+    await inTerminal('Yes');
+    expect(project.packets('resolved').map(({ supersedes }) => supersedes)).toEqual([undefined, undefined]);
+  });
+
   test.each(['told', 'untold', 'killed'])("never stands in for the terminal's later answer: %s", async (how) => {
     const { project, store, beacon, pause, answer, start, card, answered, inTerminal } = await asking();
     const killed = how === 'killed' ? start([DROP]) : undefined;

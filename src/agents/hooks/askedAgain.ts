@@ -13,8 +13,11 @@ export function takeAbandoned(
   wording: string,
 ): Packet | undefined {
   let last: Packet | undefined;
-  for (const entry of hookCallsIn(transaction)) {
+  const calls = hookCallsIn(transaction);
+  for (const entry of calls) {
     if (entry.session !== session || entry.state !== 'released' || entry.list === list) continue;
+    // A paused list that was resumed to its end was not abandoned.
+    if (calls.some((other) => other.list === entry.list && other.state === 'settled')) continue;
     const { askedAgain = [] } = entry;
     const { id, packet } =
       findList(transaction, entry.list ?? '')?.topics.find(
