@@ -12,7 +12,7 @@ import {
 import { idOfFileName, readPacket } from '../core/readPacket';
 import { CodedError, unreadable } from '../util/errors';
 import { unlessItFails } from '../util/fs';
-import { checkoutOrHeir, inOthers, isRemoved } from './checkouts';
+import { checkoutOrHeir, checkoutsOf, inOthers, isRemoved } from './checkouts';
 import { Files, type Loaded } from './files';
 import { findKept, isUniqueId, keptIn, standingCopy } from './kept/copies';
 import { DECISIONS } from './layout';
@@ -45,6 +45,10 @@ export function findFile(files: Files, id: string): Loaded<Packet> | undefined {
   // The closed folders are read last: a packet that closes meanwhile is then seen in one place or the other.
   const open = loadFirst(files, OPEN_FOLDERS, usualNames(id));
   return loadFirst(files, CLOSED_FOLDERS, usualNames(id)) ?? open;
+}
+
+export function hasFileAnywhere(files: Files, id: string): boolean {
+  return checkoutsOf(files).some((each) => unlessItFails(() => findFile(each, id)));
 }
 
 function findMisspelt(files: Files, id: string): Loaded<Packet> | undefined {

@@ -1,8 +1,8 @@
 // One project in all the worktrees of its git repository. Each checkout has a store, and they share one more.
-import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { digestOf } from '../util/digest';
-import { unlessItFails } from '../util/fs';
+import { realPathOf, unlessItFails } from '../util/fs';
 import { worktreeAround, worktreesOf, type Worktree } from '../util/gitLayout';
 import { DECISIONS } from './layout';
 import { SHARED_FOLDER } from './projectRoot';
@@ -38,12 +38,11 @@ export class Repository<S extends { root: string }> {
     open: (root: string, checkout?: Checkout) => S,
   ): Repository<S> | undefined {
     // Git goes by the real path. The top keeps the path that it was opened by, unless a link leads in below it.
-    const realOf = (path: string): string => unlessItFails(() => realpathSync.native(path)) ?? path;
-    const real = realOf(own.root);
+    const real = realPathOf(own.root);
     const worktree = worktreeAround(real);
     if (!worktree) return undefined;
     const opened = resolve(own.root, relative(real, worktree.top));
-    const top = realOf(opened) === worktree.top ? opened : worktree.top;
+    const top = realPathOf(opened) === worktree.top ? opened : worktree.top;
     return new Repository({ ...worktree, top }, relative(worktree.top, real), own, open);
   }
 

@@ -7,13 +7,13 @@ import { idOfFileName } from '../../core/readPacket';
 import { circleThrough, deriveTask, isClaimed, type TaskFile, type TaskState, type Workplace } from '../../core/task';
 import { unlessItFails } from '../../util/fs';
 import { quote } from '../../util/text';
-import { checkoutId, checkoutsOf } from '../checkouts';
+import { checkoutId } from '../checkouts';
 import { closedByTask } from '../closed/queries';
 import type { Files } from '../files';
 import { homeOf, openInRepository } from '../homes';
 import { findKept } from '../kept/copies';
 import { folderOf, TASKS } from '../layout';
-import { describeProblem, findFile, findPacket, scanOpen } from '../packets';
+import { describeProblem, findPacket, hasFileAnywhere, scanOpen } from '../packets';
 import type { Store } from '../store';
 import { idsNamedIn } from '../unreadable';
 import type { Transaction } from '../write/transaction';
@@ -27,11 +27,9 @@ export interface TaskScan {
 
 /** Deleting a task's file drops it. Where a packet of it went too, or its branch was left, it was git that swept it away. */
 function isSwept(files: Files, { id, packets }: TaskState): boolean {
-  const hasFile = (packet: Packet): boolean =>
-    checkoutsOf(files).some((each) => unlessItFails(() => findFile(each, packet.id)));
   const { outlivesFile, heldAt, heldOn } = noteOf(files, id) ?? {};
   const leftBehind = packets.length > 0 && branchAt(files, heldAt) !== heldOn;
-  return outlivesFile === true || leftBehind || !packets.every(hasFile);
+  return outlivesFile === true || leftBehind || !packets.every((packet) => hasFileAnywhere(files, packet.id));
 }
 
 /** Its file may only be in a stash, so work that is under way can end, and holds back what depends on it. */

@@ -7,7 +7,7 @@ import type { Disk } from '../disk';
 import type { Files } from '../files';
 import { findKept, keptIn } from '../kept/copies';
 import { CLAIMS, FINISHED, TASKS } from '../layout';
-import { findFile } from '../packets';
+import { hasFileAnywhere } from '../packets';
 
 const LIFE_MS = 30 * 24 * 60 * 60 * 1000;
 /** A list leaves up to two. */
@@ -43,9 +43,8 @@ function livingTasks(files: Files): (id: string | undefined) => boolean {
 
 /** A change is kept for good, since any old branch can bring back what it replaced. */
 function spentCopies(files: Files, shared: Files, now: number, isLiving: (task?: string) => boolean): Aged[] {
-  const hasFile = (id: string): boolean => checkoutsOf(files).some((each) => unlessItFails(() => findFile(each, id)));
   return newestFirst(shared, CLOSED_FOLDERS, now).filter(({ id, expired }, index) => {
-    if (!expired && (index < MOST_COPIES || !hasFile(id))) return false;
+    if (!expired && (index < MOST_COPIES || !hasFileAnywhere(files, id))) return false;
     const packet = findKept(files, id)?.packet;
     return !packet?.supersedes && !isLiving(packet?.task);
   });
