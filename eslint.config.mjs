@@ -25,7 +25,12 @@ function layerRules(layer) {
     { regex: '^(node:)?(https?|http2|net|tls|dgram|dns)$', message: 'The product does not use the network.' },
     ...(layer === 'editor' ? [] : [{ regex: '^vscode$', message: 'Only src/editor imports vscode.' }]),
     ...(layer === 'core'
-      ? [{ regex: '^(node:)?(fs|child_process|os)(/|$)|/util/(fs|git|processes)$', message: 'core does no I/O.' }]
+      ? [
+          {
+            regex: '^(node:)?(fs|child_process|os)(/|$)|/util/(diskClock|fs|git|gitLayout|processes)$',
+            message: 'core does no I/O.',
+          },
+        ]
       : []),
   ];
   return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };

@@ -2,13 +2,13 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
-import { installDependencies, run } from './lib/project.mjs';
+import { installDependencies, playwright, run } from './lib/project.mjs';
 
 installDependencies();
 run(process.execPath, ['scripts/package.mjs'], { stdio: ['ignore', 'ignore', 'inherit'] });
 const folder = mkdtempSync(join(tmpdir(), 'dp-bench-'));
 const file = join(folder, 'rows.jsonl');
-run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--project=bench', ...process.argv.slice(2)], {
+run(process.execPath, playwright('bench', process.argv.slice(2)), {
   env: { ...process.env, BENCH_ROWS: file },
 });
 

@@ -1,8 +1,10 @@
 // Bundles each src/**/NAME.entry.ts into dist/NAME.js, and each webview/NAME/main.* into dist/webview/NAME.js.
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { context } from 'esbuild';
+import { inChunks } from './lib/chunks.mjs';
 import { generate, watchSchemas } from './lib/generate.mjs';
+import { usedIcons } from './lib/icons.mjs';
 import { writeNotices } from './lib/notices.mjs';
 import { ROOT } from './lib/project.mjs';
 
@@ -24,14 +26,16 @@ const lazyBundles = {
   },
 };
 
-/** The validators are a fifth of any bundle that holds them, so all share one copy, which loads on first use. */
-const lazyValidators = {
-  name: 'lazy-validators',
+/** All bundles share one copy of each, which loads on first use. The validators would be a fifth of any bundle. */
+const LAZY_LIBRARIES = { validators: /\/validators\.generated$/, globs: /^picomatch\/posix$/ };
+const lazyLibraries = {
+  name: 'lazy-libraries',
   setup(plugin) {
-    plugin.onResolve({ filter: /\/validators\.generated$/ }, () => ({ path: 'validators', namespace: 'lazy' }));
+    for (const [path, filter] of Object.entries(LAZY_LIBRARIES))
+      plugin.onResolve({ filter }, ({ kind }) => (kind === 'entry-point' ? undefined : { path, namespace: 'lazy' }));
     plugin.onResolve({ filter: /./, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
-    plugin.onLoad({ filter: /./, namespace: 'lazy' }, () => ({
-      contents: "export default new Proxy({}, { get: (_, name) => require('./validators.js')[name] })",
+    plugin.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `export default new Proxy({}, { get: (_, name) => require('./${path}.js')[name] })`,
     }));
   },
 };
@@ -46,14 +50,18 @@ const oneParser = {
   },
 };
 
-/** esbuild copies the whole API object for each file that imports it, which slows activation. This makes one copy. */
+/** esbuild copies the whole API object for each file that imports it, which slows activation. This takes what is used. */
 const oneVscode = {
   name: 'one-vscode',
   setup(plugin) {
     plugin.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
       namespace === 'api' ? { path, external: true } : { path, namespace: 'api' },
     );
-    plugin.onLoad({ filter: /./, namespace: 'api' }, () => ({ contents: "export * from 'vscode'" }));
+    plugin.onLoad({ filter: /./, namespace: 'api' }, () => {
+      const watchFiles = find('src/editor', /\.ts$/);
+      const used = watchFiles.flatMap((file) => readFileSync(file, 'utf8').match(/(?<=\bvscode\s*\.)\w+/g) ?? []);
+      return { contents: `export const { ${[...new Set(used)].join()} } = require('vscode')`, watchFiles };
+    });
   },
 };
 
@@ -64,6 +72,22 @@ const noFormatterTable = {
     plugin.onResolve({ filter: /^\.\/string-intern$/ }, ({ path, resolveDir }) => ({
       path: join(resolveDir, `${path}.js`),
       sideEffects: false,
+    }));
+  },
+};
+
+/** The MCP server checks no input through its library, so it takes the smaller of the two validators on offer there. */
+const smallMcpValidator = {
+  name: 'small-mcp-validator',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, ({ path }) => ({
+      path,
+      namespace: 'shims',
+    }));
+    plugin.onLoad({ filter: /./, namespace: 'shims' }, () => ({
+      resolveDir: ROOT,
+      contents: `export { default as process } from 'node:process';
+        export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from '@modelcontextprotocol/server/validators/cf-worker';`,
     }));
   },
 };
@@ -82,22 +106,29 @@ const node = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
+  // Its build for Node is CommonJS, from which nothing unused can be left out.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
   supported: { 'dynamic-import': false },
-  plugins: [lazyBundles, lazyValidators, oneParser, oneVscode, noFormatterTable],
+  plugins: [lazyBundles, lazyLibraries, oneParser, oneVscode, noFormatterTable, smallMcpValidator],
 };
 const entries = find('src', /\.entry\.ts$/).map((file) => ({ in: file, out: basename(file, '.entry.ts') }));
-entries.push({ in: 'src/core/validators.generated.js', out: 'validators' }, { in: 'markdown-it', out: 'parser' });
+entries.push(
+  { in: 'src/core/validators.generated.js', out: 'validators' },
+  { in: 'markdown-it', out: 'parser' },
+  { in: 'picomatch/posix', out: 'globs' },
+);
 const pages = find('webview', /^[^/]+\/main\.(tsx?|css)$/).map((file) => ({ in: file, out: basename(dirname(file)) }));
 const builds = [
   { ...node, entryPoints: entries.filter(({ out }) => out === 'cli'), banner: { js: '#!/usr/bin/env node' } },
-  { ...node, entryPoints: entries.filter(({ out }) => out !== 'cli') },
+  inChunks({ ...node, entryPoints: entries.filter(({ out }) => out === 'extension') }),
+  { ...node, entryPoints: entries.filter(({ out }) => out !== 'cli' && out !== 'extension') },
   {
     ...shared,
     entryPoints: pages,
     outdir: join(dist, 'webview'),
     target: 'chrome120',
-    loader: { '.ttf': 'file' },
-    assetNames: '[name]',
+    loader: { '.svg': 'dataurl' },
+    plugins: [usedIcons],
   },
 ];
 

@@ -1,8 +1,6 @@
 // Installs the real agent hosts that `npm run test:agents` drives.
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CACHE } from './editors.mjs';
-import { run } from './project.mjs';
+import { fromNpm } from './installs.mjs';
 
 const PLATFORM = `${process.platform}-${process.arch}`;
 
@@ -17,13 +15,6 @@ export const AGENT_HOSTS = {
 /** The command that starts a host, which is installed on first use. */
 export function agentHost(id) {
   const [name, version, file] = AGENT_HOSTS[id];
-  const prefix = join(CACHE, 'agents', `${id}-${version}`);
-  const done = join(prefix, '.complete');
-  if (!existsSync(done)) {
-    mkdirSync(prefix, { recursive: true });
-    run('npm', ['install', '--prefix', prefix, '--ignore-scripts', '--no-audit', '--no-fund', `${name}@${version}`]);
-    writeFileSync(done, '');
-  }
-  const program = join(prefix, 'node_modules', name, file);
+  const program = join(fromNpm(`agents/${id}-${version}`, `${name}@${version}`), name, file);
   return file.endsWith('.js') ? [process.execPath, program] : [program];
 }

@@ -29,6 +29,11 @@ export function run(command, args, options = {}) {
   if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed. ${error?.message ?? stderr ?? ''}`);
 }
 
+/** Node's arguments for one of Playwright's projects. */
+export function playwright(project, args = []) {
+  return ['node_modules/@playwright/test/cli.js', 'test', `--project=${project}`, ...args];
+}
+
 export function installDependencies() {
   const stamp = join(ROOT, 'node_modules', '.installed-lock');
   const wanted = createHash('sha256')

@@ -23,7 +23,7 @@ export function addAnswerCommand(program: Command): void {
     .action(async (_flags: object, command: Command) => {
       const root = projectRootOf(command);
       requireTerminal();
-      const { runAnswer } = await import('./answer/answer.entry');
+      const { runAnswer } = await import('./answer/answering');
       await runAnswer(root);
     });
 }

@@ -1,6 +1,7 @@
 // A packet as text.
 import { detailsOf, type Option } from '../core/option';
 import type { Packet } from '../core/packet';
+import { reachOf } from '../core/rule';
 import { replacementOf } from '../store/closed/queries';
 import type { Files } from '../store/files';
 import { taskTitle } from '../store/tasks/state';
@@ -50,6 +51,14 @@ export function describePacket(files: Files, packet: Packet, checkout?: string):
     ],
     ['Withdrawn', packet.withdrawnReason],
     ['Asked if', packet.when && `${packet.when.topic} is ${packet.when.is.join(' or ')}`],
+    [
+      'Rule',
+      packet.retired
+        ? 'Retired'
+        : packet.standing
+          ? `${answer ? 'For' : 'Proposed, for'} ${reachOf(packet)}`
+          : undefined,
+    ],
     ['Record', packet.record ? undefined : 'Off the record'],
     ['Asked by', packet.askedBy],
     ['Branch', packet.branch],

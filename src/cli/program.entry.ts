@@ -6,10 +6,12 @@ import { addAgentCommands } from './agentCommands';
 import { addAnswerCommand } from './answerCommand';
 import { addCallCommand } from './callCommand';
 import { addCheckCommand } from './checkCommand';
+import { addExportCommand } from './exportCommand';
 import { addReadCommands } from './readCommands';
-import { addReviewCommands } from './reviewCommands';
+import { addSearchCommand } from './searchCommand';
 import { addTaskCommands } from './taskCommands';
 import { warn } from './terminal';
+import { addWhyCommand } from './whyCommand';
 import { addWriteCommands } from './writeCommands';
 
 export function buildProgram(): Command {
@@ -24,7 +26,9 @@ export function buildProgram(): Command {
     addWriteCommands,
     addReadCommands,
     addCheckCommand,
-    addReviewCommands,
+    addSearchCommand,
+    addWhyCommand,
+    addExportCommand,
     addTaskCommands,
     addCallCommand,
     addAgentCommands,

@@ -1,5 +1,6 @@
 import { LIMITS } from '../core/limits';
-import { readingInput, requestTooLarge } from '../operations/run';
+import { readingInput } from '../operations/inputText';
+import { requestTooLarge } from '../operations/run';
 import { decodeText } from '../util/json';
 
 /** Stops reading as soon as the input is past the limit. */

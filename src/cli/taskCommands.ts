@@ -17,7 +17,8 @@ import { callerOf } from './caller';
 import { gather } from './flags';
 import { print, printJson, userAgrees, warnOfAny } from './terminal';
 
-function lineOf({ status, id, title, autoOk }: TaskState, { stage, asker, branch, waitsFor }: Progress): string {
+function lineOf({ status, id, title, autoOk }: TaskState, progress: Progress, idWidth: number): string {
+  const { stage, asker, branch, waitsFor } = progress;
   const who = [asker && `by ${asker}`, branch && `on ${branch}`].filter(Boolean).join(' ');
   const isAsking = stage === 'needs_input' || stage === 'awaiting_approval';
   const notes = [
@@ -27,7 +28,7 @@ function lineOf({ status, id, title, autoOk }: TaskState, { stage, asker, branch
     (isAsking || stage === 'answered') && who && `asked ${who}`,
     waitsFor.length > 0 && `waits for ${quotedTitles(waitsFor)}`,
   ].flatMap((note) => (note ? `[${oneLine(note)}]` : []));
-  return [`${status.padEnd(17)} ${id}`, oneLine(title), ...notes].join('  ');
+  return [`${status.padEnd(17)} ${id.padEnd(idWidth)}`, oneLine(title), ...notes].join('  ');
 }
 
 function rowOf(task: TaskState, { stage }: Progress): object {
@@ -44,8 +45,9 @@ async function list({ json }: { json?: boolean }, command: Command): Promise<voi
   const { store } = callerOf(command);
   const { tasks, problems } = await readTaskOverview(store);
   const progress = (task: TaskState): Progress => progressOf(task, tasks, store.clock());
+  const idWidth = tasks.reduce((widest, { id }) => Math.max(widest, id.length), 0);
   if (json) printJson(tasks.map((task) => rowOf(task, progress(task))));
-  else print(tasks.map((task) => lineOf(task, progress(task))).join('\n') || 'No tasks.');
+  else print(tasks.map((task) => lineOf(task, progress(task), idWidth)).join('\n') || 'No tasks.');
   warnOfAny(problems, store.root);
 }
 

@@ -1,7 +1,7 @@
-// Everything that the command line prints goes through here, so that no text can drive the terminal.
+// Commands print through here, so that no text can drive the terminal. `answer` draws its own screen.
 import type { Problem } from '../core/packet';
 import { describeProblem } from '../store/packets';
-import type { ProblemAt } from '../store/reach';
+import { describeProblemAt, type ProblemAt } from '../store/reach';
 import { formatJson } from '../util/json';
 import { oneLine, stripControls } from '../util/text';
 
@@ -17,10 +17,8 @@ export function warnOf(problems: Problem[]): void {
   for (const problem of problems) warn(oneLine(describeProblem(problem)));
 }
 
-/** Names the checkout of each problem that is not in the one at `ownRoot`. */
 export function warnOfAny(problems: ProblemAt[], ownRoot: string): void {
-  for (const problem of problems)
-    warn(oneLine(`${problem.root === ownRoot ? '' : `${problem.root}/`}${describeProblem(problem)}`));
+  for (const problem of problems) warn(oneLine(describeProblemAt(problem, ownRoot)));
 }
 
 export function printJson(value: unknown): void {

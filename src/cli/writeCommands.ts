@@ -50,7 +50,8 @@ export function addWriteCommands(program: Command): void {
     .option('--context <context>', 'why it needs deciding')
     .requiredOption('--option <key=label>', 'an option; give at least two', gather)
     .option('--recommendation <key>', 'the recommended option')
-    .option('--file <path>', 'a file that it is about; can be repeated', gather)
+    .option('--file <path>', 'a file, folder or glob that it is about; can be repeated', gather)
+    .option('--standing', 'propose the answer as a rule that goes on applying')
     .option('--supersedes <id>', 'the decision that it replaces')
     .option('--asked-by <name>', 'the name that the panel shows as the asker')
     .action(async ({ option = [], file, ...fields }: CreateFlags, command: Command) => {
@@ -75,7 +76,7 @@ export function addWriteCommands(program: Command): void {
         // With --other, a sentence in the key's place is the rationale of someone who left the key out.
         const rationale = (typed && key?.trim().includes(' ') ? [key, ...words] : words).join(' ');
         const input = { id, chosen: typed ? undefined : key, other, rationale };
-        const caller = callerOf(command);
+        const caller = { ...callerOf(command), hasNoTools: true };
         await requireSeen(caller, id);
         const { path, chosen, warning } = await runOperation(resolveDecision, input, caller);
         printJson({ path, chosen });

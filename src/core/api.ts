@@ -57,8 +57,11 @@ export interface Topic {
   when?: Condition;
   /** False keeps the answer on this machine, for 30 days. Default: as the list says. */
   record?: boolean;
+  /** Proposes the answer as a rule that goes on applying, to `files` or else to the project. The user decides. */
+  standing?: boolean;
   context?: string;
   category?: string;
+  /** Paths, folders or globs. */
   files?: string[];
 }
 
@@ -83,6 +86,10 @@ export interface CollectInput {
 export interface Verdict {
   /** For a permission: whether the user picked its yes or its no. Absent if they typed or picked something else. */
   granted?: boolean;
+  /** The answer is a rule, which goes on applying. */
+  standing?: boolean;
+  /** It was a rule, and the user has ended it. */
+  retired?: boolean;
 }
 
 export interface ListAnswer extends Verdict {
@@ -158,6 +165,7 @@ export interface CreateInput {
   recommendation?: string;
   recommendationReason?: string;
   multiSelect?: boolean;
+  standing?: boolean;
   files?: string[];
   supersedes?: string;
 }
@@ -238,6 +246,7 @@ export interface AskInput {
   recommendedOption?: string;
   blocking?: boolean;
   task?: string;
+  standing?: boolean;
   context?: string;
   files?: string[];
 }
@@ -273,6 +282,8 @@ export interface AnsweredDecision extends OpenDecision, Verdict {
 export interface OpenDecisionsResult extends Advice {
   open: OpenDecision[];
   answered: AnsweredDecision[];
+  /** With `limit`: how many of each were left out. */
+  more?: { open: number; answered: number };
 }
 
 export interface SearchInput {
@@ -290,6 +301,21 @@ export interface SearchHit extends Verdict {
   superseded_by?: string;
   /** The branch that has the decision, where the caller's does not. */
   branch?: string;
+  /** A rule that goes on applying. */
+  standing?: true;
+  /** The user has retired this rule, so its answer no longer applies. */
+  retired?: true;
+  /** On one of the team's own decision records. */
+  source?: 'adr';
+  /** That record's file, relative to the project, and its status in its own words. */
+  path?: string;
+  status?: string;
+}
+
+export interface SearchResult extends Advice {
+  results: SearchHit[];
+  /** How many match, beyond the limit too. */
+  total: number;
 }
 
 export interface CallOptions {
@@ -319,9 +345,9 @@ export interface DecisionPanelApi {
   clarify: Call<{ text: string }, ListResult>;
   readQuestions: Call<{ text: string }, { decisions: Topic[] }>;
   askDecision: Call<AskInput, IdWithTask>;
-  listOpenDecisions: Call<{ task?: string } | void, OpenDecisionsResult>;
+  listOpenDecisions: Call<{ task?: string; limit?: number } | void, OpenDecisionsResult>;
   addTask: Call<{ title: string; id?: string; description?: string; dependsOn?: string[] }, Advice & { task: Task }>;
   nextTask: Call<Record<string, never> | void, Advice & { task: Task | null }>;
   completeTask: Call<{ id: string; summary: string }, Advice & { task: Task; approvalId?: string }>;
-  searchDecisions: Call<SearchInput, Advice & { results: SearchHit[] }>;
+  searchDecisions: Call<SearchInput, SearchResult>;
 }

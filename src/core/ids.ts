@@ -60,7 +60,7 @@ export function requireTaskId(value: string, field: string): string {
   const id = asTaskId(value);
   if (id) return id;
   throw invalid(
-    `${field}: ${quote(value)} cannot be a task id. Send up to 80 letters, digits, ".", "_", "-" or "#", starting with a letter or a digit, such as "fix-login".`,
+    `${field}: ${quote(value)} cannot be a task id. Send up to 80 letters, digits, ".", "_", "-" or "#", starting with a letter, a digit or "#", such as "fix-login".`,
   );
 }
 

@@ -5,8 +5,8 @@ import { inputValues } from './field';
 import { listStatusOf, type ListState, type TopicState } from './list';
 import { suggestionOf } from './option';
 import type { Answer, Packet } from './packet';
-import { grantedBy } from './permission';
 import { DEFAULT_CATEGORY, ownContext, QUESTION_FIELDS, wordingOf } from './question';
+import { verdictOf } from './rule';
 
 function feedbackIn({ record, topics }: ListState): Feedback[] {
   return record.notes.map(({ topic, text }) => ({
@@ -27,7 +27,7 @@ function listAnswer({ id, wording, inDoubt }: TopicState, packet: Packet, answer
     value: valueOf(answer),
     label: answer.label,
     wasCustom: answer.typed !== undefined,
-    granted: grantedBy(packet),
+    ...verdictOf(packet),
     values: packet.multiSelect || packet.rank ? answer.picks : undefined,
     rationale: answer.rationale || undefined,
     // A file that does not say how it was answered is never credited to a person.
@@ -46,6 +46,7 @@ function pendingTopic(id: string, packet: Packet): Topic & { decisionId: string 
     problem: packet.title,
     suggestions: packet.options.map(suggestionOf),
     ...inputValues(QUESTION_FIELDS, packet),
+    standing: packet.standing || undefined,
     // Defaults are left out, as the asker left them out.
     multiSelect: packet.multiSelect || undefined,
     rank: packet.rank || undefined,
@@ -85,11 +86,12 @@ export function resultOf(state: ListState): Omit<ListResult, 'next'> {
   });
 }
 
+/** A result's remarks, oldest first. */
+export function allFeedback({ earlierFeedback = [], feedback }: Omit<ListResult, 'next'>): Feedback[] {
+  return feedback ? [...earlierFeedback, feedback] : earlierFeedback;
+}
+
 /** The latest remark that can still be replied to. */
-export function feedbackToReplyTo({
-  earlierFeedback = [],
-  feedback,
-  pending,
-}: Omit<ListResult, 'next'>): Feedback | undefined {
-  return [...earlierFeedback, feedback].findLast((remark) => pending.some(({ id }) => id === remark?.topic));
+export function feedbackToReplyTo(result: Omit<ListResult, 'next'>): Feedback | undefined {
+  return allFeedback(result).findLast(({ topic }) => result.pending.some(({ id }) => id === topic));
 }

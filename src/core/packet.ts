@@ -51,10 +51,14 @@ export interface Packet extends Question {
   closedAt?: string;
   answer?: Answer;
   withdrawnReason?: string;
+  /** It repeats a rule's answer only to say that the rule no longer applies. */
+  retired: boolean;
   /** One of paqad-ai's rich packets. */
   rich: boolean;
   /** The checkout's file is gone or out of date, and this is the repository's copy. */
   onlyKept?: true;
+  /** What `scopesOf` gives, where that is known without reading the file. */
+  scopes?: string[];
   /** The file as parsed. Every write starts from it, so unknown fields survive. */
   raw: JsonObject;
 }

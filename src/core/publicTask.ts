@@ -3,7 +3,7 @@ import { compact } from '../util/json';
 import type { Task, TaskComment } from './api';
 import { lastClosedFirst, notesOf, SKIPPED, type Packet } from './packet';
 import { particularsOf } from './particulars';
-import { grantedBy } from './permission';
+import { verdictOf } from './rule';
 import { olderVersions } from './supersession';
 import { APPROVE, type TaskState } from './task';
 
@@ -36,7 +36,7 @@ function commentOf(packet: Packet, replaced: Packet[]): TaskComment {
   const fields = {
     ...about,
     answer: answer.label,
-    granted: grantedBy(packet),
+    ...verdictOf(packet),
     rationale: answer.rationale || undefined,
     via: answer.via,
   };

@@ -95,6 +95,12 @@ export const QUESTION_FIELDS = {
     write: (kept?: boolean): false | undefined => (kept === false ? false : undefined),
     input: flag(),
   },
+  standing: {
+    stored: 'standing',
+    read: (raw, causes): boolean => statedFlag(raw, 'standing', causes) === true && mayBeRule(readKind(raw)),
+    write: (standing?: boolean): true | undefined => standing || undefined,
+    input: flag('Propose it as a lasting rule.'),
+  },
   collection: {
     stored: 'collection',
     read: readCollection,
@@ -104,7 +110,7 @@ export const QUESTION_FIELDS = {
     stored: 'files',
     read: (raw): string[] => textsOf(raw.files).map((file) => file.replaceAll('\\', '/')),
     write: (files?: string[]): string[] | undefined => (files?.length ? files : undefined),
-    input: list(text(), 'The project files that it is about.'),
+    input: list(text(), 'Paths or globs that it is about.'),
     wording: true,
   },
 } satisfies Fields;
@@ -135,6 +141,11 @@ export function writeQuestion(question: NewQuestion): JsonObject {
   // paqad-ai needs a context.
   const context = question.context ?? question.collection?.title ?? question.title;
   return writeFields(QUESTION_FIELDS, { ...question, context });
+}
+
+/** A permission or a sign-off is given for one occasion. */
+export function mayBeRule(kind: Kind | undefined): boolean {
+  return kind !== 'permission' && kind !== 'approval';
 }
 
 /** The context, unless it is only the fallback that every packet must have. */

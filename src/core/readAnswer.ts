@@ -1,6 +1,6 @@
 import { invalid } from '../util/errors';
 import { isObject, type JsonObject } from '../util/json';
-import { flagOf, keywordOf, textOf, textsOf } from '../util/lenient';
+import { fieldsOf, flagOf, keywordOf, textOf, textsOf } from '../util/lenient';
 import { quote } from '../util/text';
 import type { Via } from './api';
 import { PICK_SEPARATOR } from './choiceText';
@@ -24,7 +24,7 @@ export function readAnswer(
   options: Option[],
   causes: string[] = [],
 ): { answer?: Answer; offered: Option[] } {
-  const response = isObject(raw.human_response) ? raw.human_response : {};
+  const response = fieldsOf(raw.human_response);
   const chosen = textOf(response.chosen_option_key) ?? raw.chosen;
   const read =
     isObject(chosen) || Array.isArray(chosen) ? readParts(chosen, options) : readChosen(textOf(chosen), raw, options);

@@ -1,6 +1,7 @@
 import { invalid } from '../util/errors';
 import { isObject, type JsonObject } from '../util/json';
-import { dateOf, keywordOf, listOf, textOf, textsOf } from '../util/lenient';
+import { dateOf, keywordOf, listOf, statedFlag, textOf, textsOf } from '../util/lenient';
+import { jsonStem } from '../util/paths';
 import { quote } from '../util/text';
 import { readFields } from './field';
 import { asPacketId, mintedAt } from './ids';
@@ -22,7 +23,7 @@ const STATUSES: Record<Folder, string[]> = {
 
 /** The id that a file's name gives it, if the name is a packet's. */
 export function idOfFileName(name: string): string | undefined {
-  return asPacketId(name.slice(0, -'.json'.length));
+  return asPacketId(jsonStem(name));
 }
 
 /**
@@ -71,6 +72,7 @@ export function readPacket(raw: unknown, folder: Folder, name: string, causes: s
     answer,
     withdrawnReason:
       state === 'withdrawn' ? (textOf(raw.withdrawn_reason) ?? (lapsed ? status : undefined)) : undefined,
+    retired: answer !== undefined && !question.standing && statedFlag(raw, 'retired', causes) === true,
     rich,
     raw,
   };

@@ -1,6 +1,7 @@
 import { invalid } from '../util/errors';
 import { isObject, type JsonObject } from '../util/json';
 import { dateOf, flagOf, textOf } from '../util/lenient';
+import { jsonStem } from '../util/paths';
 import { compareText, oneLine, quote } from '../util/text';
 import type { TaskStatus } from './api';
 import { asTaskId, sameTask, taskKey } from './ids';
@@ -75,7 +76,7 @@ function readDependencies(value: unknown): string[] {
 
 export function readTask(raw: unknown, name: string, causes: string[]): TaskFile {
   if (!isObject(raw)) throw invalid('is not a JSON object');
-  const named = asTaskId(name.slice(0, -'.json'.length));
+  const named = asTaskId(jsonStem(name));
   if (!named) throw invalid('is not named like a task (<id>.json)');
   const id = textOf(raw.id)?.trim() ?? named;
   if (taskKey(id) !== taskKey(named)) throw invalid(`has the id ${quote(id)}, which differs from its file name`);
@@ -110,6 +111,19 @@ export function deriveTask(file: TaskFile, all: Packet[], claim: Claim | undefin
   return { ...file, status, packets, replaced, blockingQuestion, approval, unreadable, claim };
 }
 
+/** Open or closed. */
+export function lastSignOff({ packets }: TaskState): Packet | undefined {
+  return packets.findLast(({ kind }) => kind === 'approval');
+}
+
+export function wasSentBack(task: TaskState): boolean {
+  return lastSignOff(task)?.answer?.key === SEND_BACK;
+}
+
+export function lastAnswered({ packets }: TaskState): Packet | undefined {
+  return packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst)[0];
+}
+
 export function isClosedTask({ status }: TaskState): boolean {
   return status === 'done' || status === 'awaiting_approval';
 }
@@ -119,8 +133,8 @@ export function isClaimed({ status, claim }: TaskState, now: number): boolean {
   return status === 'in_progress' && (claim?.until ?? 0) > now;
 }
 
-function lastAnswerTime({ packets }: TaskState): string {
-  return packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst)[0]?.closedAt ?? '';
+function lastAnswerTime(task: TaskState): string {
+  return lastAnswered(task)?.closedAt ?? '';
 }
 
 /** Making one is slow, and `localeCompare` does it for each pair. */

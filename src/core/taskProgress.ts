@@ -2,8 +2,8 @@
 import { plural, quote } from '../util/text';
 import type { TaskStatus } from './api';
 import { sameTask } from './ids';
-import { lastClosedFirst, type Packet } from './packet';
-import { isClaimed, type TaskState } from './task';
+import type { Packet } from './packet';
+import { isClaimed, lastAnswered, type TaskState } from './task';
 
 /** A status, where `in_progress` is only what an agent has claimed. */
 export type Stage = TaskStatus | 'answered';
@@ -23,14 +23,14 @@ export function openPacketsOf({ packets }: TaskState): Packet[] {
 
 /** `all` is the whole queue. */
 export function progressOf(task: TaskState, all: TaskState[], now: number): Progress {
-  const { status, claim, workplace, packets } = task;
+  const { status, claim, workplace } = task;
   if (isClaimed(task, now)) return { stage: 'in_progress', asker: claim?.by, branch: claim?.branch, waitsFor: [] };
   if (status === 'done') return { stage: status, branch: workplace?.branch, waitsFor: [] };
   const waitsFor = (task.waitsFor ?? []).map((id) => all.find((other) => sameTask(other.id, id))?.title ?? id);
   const holdsUp = task.approval ?? task.blockingQuestion;
   if (status === 'needs_input' || status === 'awaiting_approval')
     return { stage: status, asker: holdsUp?.askedBy, branch: holdsUp?.branch, waitsFor };
-  const [answered] = packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst);
+  const answered = lastAnswered(task);
   if (!answered || waitsFor.length > 0) return { stage: 'todo', waitsFor };
   return { stage: 'answered', asker: answered.askedBy, branch: workplace?.branch, waitsFor };
 }

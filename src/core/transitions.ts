@@ -9,10 +9,17 @@ import { listKeys, writeOption, type Option } from './option';
 import type { Packet, Remark } from './packet';
 import { ORIGIN_FIELDS, writeQuestion, type NewQuestion } from './question';
 import { APPENDED_KEY } from './readAnswer';
+import { whyNoRule } from './rule';
 import { choiceText } from './choiceText';
 
+interface RuleMark {
+  /** Whether the answer is to be a rule. Unless it says, that is as the packet has it. */
+  standing?: boolean;
+  retired?: boolean;
+}
+
 /** What the user picked or typed. A multi-select may have several picks and text, and a ranking has all, in order. */
-export interface Choice {
+export interface Choice extends RuleMark {
   picks: string[];
   text?: string;
 }
@@ -27,6 +34,7 @@ const CLOSING_FIELDS = [
   'chosen',
   'selected',
   'typed',
+  'retired',
   'rationale',
   'resolved_at',
   'resolved_by',
@@ -91,6 +99,21 @@ export function putOnRecord({ raw }: Packet): JsonObject {
   return { ...raw, record: true };
 }
 
+/** A packet's fields, as a rule or not. A rule is always on record. */
+export function restated(
+  packet: Packet,
+  raw: JsonObject,
+  { standing = packet.standing, retired }: RuleMark,
+): JsonObject {
+  const isRule = standing && !whyNoRule(packet);
+  return compact({
+    ...raw,
+    standing: isRule || undefined,
+    retired: (retired && !isRule) || undefined,
+    ...(isRule && raw.record === false && { record: true }),
+  });
+}
+
 /** Also serves to take back an answer in place. */
 export function withdrawn(packet: Packet, reason: string | undefined, { at, via, name }: Signature): JsonObject {
   return compact({
@@ -149,7 +172,7 @@ export function resolved(packet: Packet, choice: Choice, rationale: string, { at
   }
   const looksAppended = !appends && APPENDED_KEY.test(chosen) && chosen === packet.options.at(-1)?.key;
   return compact({
-    ...raw,
+    ...restated(packet, raw, choice),
     options,
     status: 'resolved',
     chosen,

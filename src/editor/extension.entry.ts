@@ -6,14 +6,12 @@ import { userCommand } from './commands';
 import { openDoors } from './doors';
 import { hidePendingFromGit } from './hidePending';
 import { registerHistory } from './history/register';
-import { pickAnswersToRecord } from './offRecord';
 import { Panel } from './panel/panel';
 import { Presence } from './presence';
 import { Problems } from './problems';
 import { Projects } from './projects';
 import type { Services } from './services';
 import { StartupGate } from './startupGate';
-import { registerChanges } from './tasks/openChanges';
 import { registerTasks } from './tasks/register';
 
 export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
@@ -37,11 +35,11 @@ export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
     userCommand(services, 'open', () => panel.reveal()),
     userCommand(services, 'openInTab', () => panel.openTab()),
     userCommand(services, 'showSample', () => panel.showSample()),
-    userCommand(services, 'putOnRecord', () => pickAnswersToRecord(services)),
+    userCommand(services, 'putOnRecord', async () => (await import('./later')).pickAnswersToRecord(services)),
     userCommand(services, 'showLog', () => log.show()),
   ];
 
-  for (const register of [registerHistory, registerTasks, registerChanges, registerAgents, registerChat]) {
+  for (const register of [registerHistory, registerTasks, registerAgents, registerChat]) {
     try {
       parts.push(...register(services));
     } catch (error) {
@@ -49,6 +47,10 @@ export function activate(context: vscode.ExtensionContext): DecisionPanelApi {
       log.error('A part of the extension could not start:', error);
     }
   }
+  // So that neither the first call nor the first answer waits for it.
+  startupGate.over
+    .then(() => import('./later'))
+    .catch((error: unknown) => log.error('Could not load the rest of the extension:', error));
   context.subscriptions.push(vscode.Disposable.from(...parts.reverse()));
   return api;
 }

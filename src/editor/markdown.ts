@@ -1,13 +1,9 @@
 // Agents' Markdown as HTML that can do nothing: no raw HTML, and no links or images but the project's files.
 import MarkdownIt, { type Token } from 'markdown-it';
-import { projectPath, splitFileLink } from '../util/paths';
+import { FILE_MENTION, projectPath, splitFileLink } from '../util/paths';
+import { MARKDOWN_LENGTH } from '../util/sizes';
 import { oneLine, stripControls } from '../util/text';
 import { escapeHtml, highlighted } from './highlight';
-
-/** Parsing more than this would stall the editor. The rest shows as plain text. */
-const MARKDOWN_LENGTH = 20_000;
-const FILE_MENTION =
-  /(?<![\p{L}\p{N}_./:@\\-])(?:[\p{L}\p{N}_.@-]{1,80}\/){0,20}[\p{L}\p{N}_.-]{1,80}\.[a-z][a-z0-9]{0,9}(?::\d+(?:[:-]\d+)?|#L\d+)?(?![\p{L}\p{N}_/])/giu;
 
 type IsFile = (path: string) => boolean;
 /** The key under which the page is sent an image, if the path is one in the project. */

@@ -19,9 +19,8 @@ export function pageHtml(
   body: string = '',
 ): string {
   const nonce = randomBytes(18).toString('base64');
-  const asset = (ending: string): string =>
-    webview.asWebviewUri(vscode.Uri.joinPath(assets(extension), `${name}.${ending}`)).toString();
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; font-src ${webview.cspSource}; img-src data:; base-uri 'none'; form-action 'none'`;
+  const asset = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(assets(extension), file)).toString();
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; img-src data:; base-uri 'none'; form-action 'none'`;
   return `<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -30,8 +29,9 @@ export function pageHtml(
 <meta property="csp-nonce" content="${nonce}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
-<link rel="stylesheet" nonce="${nonce}" href="${asset('css')}">
+<link rel="stylesheet" nonce="${nonce}" href="${asset(`${name}.css`)}">
+<link rel="stylesheet" nonce="${nonce}" href="${asset('icons.css')}">
 </head>
-<body>${body}<script nonce="${nonce}" src="${asset('js')}"></script></body>
+<body>${body}<script nonce="${nonce}" src="${asset(`${name}.js`)}"></script></body>
 </html>`;
 }

@@ -29,7 +29,7 @@ function mayRepair(ownRoot: string, store: Store): boolean {
   return vscode.workspace.isTrusted && (store.root === resolve(ownRoot) || store.layout().isShared);
 }
 
-function workspaceFolders(): vscode.WorkspaceFolder[] {
+export function workspaceFolders(): vscode.WorkspaceFolder[] {
   return (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
 }
 

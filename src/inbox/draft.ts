@@ -14,7 +14,12 @@ export function hasText(draft: Draft | undefined): boolean {
 
 /** Whether keys would mean something else than on an untouched form. */
 export function isTouched(draft: Draft): boolean {
-  return hasText(draft) || Boolean(draft.discussing) || draft.picks !== undefined;
+  return hasText(draft) || Boolean(draft.discussing) || draft.picks !== undefined || draft.standing !== undefined;
+}
+
+/** The toggle shows once there is a rule to speak of. Until then its key offers it. */
+export function showsRule({ preset, answered }: Offering, draft: Draft): boolean {
+  return preset.standing === true || answered === true || draft.standing !== undefined;
 }
 
 export function isForOtherWording(draft: Draft | undefined, wording: string): boolean {
@@ -49,6 +54,7 @@ export function formOf(topic: Offering, draft: Draft = {}): Form {
   return {
     ...selection,
     rationale: draft.rationale ?? (isAsPreset ? preset.rationale : ''),
+    standing: topic.ruleFor !== undefined && (draft.standing ?? preset.standing ?? false),
     discussing: draft.discussing === true && !topic.closed,
     note: draft.note ?? '',
   };
@@ -79,7 +85,8 @@ export function rowsOf<Option extends { key: string }>(
 /** The answer that a form amounts to, or what it still lacks. */
 export function answerOf(form: Form, topic: Offering): Reply | string {
   const { picks, text } = choiceOf(form, topic);
-  if (picks.length > 0 || text !== undefined) return { picks, text, rationale: form.rationale };
+  if (picks.length > 0 || text !== undefined)
+    return { picks, text, rationale: form.rationale, standing: form.standing };
   return form.typing ? 'Type your answer first.' : 'Choose an option first.';
 }
 

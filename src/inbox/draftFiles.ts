@@ -4,10 +4,11 @@ import { violationOf } from '../core/validate';
 import type { Draft } from '../protocol/panelMessages';
 import { digestOfJson } from '../util/digest';
 import { isObject } from '../util/json';
+import { DAY_MS } from '../util/sizes';
 import { keyOf } from './list';
 
 const SAVE_DELAY_MS = 100;
-const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
+const KEEP_MS = 30 * DAY_MS;
 
 interface SavedDraft {
   id: string;

@@ -9,7 +9,16 @@ export function meaningOfEnter({ list }: View): string | undefined {
   const topic = list?.topic;
   const replies = topic?.thread.filter(({ fromAgent }) => fromAgent).length;
   return topic?.editing || topic?.offer
-    ? [topic.decisionId, topic.wording, topic.status, topic.closedAt, topic.offer, list?.paused, replies].join()
+    ? [
+        topic.decisionId,
+        topic.wording,
+        topic.status,
+        topic.closedAt,
+        topic.offer,
+        list?.paused,
+        replies,
+        topic.preset.standing,
+      ].join()
     : undefined;
 }
 

@@ -2,7 +2,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { asPacketId } from '../core/ids';
 import type { Packet } from '../core/packet';
-import { withdrawAbandoned } from '../operations/lists/hookCalls';
+import { withdrawAbandoned } from '../operations/lists/abandoned';
 import type { Caller } from '../operations/operation';
 import type { Notice } from '../protocol/panel';
 import type { Draft, Edit } from '../protocol/panelMessages';

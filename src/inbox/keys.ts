@@ -19,6 +19,9 @@ const SAME_TEXT_MS = 2000;
 /** Two digits this close together are a number. Correcting a pick takes longer, since it is seen first. */
 const SAME_NUMBER_MS = 500;
 
+/** Toggles whether the answer is kept as a rule. Any key without a modifier may begin a typed answer. */
+export const RULE_CHORD = 'Alt+r';
+
 /** A row, a text box, a button or link that has its own use for Enter, or none of these. */
 export type Focus = number | Box | 'control' | 'page';
 
@@ -88,6 +91,8 @@ export function effectOf(key: Key, situation: Situation): Effect | undefined {
   const digits = situation.digits && key.at - situation.digits.at < SAME_TEXT_MS ? situation.digits : undefined;
   if (key.text !== undefined) return typed(key, key.text, form, { ...situation, digits });
   if (key.name === 'Enter') return focus === 'control' ? undefined : entered(form, situation);
+  if (key.name === RULE_CHORD)
+    return topic.ruleFor === undefined || key.repeat ? {} : { edit: { standing: !form.standing } };
   if (key.name === 'Escape') return escaped(form, situation);
   const [, modifier, arrow] = /^(\w+\+)?Arrow(Up|Down)$/.exec(key.name) ?? [];
   if (!arrow || typeof focus !== 'number') return undefined;

@@ -2,6 +2,7 @@
 import { isHeldBack, leaderOf, withKeys } from '../core/followUp';
 import type { Packet } from '../core/packet';
 import { hasLongContext, wordingOf } from '../core/question';
+import { reachOf, whyNoRule } from '../core/rule';
 import { SEND_BACK } from '../core/task';
 import { mayAcceptInBulk } from '../operations/actions/answers';
 import type { Offering, OverviewRow } from '../protocol/panel';
@@ -25,7 +26,9 @@ export function offeringOf(packet: Packet): Offering {
       typing: answer ? answer.typed !== undefined : startsEmpty,
       text: answer?.typed ?? '',
       rationale: answer?.rationale ?? '',
+      standing: packet.standing,
     },
+    ruleFor: whyNoRule(packet) ? undefined : reachOf(packet),
     noteOption: kind === 'approval' ? options.find(({ key }) => key === SEND_BACK)?.key : undefined,
     closed: packet.state !== 'open',
     answered: answer !== undefined,

@@ -92,6 +92,10 @@ export function replyText({ row, reply }: Line): string {
   return reply ? choiceText(row, reply) : '';
 }
 
+export function ruleText({ row, reply }: Line): string {
+  return reply?.standing ? `Kept as a rule for ${row.ruleFor}` : '';
+}
+
 export function picking({ row, form }: Line, option: number): Draft {
   return { ...selectingRow(form, row, option), wording: row.wording };
 }

@@ -1,5 +1,5 @@
 // Keeps each project's open lists, so that a change in one of many checkouts costs the reading of one.
-import { mostUrgentFirst, type InboxList, type Project } from './list';
+import type { InboxList, Project } from './list';
 import { eachOnce } from './queue';
 
 export class QueueReader {
@@ -24,7 +24,7 @@ export class QueueReader {
     // A list that has left one checkout may now be at home in another.
     if ([...before.values()].flat().some(({ key }) => !keys.has(key)))
       await this.readAgain(projects.filter((project) => !due.includes(project)));
-    return eachOnce(this.all()).sort(mostUrgentFirst);
+    return eachOnce(this.all());
   }
 
   private all(): InboxList[] {

@@ -83,8 +83,8 @@ export async function carryOut(inbox: Inbox, request: InboxRequest): Promise<Not
 
 async function confirm(target: OnList, request: Request<'confirm'>): Promise<Notice> {
   const { inbox, list, person } = target;
-  const { id, wording, closedAt, changing, picks, text, rationale } = request;
-  const reply = { picks, text, rationale };
+  const { id, wording, closedAt, changing, picks, text, rationale, standing } = request;
+  const reply = { picks, text, rationale, standing };
   // Only a page that showed the topic as closed asks for a change. Any other loses to an answer that came first.
   const isChange = requireTopic(list, id).state !== 'open' && changing === true;
   const answered = await (isChange
@@ -93,7 +93,7 @@ async function confirm(target: OnList, request: Request<'confirm'>): Promise<Not
   const note = inbox.state.drafts[keyOf(list.project.root, id)]?.note?.trim();
   inbox.setDraft(list.project.root, id, undefined);
   const sentences = [
-    `Saved: ${oneLine(answered.packet.answer?.label ?? '', 80)}`,
+    `${answered.packet.standing ? 'Saved as a rule' : 'Saved'}: ${oneLine(answered.packet.answer?.label ?? '', 80)}`,
     answered.packet.id !== id && 'It replaces the earlier decision.',
     note && `Your note was not sent: ${oneLine(note, 200)}`,
   ];

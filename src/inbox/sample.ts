@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { CollectInput } from '../core/api';
 import { listStatusOf } from '../core/list';
-import { askList } from '../operations/lists/ask';
-import { waitForList } from '../operations/lists/wait';
+import type { askList } from '../operations/lists/ask';
+import type { waitForList } from '../operations/lists/wait';
 import type { Caller } from '../operations/operation';
 import { activeLists, findList } from '../store/lists';
 import { Store } from '../store/store';
@@ -63,12 +63,14 @@ export class Sample {
   private stop: (() => void) | undefined;
 
   constructor(
+    private readonly loadAsker: () => Promise<{ askList: typeof askList; waitForList: typeof waitForList }>,
     private readonly onChange: () => void,
     private readonly logError: (message: string, error: unknown) => void,
   ) {}
 
   /** Returns the list's key. */
   async start(): Promise<string> {
+    const { askList } = await this.loadAsker();
     this.end(true);
     const store = new Store(mkdtempSync(join(tmpdir(), PREFIX)));
     const { id } = await askList(LIST, { store, via: 'agent', askedBy: ASKER });
@@ -97,7 +99,8 @@ export class Sample {
     const wait = (): void => {
       const list = findList(store.peek(), id);
       if (waiting || !list || listStatusOf(list) !== 'waiting') return;
-      waiting = waitForList(id, asker)
+      waiting = this.loadAsker()
+        .then(({ waitForList }) => waitForList(id, asker))
         .catch((error: unknown) => this.logError('The sample stopped waiting:', error))
         .finally(() => (waiting = undefined));
     };

@@ -4,6 +4,7 @@ import type { TopicState } from '../core/list';
 import type { Packet } from '../core/packet';
 import { previewAsMarkdown } from '../core/preview';
 import { hasLongContext, ownContext, wordingOf } from '../core/question';
+import { isRule, reachOf } from '../core/rule';
 import type { InboxView, ListView, TopicContent, TopicSummary } from '../protocol/panel';
 import type { Draft } from '../protocol/panelMessages';
 import { attribution } from '../review/facts';
@@ -48,6 +49,7 @@ function topicSummary(list: InboxList, topic: TopicState, index: number): TopicS
     awaits: isHeldBack(list.topics, topic) ? packet?.when?.topic : undefined,
     ruledOut: state === 'not_applicable' || undefined,
     offRecord: packet?.record === false || undefined,
+    rule: packet && isRule(packet) ? `A rule for ${reachOf(packet)}` : undefined,
   };
 }
 

@@ -15,13 +15,14 @@ import type { Caller } from '../operations/operation';
 import { Store } from '../store/store';
 import { CodedError } from '../util/errors';
 import { isObject, type JsonObject } from '../util/json';
+import { fieldsOf } from '../util/lenient';
 import { oneLine, quote } from '../util/text';
 import { VERSION } from '../util/version';
 import { clientOf, hasToolsAlready } from './clients';
 import { LateCancels } from './lateCancels';
 import { limitMessages } from './messageLimit';
 import { callTool, failureResult, INSTRUCTIONS, OFFERED, toolOf } from './tools';
-import { storeOfClient, storeOrQuestion } from './whereabouts';
+import { storeOfClient, storeOfSession } from './whereabouts';
 
 const PROGRESS_MS = 10_000;
 /** Carries arguments that are no object past the SDK's check, to be repaired or refused like any others. */
@@ -62,22 +63,20 @@ function createServer({ store: home, session, lateCancels, waitSeconds, followsS
     { name: 'decision-panel', title: 'Decision Panel', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  const infoOf = ({ mcpReq }: ServerContext): Implementation | undefined => {
-    const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
-    return (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion();
-  };
+  const infoOf = ({ mcpReq }: ServerContext): Implementation | undefined =>
+    (fieldsOf(mcpReq.envelope)[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion();
   server.setRequestHandler('tools/list', (_request, context) => ({
     tools: hasToolsAlready(infoOf(context)) ? [] : OFFERED.map(toolOf),
   }));
   server.setRequestHandler('tools/call', ({ params }, context) => {
     const operation = OFFERED.find(({ name }) => name === params.name);
     if (!operation) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(params.name)}.`);
-    const envelope: Record<string, unknown> = context.mcpReq.envelope ?? {};
     const client = clientOf(infoOf(context));
-    const capabilities = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
-    const hasRoots = isObject(capabilities) && Boolean(capabilities.roots);
+    const capabilities =
+      fieldsOf(context.mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
+    const hasRoots = Boolean(fieldsOf(capabilities).roots);
     const follows = followsSession && client.rootFollowsSession && hasRoots;
-    const store = isLost ? storeOfClient(context, hasRoots) : follows ? storeOrQuestion(home, context) : home;
+    const store = isLost ? storeOfClient(context, hasRoots) : follows ? storeOfSession(home, context) : home;
     if (store instanceof CodedError) return failureResult(store);
     if (!(store instanceof Store)) return store;
     const input = params.arguments && AS_SENT in params.arguments ? params.arguments[AS_SENT] : params.arguments;

@@ -3,7 +3,9 @@ import { Transform, type TransformCallback } from 'node:stream';
 import { LIMITS } from '../core/limits';
 import { requestTooLarge } from '../operations/run';
 import { CodedError, tooLarge } from '../util/errors';
-import { isObject, type JsonObject } from '../util/json';
+import { unlessItFails } from '../util/fs';
+import type { JsonObject } from '../util/json';
+import { fieldsOf } from '../util/lenient';
 
 /** The protocol's own fields come on top of the limits, which `runOperation` applies exactly. */
 const MAX_BYTES = LIMITS.requestBytes + 64 * 1024;
@@ -46,12 +48,7 @@ class Line {
 
   /** The message with every nested value emptied. */
   topLevel(): JsonObject {
-    try {
-      const message: unknown = JSON.parse(Buffer.from(this.outline).toString());
-      return isObject(message) ? message : {};
-    } catch {
-      return {};
-    }
+    return fieldsOf(unlessItFails((): unknown => JSON.parse(Buffer.from(this.outline).toString())));
   }
 }
 

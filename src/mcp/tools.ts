@@ -11,7 +11,7 @@ export const INSTRUCTIONS =
   'Before you ask, call search_decisions: it may be settled already. Two or more questions go to collect_decisions. ' +
   'One consequential choice goes to create_decision. Ask one small question directly. ' +
   'If your host is in its read-only plan mode, ask with its own question tool. ' +
-  'When you work unattended, start with list_open_decisions, and park a question with ask_decision instead of waiting. ' +
+  'When you work unattended, start with list_open_decisions (limit 20), and park a question with ask_decision instead of waiting. ' +
   'Follow the "next" of every result. Only an explicit answer is consent: never a timeout, a pause or a closed topic. ' +
   'Never write or edit the files in .paqad/decisions yourself.';
 

@@ -24,7 +24,7 @@ function firstRoot({ mcpReq }: ServerContext): string | undefined | InputRequire
 }
 
 /** The store of the checkout that a call comes from. */
-export function storeOrQuestion(store: Store, context: ServerContext): Store | InputRequiredResult {
+export function storeOfSession(store: Store, context: ServerContext): Store | InputRequiredResult {
   const checkouts = store.checkouts();
   if (checkouts.every((each) => each === store)) return store;
   const folder = firstRoot(context);

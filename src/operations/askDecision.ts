@@ -4,8 +4,7 @@ import { mintId, requireTaskId, sameTask } from '../core/ids';
 import { LIMITS } from '../core/limits';
 import { OPTION_INPUTS } from '../core/option';
 import type { Packet } from '../core/packet';
-import { QUESTION_INPUTS, wordingOf, type NewQuestion } from '../core/question';
-import { readPacket } from '../core/readPacket';
+import { mayBeRule, QUESTION_INPUTS, wordingOf, type NewQuestion } from '../core/question';
 import { isClosedTask, type TaskState } from '../core/task';
 import { opened } from '../core/transitions';
 import type { Files } from '../store/files';
@@ -22,7 +21,7 @@ import { quote } from '../util/text';
 import { putTask, refuseUsedId } from './addTask';
 import { askerOfCall } from './asker';
 import { repairParked } from './dialogShape';
-import { checkedFiles } from './inputs';
+import { checkedFiles, wordingOnceAsked } from './inputs';
 import { wasAmendedFrom } from './lists/askers';
 import { defineOperation, type Caller } from './operation';
 import { choicesToPark } from './parked/choices';
@@ -41,8 +40,8 @@ const INPUT = record(
     }),
     recommendedOption: text('One of options. For a permission: yes or no.'),
     blocking: flag('Default true. False if the task can go on meanwhile.'),
-    task: text('The id of the task that it belongs to. An unknown id creates the task.'),
-    ...undescribed({ context: QUESTION_INPUTS.context, files: QUESTION_INPUTS.files }),
+    task: text("Its task's id. An unknown id creates the task."),
+    ...undescribed({ context: QUESTION_INPUTS.context, files: QUESTION_INPUTS.files, standing: flag() }),
   },
   ['question', 'recommendation'],
 );
@@ -59,6 +58,7 @@ function questionToPark(input: Accepted<typeof INPUT>, { store, askedBy }: Calle
     recommendationReason: input.recommendation,
     kind: input.kind ?? 'question',
     files: checkedFiles(store.root, input.files, 'files'),
+    standing: input.standing && mayBeRule(input.kind),
     askedBy,
   };
 }
@@ -96,7 +96,7 @@ function findOrStartTask(transaction: Transaction, id: string, at: string): Task
 
 function parkingAdvice({ id, blocking, task }: Packet): string {
   if (blocking) return 'The task is parked until the user answers. Do not wait or guess: call next_task.';
-  return `The question is parked, so go on with ${task === undefined ? 'other work' : 'the task'}. The answer will be in list_open_decisions, as ${id}. If it is not there, wait_for_decisions with brief: true says what became of it.`;
+  return `The question is parked, so go on with ${task === undefined ? 'other work' : 'the task'}. The answer will be in list_open_decisions (limit: 20), as ${id}. If it is not there, wait_for_decisions with brief: true says what became of it.`;
 }
 
 export const askDecision = defineOperation({
@@ -115,7 +115,7 @@ export const askDecision = defineOperation({
     const taskId = input.task === undefined ? undefined : requireTaskId(input.task, 'task');
     const blocking = input.blocking ?? true;
 
-    const wording = wordingOf(readPacket(opened('D-0', question, ''), 'parked', 'D-0.json', []));
+    const wording = wordingOnceAsked(question);
     const hasWording = (files: Files, packet: Packet): boolean => {
       const { record } = (packet.discussion.length > 0 && findList(files, packet.id)) || {};
       return (

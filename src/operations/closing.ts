@@ -1,4 +1,5 @@
-// The one place where a packet is answered or withdrawn, whichever door the call came through.
+// Answers or withdraws a packet, whichever door the call came through. Only a follow-up that is ruled out and a
+// settled merge conflict close one otherwise.
 import type { Via } from '../core/api';
 import { DecisionError } from '../core/errors';
 import { mintId } from '../core/ids';

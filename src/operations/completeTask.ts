@@ -4,7 +4,7 @@ import type { Packet } from '../core/packet';
 import { refusalAdvice } from '../core/permission';
 import { publicTask } from '../core/publicTask';
 import type { NewQuestion } from '../core/question';
-import { APPROVE, isClaimed, isClosedTask, SEND_BACK, type TaskState } from '../core/task';
+import { APPROVE, isClaimed, isClosedTask, lastSignOff, SEND_BACK, wasSentBack, type TaskState } from '../core/task';
 import { opened, reworded } from '../core/transitions';
 import { branchOf } from '../store/files';
 import { restoreQuietly } from '../store/kept/lost';
@@ -43,8 +43,8 @@ function signOff(task: TaskState, summary: string, askedBy: string | undefined):
 }
 
 /** The latest sign-off decides the status, so a clock that is behind must not date this one before another. */
-function signOffTime({ packets }: TaskState, now: number): string {
-  const previous = packets.findLast(({ kind }) => kind === 'approval')?.createdAt;
+function signOffTime(task: TaskState, now: number): string {
+  const previous = lastSignOff(task)?.createdAt;
   return new Date(previous === undefined ? now : Math.max(now, Date.parse(previous) + 1)).toISOString();
 }
 
@@ -107,8 +107,7 @@ function reword(transaction: Transaction, request: Packet, summary: string, call
 
 /** A call can cross Send back, and its asker then knows nothing of it. Whoever took the task since has read of it. */
 function sendBackAdvice(task: TaskState, now: number): string | undefined {
-  const last = task.packets.findLast(({ kind }) => kind === 'approval');
-  return last?.answer?.key === SEND_BACK && !isClaimed(task, now)
+  return wasSentBack(task) && !isClaimed(task, now)
     ? "The user sent the last summary back. Unless you have acted on that, first read the task's comments, do so, and send a new summary."
     : undefined;
 }

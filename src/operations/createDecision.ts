@@ -16,27 +16,32 @@ import { checkedQuestion, refuseRepeats } from './inputs';
 import { adviceToWait, ASK_IN_CHAT } from './lists/advice';
 import { defineOperation, isUnseen } from './operation';
 
-/** What a packet takes over from the one that it replaces. */
-function inherited(transaction: Transaction, supersedes: string | undefined): Partial<NewQuestion> {
+/** What a packet takes over from the one that it replaces. Unless told otherwise, a rule stays one, for the same files. */
+function inherited(transaction: Transaction, question: NewQuestion, supersedes?: string): Partial<NewQuestion> {
   if (supersedes === undefined) return {};
   const old = requirePacket(transaction, requirePacketId(supersedes, 'supersedes'));
   if (needsHuman(old)) throw humanOnly('change a permission or a sign-off');
   requireReplaceable(transaction, old);
-  return { supersedes: old.id, ...(old.task !== undefined && { task: old.task, blocking: false }) };
+  return {
+    supersedes: old.id,
+    standing: question.standing ?? old.standing,
+    files: question.files?.length ? question.files : old.files,
+    ...(old.task !== undefined && { task: old.task, blocking: false }),
+  };
 }
 
 export const createDecision = defineOperation({
   name: 'create_decision',
   title: 'Create Decision',
   description:
-    'Open one consequential choice that deserves a record, such as architecture, a dependency or a public interface. It returns at once. ' +
-    'For two or more questions use collect_decisions.',
+    'Open one consequential choice, such as architecture, a dependency or a public interface. It returns at once. ' +
+    'For several, use collect_decisions.',
   tool: true,
   schema: record(
     {
       category: QUESTION_INPUTS.category,
       title: text('The question, in one sentence.'),
-      context: text('Why it needs deciding, in Markdown, also for a later reviewer.'),
+      context: text('Why it needs deciding, in Markdown.'),
       options: list(record({ option_key: KEY_INPUT, ...OPTION_INPUTS }, ['option_key', 'label']), undefined, {
         minItems: 2,
         maxItems: LIMITS.options,
@@ -44,6 +49,7 @@ export const createDecision = defineOperation({
       recommendation: text('The option_key that you recommend.'),
       recommendationReason: QUESTION_INPUTS.recommendationReason,
       multiSelect: flag(),
+      standing: QUESTION_INPUTS.standing,
       files: QUESTION_INPUTS.files,
       supersedes: text('The id of a decision that it replaces.'),
     },
@@ -66,7 +72,7 @@ export const createDecision = defineOperation({
     if (supersedes !== undefined) await store.index.catchUp();
     const { id, file } = await store.write((transaction) =>
       transaction.putPacket(
-        opened(mintId('D'), { ...question, ...inherited(transaction, supersedes) }, store.now()),
+        opened(mintId('D'), { ...question, ...inherited(transaction, question, supersedes) }, store.now()),
         'pending',
       ),
     );

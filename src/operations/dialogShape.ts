@@ -5,7 +5,7 @@ import { repair } from '../core/repair';
 import { digestOfJson } from '../util/digest';
 import { invalid, tooLarge } from '../util/errors';
 import { compact, isObject, type JsonObject } from '../util/json';
-import { listOf, textOf, textsOf } from '../util/lenient';
+import { fieldsOf, listOf, textOf, textsOf } from '../util/lenient';
 import { list, record, text, type Schema } from '../util/schema';
 import { sameText, slug, unusedKey } from '../util/text';
 import { optionsFromLabels } from './inputs';
@@ -113,8 +113,7 @@ function withIds(topic: JsonObject, topics: JsonObject[], takenIds: string[]): J
 const SHARED = { question: text(), header: text(), description: text(), context: text(), files: list(text()) };
 
 function withShared(topics: JsonObject[], sent: unknown, title: unknown): JsonObject[] {
-  const shared = repair(record(SHARED), sent);
-  const { files: named, ...texts } = isObject(shared) ? shared : {};
+  const { files: named, ...texts } = fieldsOf(repair(record(SHARED), sent));
   const context = textsOf(Object.values(texts).filter((each) => each !== title)).join('\n\n');
   const files = textsOf(named);
   if (JSON.stringify([context, files]).length * topics.length > LIMITS.changeBytes)
@@ -153,7 +152,7 @@ export function repairList(schema: Schema, sent: unknown): unknown {
 /** `question` stands in for `title`. Sent beside one, it is shown at the start of the context. */
 function withSentence(question: JsonObject, sent: unknown): JsonObject {
   const { title, context = '' } = question;
-  const sentence = isObject(sent) ? textOf(sent.question) : undefined;
+  const sentence = textOf(fieldsOf(sent).question);
   if (sentence === undefined || sentence === title || typeof context !== 'string') return question;
   return { ...question, context: `${sentence}\n\n${context}`.trim() };
 }
@@ -164,7 +163,7 @@ export function repairDecision(schema: Schema, sent: unknown): unknown {
   const outer = repair(lenient, sent);
   if (!isObject(outer)) return outer;
   const wrapped = outer.options === undefined && repair(record({ questions: list(lenient) }), sent);
-  const [inner, ...others] = listOf(isObject(wrapped) ? wrapped.questions : undefined);
+  const [inner, ...others] = listOf(fieldsOf(wrapped).questions);
   if (others.length > 0) throw invalid('holds several questions, which belong in collect_decisions');
   const merged = withSentence({ ...outer, ...(isObject(inner) && inner) }, sent);
   const question = withAsidesShown(merged, schema, [merged.title, merged.category ?? merged.header]);

@@ -1,7 +1,10 @@
-// Checks that several operations share.
+// What several operations do with their input.
 import { findOption, listKeys, type Option } from '../core/option';
-import type { NewQuestion } from '../core/question';
+import { wordingOf, type NewQuestion } from '../core/question';
+import { readPacket } from '../core/readPacket';
+import { opened } from '../core/transitions';
 import { invalid } from '../util/errors';
+import { hasWildcard, isTooIntricate } from '../util/glob';
 import { projectPath } from '../util/paths';
 import { quote, slug, unusedKey } from '../util/text';
 
@@ -14,6 +17,8 @@ export function checkedFiles(root: string, files: string[] | undefined, field: s
         throw invalid(
           `${field}: ${quote(file)} is not a file in the project. Send a path relative to the project's root.`,
         );
+      if (hasWildcard(path) && isTooIntricate(path))
+        throw invalid(`${field}: ${quote(file)} is too intricate a glob. Send several simpler ones.`);
       return path;
     });
   return [...new Set(checked)];
@@ -57,4 +62,9 @@ export function optionsFromLabels(labels: string[], reserved: string[] = []): Op
     taken.push(key);
     return { key, label };
   });
+}
+
+/** The wording that a question will have once it is a packet, with its defaults filled in. */
+export function wordingOnceAsked(question: NewQuestion): string {
+  return wordingOf(readPacket(opened('D-0', question, ''), 'pending', 'D-0.json', []));
 }

@@ -2,7 +2,7 @@ import type { Advice, Task } from '../core/api';
 import { sameTask } from '../core/ids';
 import { grantedBy } from '../core/permission';
 import { publicTask } from '../core/publicTask';
-import { CLAIM_LIFE_MS, isClaimed, queueOf, SEND_BACK, type TaskState } from '../core/task';
+import { CLAIM_LIFE_MS, isClaimed, queueOf, wasSentBack, type TaskState } from '../core/task';
 import { readAheadElsewhere } from '../store/closed/linksElsewhere';
 import { branchOf, type Files } from '../store/files';
 import { restoreQuietly } from '../store/kept/lost';
@@ -66,10 +66,9 @@ function limitsOn({ packets }: TaskState): string[] {
 function adviceOn(task: TaskState): string {
   const limits = limitsOn(task);
   const read = 'Read its comments, which hold any answers from the user';
-  const wasSentBack = task.packets.findLast(({ kind }) => kind === 'approval')?.answer?.key === SEND_BACK;
   return [
     limits.length === 0 ? `${read}, and do the work.` : `${read}.`,
-    ...(wasSentBack ? ['They sent it back: that comment has the summary they read, and their notes.'] : []),
+    ...(wasSentBack(task) ? ['They sent it back: that comment has the summary they read, and their notes.'] : []),
     ...limits,
     ...(limits.length === 0 ? [] : ['Do only what that leaves, and say in your summary what you left out.']),
     'Then call complete_task, or ask_decision if you cannot go on.',

@@ -21,6 +21,8 @@ export interface Caller {
   signal?: AbortSignal;
   /** Whether the asker is sent to chat when no editor shows the project. */
   needsEditor?: boolean;
+  /** A script that runs `resolve` has no tool to call, so a closed question's error names none. */
+  hasNoTools?: boolean;
   /** For a door that can learn after a call that its result was not read. It is given the way to say so. */
   offerTakeBack?: (takeBack: () => Promise<void>) => void;
 }

@@ -11,7 +11,7 @@ import { invalid } from '../util/errors';
 import { compact } from '../util/json';
 import { list, record, text, type Accepted } from '../util/schema';
 import { askerOfCall } from './asker';
-import { answerOpen } from './closing';
+import { answerOpen, requireOpen } from './closing';
 import { settleFollowUps } from './followUps';
 import { adviceToFetch, noteRelay, requireKnownWording } from './lists/relay';
 import { endThreadPauses } from './lists/threads';
@@ -59,6 +59,7 @@ export const resolveDecision = defineOperation({
           `${id} is paqad-ai's, and its earlier_check is still "required". Finish that check with paqad-ai first, or let the user answer in the Decision Panel.`,
         );
       if (relayer) requireKnownWording(transaction, open, relayer);
+      if (caller.hasNoTools) requireOpen(transaction, open);
       const answered = answerOpen(transaction, open, choiceIn(open, input), input.rationale ?? '', by);
       endThreadPauses(transaction);
       settleFollowUps(transaction, by);

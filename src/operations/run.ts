@@ -3,11 +3,12 @@ import { LIMITS } from '../core/limits';
 import { repair } from '../core/repair';
 import { violationOf } from '../core/validate';
 import { findHome } from '../store/homes';
-import { CodedError, invalid, tooLarge } from '../util/errors';
+import { invalid, tooLarge, type CodedError } from '../util/errors';
 import { isObject, parseJson } from '../util/json';
 import { MIB } from '../util/sizes';
 import { quote } from '../util/text';
 import { CATALOGUE } from './catalogue';
+import { inputText, readingInput } from './inputText';
 import type { Caller, Operation } from './operation';
 
 export function requestTooLarge(): CodedError {
@@ -23,30 +24,9 @@ export function findOperation(name: string): Operation {
   );
 }
 
-function serialised(input: unknown): string {
-  try {
-    return JSON.stringify(input ?? {}) ?? '';
-  } catch (error) {
-    if (error instanceof RangeError)
-      throw tooLarge(`is past the limits of 4 MiB and ${LIMITS.nesting} levels of nesting`);
-    throw invalid('cannot be written as JSON');
-  }
-}
-
-/** Runs a step of reading the input, and completes its errors into sentences. */
-export function readingInput<T>(step: () => T): T {
-  try {
-    return step();
-  } catch (error) {
-    if (error instanceof CodedError)
-      throw new CodedError(error.code, `The input ${error.message}. Send one JSON object.`);
-    throw error;
-  }
-}
-
 /** Input as any door received it, within the limits, repaired and valid. A string is read as JSON text. */
 export function checkedInput(operation: Operation, input: unknown): unknown {
-  const text = typeof input === 'string' ? input : readingInput(() => serialised(input));
+  const text = inputText(input);
   if (Buffer.byteLength(text) > LIMITS.requestBytes) throw requestTooLarge();
   const sent = readingInput(() => {
     const parsed = text.trim() === '' ? {} : parseJson(text);

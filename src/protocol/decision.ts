@@ -1,5 +1,6 @@
 // The messages between the extension and the decision page. The host pushes whole state; the page reports clicks.
 import type { Images, OptionView, RemarkView } from './panel';
+import type { IconName } from './icons';
 
 export interface FileView {
   path: string;
@@ -17,7 +18,7 @@ export interface FileListView {
 /** What the decision replaces, what has replaced it, or where it is. */
 export interface LineageNotice {
   tone: 'info' | 'warning';
-  icon: string;
+  icon: IconName;
   text: string;
   other?: { id: string; label: string; at?: string; branch?: string };
   /** The id of a replaced decision that is not in the project. */
@@ -42,6 +43,8 @@ export interface CommitView {
   author: string;
   at?: string;
   files: FileListView;
+  /** What the list of files leaves unsaid. */
+  remark?: string;
 }
 
 export interface DecisionView {
@@ -51,6 +54,8 @@ export interface DecisionView {
   answered: boolean;
   outcome: { stands: boolean; text: string; rationale?: string; byline: string };
   mayChange: boolean;
+  /** Whether it is a rule. Absent where that cannot be changed. */
+  standing?: boolean;
   mayStage: boolean;
   hasFile: boolean;
   /** One of paqad-ai's rich packets. */
@@ -89,4 +94,5 @@ export type DecisionRequest =
   | { type: 'ready' }
   | { type: 'openFile'; link: string }
   | { type: 'openDecision'; id: string }
+  | { type: 'setRule'; standing: boolean }
   | { type: 'command'; command: DecisionCommand };

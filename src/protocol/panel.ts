@@ -1,5 +1,6 @@
 // What the panel shows. The extension pushes it whole, and the page reports what the user did: see panelMessages.ts.
 import type { Condition } from '../core/api';
+import type { ConflictView } from './conflict';
 import type { Draft } from './panelMessages';
 
 export interface OptionView {
@@ -45,6 +46,8 @@ export interface TopicSummary {
   /** An earlier answer has ruled it out. */
   ruledOut?: boolean;
   offRecord?: boolean;
+  /** Says that its answer is a rule. */
+  rule?: string;
 }
 
 /** What the rules of a form need to know of a topic. */
@@ -57,7 +60,9 @@ export interface Offering {
   /** It is being talked over, so words that are typed outside a box go on with that. */
   talking?: boolean;
   /** What the form holds until the user says otherwise: the recommendation, or the answer on record. */
-  preset: { picks: string[]; typing: boolean; text: string; rationale: string };
+  preset: { picks: string[]; typing: boolean; text: string; rationale: string; standing?: boolean };
+  /** What it would apply to as a rule. Absent where it cannot be one. */
+  ruleFor?: string;
   /** The option that a note amounts to: Send back, on a sign-off. */
   noteOption?: string;
   /** The form changes an outcome that is on record. */
@@ -70,6 +75,7 @@ export interface Reply {
   picks: string[];
   text?: string;
   rationale: string;
+  standing?: boolean;
 }
 
 /** A topic as the inbox gives it to whatever draws it. */
@@ -107,7 +113,17 @@ export interface TopicView extends Shown {
   /** Safe to insert: see editor/markdown.ts. */
   contextHtml: string;
   previewsHtml: string[];
-  precedents: { id: string; title: string; answer: string; branch?: string }[];
+  /** One with `record` is one of the team's own decision records. */
+  precedents: {
+    id: string;
+    title: string;
+    answer: string;
+    branch?: string;
+    rule?: boolean;
+    /** If it answered this same question: the keys of the options that were picked. */
+    picks?: string[];
+    record?: { path: string; status: string };
+  }[];
 }
 
 /** An open topic as the overview of its list shows it. */
@@ -205,6 +221,7 @@ export interface InboxView<Topic = TopicContent> {
 export interface PanelState extends InboxView<TopicView> {
   windowFocused: boolean;
   problems: ProblemView[];
+  conflicts: ConflictView[];
   /** Git has all that the summary shows, staged or committed. */
   staged: boolean;
 }

@@ -31,6 +31,8 @@ const DRAFT = record({
   typing: flag(),
   text: text(),
   rationale: text(),
+  /** Whether to keep the answer as a rule. */
+  standing: flag(),
   discussing: flag(),
   note: text(),
 });
@@ -40,7 +42,17 @@ const inList = { list: text() };
 
 const INBOX_REQUESTS = {
   confirm: record(
-    { ...inList, id, wording: text(), closedAt: text(), changing: flag(), picks, text: text(), rationale: text() },
+    {
+      ...inList,
+      id,
+      wording: text(),
+      closedAt: text(),
+      changing: flag(),
+      picks,
+      text: text(),
+      rationale: text(),
+      standing: flag(),
+    },
     ['list', 'id', 'wording', 'picks', 'rationale'],
   ),
   /** `shown` stands for the overview's answers. */
@@ -63,6 +75,7 @@ const EDITOR_REQUESTS = {
   openFile: allOf({ ...inList, link: text() }),
   openDecision: allOf({ ...inList, id }),
   openProblem: allOf({ key: text() }),
+  settleConflict: allOf({ key: text(), shown: text(), side: integer(undefined, { minimum: 0, maximum: 1 }) }),
   command: record(
     {
       ...inList,

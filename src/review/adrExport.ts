@@ -5,11 +5,13 @@ import { detailsOf, type Option } from '../core/option';
 import type { Packet } from '../core/packet';
 import { previewAsMarkdown } from '../core/preview';
 import type { Decided } from '../store/closed/decided';
+import type { Decisions } from '../store/closed/decisionSet';
 import { idOfKey } from '../store/closed/keys';
 import { taskTitle } from '../store/tasks/state';
 import { oneLine, slug } from '../util/text';
 import { attribution, closedDay, outcomeText } from './facts';
-import { blocks, bullets, inline, lineageLines, paragraphs } from './markdownExport';
+import { blocks, bullets, inline, lineageLines, paragraphs, reachLine } from './markdownExport';
+import { ruleMarkOf } from './ruleMarks';
 
 /** Named by id, since a running number would clash between branches. */
 function fileNameOf({ id, title }: Packet): string {
@@ -24,10 +26,10 @@ function yamlText(text: string): string {
   );
 }
 
-function frontMatter(decided: Decided, packet: Packet): string {
+function frontMatter(decided: Decisions, packet: Packet): string {
   const [replacement] = decided.replacementsOf(packet.id);
   const [day, name] = [closedDay(packet), packet.answer?.via !== 'agent' && packet.answer?.name];
-  const status = replacement ? `superseded by ${idOfKey(replacement.id)}` : 'accepted';
+  const status = replacement ? `superseded by ${idOfKey(replacement.id)}` : packet.retired ? 'deprecated' : 'accepted';
   return ['---', `status: ${status}`, day && `date: ${day}`, name && `decision-makers: ${yamlText(name)}`, '---']
     .filter(Boolean)
     .join('\n');
@@ -48,8 +50,8 @@ function optionSection(option: Option): string {
   return section(`### ${inline(label)}`, details);
 }
 
-function recordOf(decided: Decided, packet: Packet, nameOf: (other: Packet) => string, task?: string): string {
-  const { id, title, context, options, answer, recommendation, recommendationReason, files, askedBy } = packet;
+function recordOf(decided: Decisions, packet: Packet, nameOf: (other: Packet) => string, task?: string): string {
+  const { id, title, context, options, answer, recommendation, recommendationReason, askedBy } = packet;
   const considered = options.map(
     ({ key, label }) => `${inline(label)}${key === recommendation ? ' (recommended)' : ''}`,
   );
@@ -59,7 +61,7 @@ function recordOf(decided: Decided, packet: Packet, nameOf: (other: Packet) => s
     askedBy && `Asked by ${inline(askedBy)}`,
     recommendationReason && `Reason for the recommendation: ${inline(recommendationReason)}`,
     task && `Task: ${inline(task)}`,
-    files.length > 0 && `Files: ${files.map(inline).join(', ')}`,
+    reachLine(packet),
     ...lineageLines(decided, packet, nameOf),
     ...packet.discussion.map(({ by, text, role }) => `${role ? 'Reply' : 'Note'} by ${inline(by)}: ${inline(text)}`),
   ]);
@@ -69,7 +71,8 @@ function recordOf(decided: Decided, packet: Packet, nameOf: (other: Packet) => s
     section('## Context and Problem Statement', paragraphs(context || title)),
     section('## Considered Options', bullets(considered)),
     '## Decision Outcome',
-    `Chosen option: "${inline(outcomeText(packet))}"`,
+    `${packet.retired ? 'No longer a rule' : 'Chosen option'}: "${inline(outcomeText(packet))}"`,
+    ruleMarkOf(decided, packet) === 'rule' && 'This is a rule: it applies until it is changed or retired.',
     answer?.rationale && paragraphs(answer.rationale),
     section('## Pros and Cons of the Options', blocks(...options.map(optionSection))),
     section('## More Information', facts),
@@ -77,11 +80,11 @@ function recordOf(decided: Decided, packet: Packet, nameOf: (other: Packet) => s
 }
 
 /** Writes one file a decision, and renews the records in the folder that those replace. Returns the paths. */
-export function writeRecords(decided: Decided, packets: Packet[], folder: string): string[] {
+export function writeRecords(decided: Decided, packets: Packet[], folder: string, all: Decisions = decided): string[] {
   const pathOf = (packet: Packet): string => join(folder, fileNameOf(packet));
   const written = new Set(packets);
-  for (const old of decided.history.decisions) {
-    const outdated = decided.replacementsOf(old.id).some((next) => packets.includes(next));
+  for (const old of all.decisions) {
+    const outdated = all.replacementsOf(old.id).some((next) => packets.includes(next));
     if (outdated && existsSync(pathOf(old))) written.add(old);
   }
   const nameOf = (other: Packet): string =>
@@ -92,7 +95,7 @@ export function writeRecords(decided: Decided, packets: Packet[], folder: string
     // Removing first keeps a symbolic link of that name from being written through.
     rmSync(pathOf(packet), { force: true });
     const task = packet.task && taskTitle(files, packet.task);
-    writeFileSync(pathOf(packet), recordOf(decided, packet, nameOf, task), { flag: 'wx' });
+    writeFileSync(pathOf(packet), recordOf(all, packet, nameOf, task), { flag: 'wx' });
     return pathOf(packet);
   });
 }

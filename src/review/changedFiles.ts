@@ -1,7 +1,7 @@
 // The files that differ between a commit and another, or a working tree.
 import { closeSync, openSync, readlinkSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { DECISIONS } from '../store/layout';
+import { isAmongDecisions } from '../store/layout';
 import { statOf, unlessItFails } from '../util/fs';
 import { git, splitAtNul } from '../util/git';
 import { MIB } from '../util/sizes';
@@ -85,6 +85,6 @@ export async function changedFiles(top: string, from: string, to?: string): Prom
   for (const path of untracked)
     if (!path.endsWith('/')) changes.set(path, { ...changes.get(path), path, after: { path } });
   return [...changes.values()]
-    .filter(({ path }) => !`/${path}`.includes(`/${DECISIONS}/`))
+    .filter(({ path }) => !isAmongDecisions(path))
     .sort((a, b) => compareText(a.path, b.path));
 }

@@ -10,17 +10,33 @@ export const WAYS: Record<Via, string> = {
   host: "in the agent's own dialog",
 };
 
+const ADVICE = / ?[([]recommended[)\]]| [-–—] recommended\s*$|^recommended: /i;
+
 export function isChosen({ answer }: Packet, { key }: Option): boolean {
   return answer?.picks.includes(key) ?? false;
 }
 
-export function recommendedOption({ options, recommendation }: Packet): Option | undefined {
-  return options.find(({ key }) => key === recommendation);
+/** The one that it names, or else those that say so in their labels, as an agent's own dialog has them do. */
+function recommendedOptions({ options, recommendation }: Packet): Option[] {
+  return options.filter(({ key, label }) =>
+    recommendation === undefined ? ADVICE.test(label) : key === recommendation,
+  );
 }
 
-export function wentAgainstRecommendation({ answer, recommendation, rank }: Packet): boolean {
-  const picks = rank ? answer?.picks.slice(0, 1) : answer?.picks;
-  return picks !== undefined && recommendation !== undefined && !picks.includes(recommendation);
+export function recommendedOption(packet: Packet): Option | undefined {
+  const options = recommendedOptions(packet);
+  return options.find((option) => isChosen(packet, option)) ?? options[0];
+}
+
+/** For where it is already said that the option was recommended. */
+export function labelWithoutAdvice({ label }: Option): string {
+  return label.replace(ADVICE, '').trim() || label;
+}
+
+export function wentAgainstRecommendation(packet: Packet): boolean {
+  const picks = packet.rank ? packet.answer?.picks.slice(0, 1) : packet.answer?.picks;
+  const advised = recommendedOptions(packet);
+  return picks !== undefined && advised.length > 0 && !advised.some(({ key }) => picks.includes(key));
 }
 
 /** The answer, or why there is none. */

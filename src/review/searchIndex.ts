@@ -1,9 +1,7 @@
 // Ranks decisions by BM25. A posting is one small integer, which keeps 10,000 decisions in a few megabytes.
-import { optionTexts } from '../core/option';
-import { lastClosedFirst, type Packet } from '../core/packet';
-import { DEFAULT_CATEGORY } from '../core/question';
-import { Vocabulary, type Leeway, type Term } from './vocabulary';
-import { chunksOf, isUnspaced, wordsOf } from './words';
+import { bestFirst, weightedTexts, type Entry, type Match } from './entry';
+import { Vocabulary, type Leeway, type SavedVocabulary, type Term } from './vocabulary';
+import { chunksOf, compoundsOf, isUnspaced, joinsIn, wordsOf } from './words';
 
 /** A posting holds a decision's slot above these bits, and in them how much the term counts there. */
 const COUNT_BITS = 6;
@@ -13,74 +11,78 @@ const LENGTH_EFFECT = 0.5;
 const MAX_QUERY_WORDS = 48;
 /** Looking for near misses is the slow part, and a long query does not need it. */
 const MAX_TOLERATED_WORDS = 10;
-/** Only this much of a field is indexed, so that one huge packet cannot stall the process. */
-const MAX_FIELD_LENGTH = 20_000;
+/** How sure it is that two words, anywhere in a decision, are the one that was typed. */
+const IN_HALVES = 0.7;
 
-export interface Match {
-  packet: Packet;
-  score: number;
+export interface Found {
+  /** Best first. */
+  matches: Match[];
+  /** How many there are, beyond the limit too. */
+  total: number;
 }
 
-export function bestFirst(a: Match, b: Match): number {
-  return b.score - a.score || lastClosedFirst(a.packet, b.packet);
+interface Options {
+  limit: number;
+  /** Scales a score, and 0 leaves the entry out. */
+  weigh: (entry: Entry) => number;
+  /** Whether a word may be spelt otherwise. */
+  tolerant?: boolean;
+  /** What scores less than this share of the best is no match. */
+  weakestShare?: number;
 }
 
-function weightedTexts(packet: Packet): [text: string, weight: number][] {
-  const { title, answer, options, context, category, collection, task, files, recommendationReason } = packet;
-  return [
-    [title, 6],
-    [answer?.label ?? '', 3],
-    [answer?.rationale ?? packet.withdrawnReason ?? '', 2],
-    [options.flatMap(optionTexts).join(' '), 1],
-    [context === title ? '' : context, 1],
-    [
-      [category === DEFAULT_CATEGORY ? '' : category, collection?.title, task, recommendationReason, ...files].join(
-        ' ',
-      ),
-      1,
-    ],
-  ];
+/** An index with no gaps, as plain data. */
+export interface SavedIndex<Name> extends SavedVocabulary {
+  entries: Name[];
+  lengths: number[];
 }
 
 export class SearchIndex {
-  private readonly vocabulary: Vocabulary = new Vocabulary();
+  private readonly vocabulary: Vocabulary;
   /** By slot. A removed decision leaves a gap, which its postings still point to. */
-  private readonly packets: (Packet | undefined)[] = [];
-  private readonly lengths: number[] = [];
-  private readonly slots: Map<Packet, number> = new Map();
-  private totalLength: number = 0;
+  private readonly entries: (Entry | undefined)[];
+  private readonly lengths: number[];
+  private readonly slots: Map<Entry, number>;
+  private totalLength: number;
+
+  constructor(saved?: SavedIndex<Entry>) {
+    const { entries = [], lengths = [] } = saved ?? {};
+    this.vocabulary = new Vocabulary(saved);
+    this.entries = entries;
+    this.lengths = lengths;
+    this.slots = new Map(entries.map((entry, slot) => [entry, slot]));
+    this.totalLength = lengths.reduce((sum, length) => sum + length, 0);
+  }
+
+  saved<Name>(nameOf: (entry: Entry) => Name): SavedIndex<Name> {
+    return { entries: [...this.slots.keys()].map(nameOf), lengths: this.lengths, ...this.vocabulary.saved() };
+  }
 
   /** Whether gaps outnumber decisions, so that a new index would be better. */
   get isMostlyGaps(): boolean {
-    return this.packets.length > 2 * this.slots.size + 100;
+    return this.entries.length > 2 * this.slots.size + 100;
   }
 
   /** Removes what is not among these decisions, and returns those that it lacks. */
-  keepOnly(decisions: readonly Packet[]): Packet[] {
-    const lacking = decisions.filter((packet) => !this.slots.has(packet));
+  keepOnly(decisions: readonly Entry[]): Entry[] {
+    const lacking = decisions.filter((entry) => !this.slots.has(entry));
     if (this.slots.size + lacking.length === decisions.length) return lacking;
     const kept = new Set(decisions);
-    for (const [packet, slot] of this.slots) {
-      if (kept.has(packet)) continue;
-      this.packets[slot] = undefined;
-      this.slots.delete(packet);
+    for (const [entry, slot] of this.slots) {
+      if (kept.has(entry)) continue;
+      this.entries[slot] = undefined;
+      this.slots.delete(entry);
     }
     return lacking;
   }
 
-  add(packet: Packet): void {
-    const slot = this.packets.push(packet) - 1;
-    this.slots.set(packet, slot);
+  add(entry: Entry): void {
+    const slot = this.entries.push(entry) - 1;
+    this.slots.set(entry, slot);
     let length = 0;
-    for (const [text, weight] of weightedTexts(packet)) {
-      for (const chunk of chunksOf(text.slice(0, MAX_FIELD_LENGTH))) {
-        for (const { postings } of this.vocabulary.learn(chunk)) {
-          const last = postings.at(-1) ?? -1;
-          if (last >> COUNT_BITS !== slot) postings.push((slot << COUNT_BITS) + weight);
-          else if ((last & MAX_COUNT) + weight <= MAX_COUNT) postings[postings.length - 1] = last + weight;
-          length++;
-        }
-      }
+    for (const [text, weight] of weightedTexts(entry)) {
+      for (const chunk of chunksOf(text)) length += this.post(chunk, slot, weight);
+      for (const compound of compoundsOf(text)) this.post(compound, slot, weight);
     }
     this.lengths.push(length);
     this.totalLength += length;
@@ -91,14 +93,15 @@ export class SearchIndex {
     return this.rarity(this.vocabulary.exactly(word));
   }
 
-  /** The best matches, best first. `weigh` scales a decision's score, and 0 leaves it out. */
-  search(query: string, limit: number, weigh: (packet: Packet) => number, tolerant: boolean = true): Match[] {
-    const words = [...new Set(wordsOf(query.slice(0, 2000)))].slice(0, MAX_QUERY_WORDS);
-    const scores = new Float32Array(this.packets.length);
-    const found = new Uint8Array(this.packets.length);
+  search(query: string, { limit, weigh, tolerant = false, weakestShare = 0 }: Options): Found {
+    const text = query.slice(0, 2000);
+    const words = [...new Set(wordsOf(text))].slice(0, MAX_QUERY_WORDS);
+    const joins = tolerant ? joinsIn(text) : undefined;
+    const scores = new Float32Array(this.entries.length);
+    const found = new Uint8Array(this.entries.length);
     for (const [at, word] of words.entries()) {
       const leeway = at === words.length - 1 ? 'half-typed' : 'misspelt';
-      const ofWord = this.scoresOf(word, tolerant && at < MAX_TOLERATED_WORDS ? leeway : 'none');
+      const ofWord = this.scoresOf(word, tolerant && at < MAX_TOLERATED_WORDS ? leeway : 'none', joins?.get(word));
       for (let slot = 0; slot < ofWord.length; slot++) {
         if (!ofWord[slot]) continue;
         scores[slot] = (scores[slot] ?? 0) + (ofWord[slot] ?? 0);
@@ -108,34 +111,63 @@ export class SearchIndex {
     // One shared character says little in a script that is compared by characters.
     const fewest = words.length >= 3 && words.every(isUnspaced) ? 2 : 1;
     for (let slot = 0; slot < scores.length; slot++) {
-      const [packet, count] = [this.packets[slot], found[slot] ?? 0];
-      scores[slot] = packet && count >= fewest ? (scores[slot] ?? 0) * Math.sqrt(count) * weigh(packet) : 0;
+      const [entry, count] = [this.entries[slot], found[slot] ?? 0];
+      scores[slot] = entry && count >= fewest ? (scores[slot] ?? 0) * Math.sqrt(count) * weigh(entry) : 0;
     }
-    return this.best(scores, limit);
+    return this.best(scores, limit, weakestShare);
   }
 
-  private best(scores: Float32Array, limit: number): Match[] {
-    const least = Math.max(scores.toSorted().at(-limit) ?? 0, Number.MIN_VALUE);
+  /** Returns how many words the chunk has. */
+  private post(chunk: string, slot: number, weight: number): number {
+    const terms = this.vocabulary.learn(chunk);
+    for (const term of terms) {
+      const postings = Array.isArray(term.postings) ? term.postings : (term.postings = Array.from(term.postings));
+      const last = postings.at(-1) ?? -1;
+      if (last >> COUNT_BITS !== slot) postings.push((slot << COUNT_BITS) + weight);
+      else if ((last & MAX_COUNT) + weight <= MAX_COUNT) postings[postings.length - 1] = last + weight;
+    }
+    return terms.length;
+  }
+
+  private best(scores: Float32Array, limit: number, weakestShare: number): Found {
+    const sorted = scores.toSorted();
+    const weakest = Math.max((sorted.at(-1) ?? 0) * weakestShare, Number.MIN_VALUE);
+    const least = Math.max(sorted.at(-limit) ?? 0, weakest);
     const matches: Match[] = [];
-    this.packets.forEach((packet, slot) => {
+    let total = 0;
+    this.entries.forEach((entry, slot) => {
       const score = scores[slot] ?? 0;
-      if (packet && score >= least) matches.push({ packet, score });
+      if (score >= weakest) total++;
+      if (entry && score >= least) matches.push({ entry, score });
     });
-    return matches.sort(bestFirst).slice(0, limit);
+    return { matches: matches.sort(bestFirst).slice(0, limit), total };
   }
 
   private rarity(term: Term | undefined): number {
     const holders = term?.postings.length ?? 0;
-    return Math.log(1 + (this.packets.length - holders + 0.5) / (holders + 0.5));
+    return Math.log(1 + (this.entries.length - holders + 0.5) / (holders + 0.5));
   }
 
   /** Each decision's score for its best reading of a word. */
-  private scoresOf(word: string, leeway: Leeway): Float32Array {
-    const scores = new Float32Array(this.packets.length);
-    const perWord = (SATURATION * LENGTH_EFFECT * this.packets.length) / (this.totalLength || 1);
+  private scoresOf(word: string, leeway: Leeway, joins: string[] = []): Float32Array {
+    const readings = this.vocabulary.readings(word, leeway);
+    for (const term of joins.flatMap((joined) => this.vocabulary.exactly(joined) ?? [])) readings.set(term, 1);
     // A rare near miss must not outrank the common word that was typed.
     const ceiling = this.rarityOf(word);
-    for (const [term, sureness] of this.vocabulary.readings(word, leeway)) {
+    const scores = this.scoresOfTerms(readings, ceiling);
+    for (const halves of leeway === 'none' ? [] : this.vocabulary.halvesOf(word)) {
+      const [first, second] = halves.map((term) => this.scoresOfTerms([[term, IN_HALVES]], ceiling));
+      first?.forEach(
+        (score, slot) => (scores[slot] = Math.max(scores[slot] ?? 0, Math.min(score, second?.[slot] ?? 0))),
+      );
+    }
+    return scores;
+  }
+
+  private scoresOfTerms(readings: Iterable<[term: Term, sureness: number]>, ceiling: number): Float32Array {
+    const scores = new Float32Array(this.entries.length);
+    const perWord = (SATURATION * LENGTH_EFFECT * this.entries.length) / (this.totalLength || 1);
+    for (const [term, sureness] of readings) {
       const worth = sureness * Math.min(ceiling, this.rarity(term));
       for (const posting of term.postings) {
         const slot = posting >> COUNT_BITS;

@@ -4,8 +4,14 @@ import { isUnspaced, stemOf, wordsOf } from './words';
 
 /** All forms of one word. */
 export interface Term {
-  /** Where it occurs. `SearchIndex` owns the format. */
-  postings: number[];
+  /** Where it occurs. `SearchIndex` owns the format. Those that were saved are a view of one long array. */
+  postings: number[] | Int32Array;
+}
+
+export interface SavedVocabulary {
+  terms: [stem: string, postingCount: number, spellings: string[]][];
+  /** Those of each term in turn. */
+  postings: Int32Array;
 }
 
 /** How far a word may be from its spelling in a decision. English endings never count. */
@@ -18,6 +24,7 @@ const ONE_SLIP = 0.7;
 const TWO_SLIPS = 0.45;
 /** A word that occurs as typed was probably meant as typed. */
 const DOUBT_IF_KNOWN = 0.4;
+const SHORTEST_HALF = 2;
 const LONGEST_KEPT_CHUNK = 24;
 
 function swapsOf(word: string): string[] {
@@ -31,6 +38,29 @@ export class Vocabulary {
   private readonly byStem: Map<string, Term> = new Map();
   private readonly bySpelling: SearchableMap<Term> = new SearchableMap();
   private readonly byChunk: Map<string, Term[]> = new Map();
+
+  constructor({ terms, postings }: SavedVocabulary = { terms: [], postings: new Int32Array() }) {
+    let end = 0;
+    for (const [stem, count, spellings] of terms) {
+      const term = { postings: postings.subarray(end, (end += count)) };
+      this.byStem.set(stem, term);
+      for (const spelling of spellings) this.bySpelling.set(spelling, term);
+    }
+  }
+
+  saved(): SavedVocabulary {
+    const spellings = new Map<Term, string[]>([...this.byStem.values()].map((term) => [term, []]));
+    for (const [spelling, term] of this.bySpelling) spellings.get(term)?.push(spelling);
+    const postings = new Int32Array([...spellings.keys()].reduce((sum, term) => sum + term.postings.length, 0));
+    const terms: SavedVocabulary['terms'] = [];
+    let end = 0;
+    for (const [stem, term] of this.byStem) {
+      postings.set(term.postings, end);
+      end += term.postings.length;
+      terms.push([stem, term.postings.length, spellings.get(term) ?? []]);
+    }
+    return { terms, postings };
+  }
 
   /** The terms of a chunk of text, new ones added. */
   learn(chunk: string): Term[] {
@@ -49,6 +79,17 @@ export class Vocabulary {
 
   exactly(word: string): Term | undefined {
     return this.byStem.get(stemOf(word));
+  }
+
+  /** The pairs of known words that an unknown one can be cut into. */
+  halvesOf(word: string): [Term, Term][] {
+    if (this.exactly(word) || isUnspaced(word) || !/\D/.test(word)) return [];
+    const halves: [Term, Term][] = [];
+    for (let at = SHORTEST_HALF; at <= word.length - SHORTEST_HALF; at++) {
+      const [first, second] = [this.exactly(word.slice(0, at)), this.exactly(word.slice(at))];
+      if (first && second) halves.push([first, second]);
+    }
+    return halves;
   }
 
   /** What a word may mean, and how surely. */

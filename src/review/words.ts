@@ -25,6 +25,35 @@ export function chunksOf(text: string): string[] {
   return text.match(/[A-Za-z0-9\u00a1-\uffff]+/g) ?? [];
 }
 
+const HYPHENATED = /(?<![a-z0-9\u00c0-\u052f])[a-z0-9\u00c0-\u052f]+(?:[-\u2010\u2011][a-z0-9\u00c0-\u052f]+)+/gi;
+const HYPHEN = /[-\u2010\u2011]/;
+const LONGEST_COMPOUND = 24;
+
+/** What is written with hyphens, as it would be without: each pair of neighbours, and the whole. */
+export function compoundsOf(text: string): string[] {
+  if (!HYPHEN.test(text)) return [];
+  return (text.match(HYPHENATED) ?? [])
+    .flatMap((hyphenated) => {
+      const parts = hyphenated.toLowerCase().split(HYPHEN);
+      const pairs = parts.slice(1).map((part, at) => `${parts[at]}${part}`);
+      return parts.length > 2 ? [...pairs, parts.join('')] : pairs;
+    })
+    .filter((compound) => compound.length <= LONGEST_COMPOUND && !/^\d/.test(compound));
+}
+
+/** By each word of a query, what it makes with a neighbour or two: "log in" may be written "login". */
+export function joinsIn(query: string): Map<string, string[]> {
+  const joins = new Map<string, string[]>();
+  const chunks = chunksOf(query).filter((chunk) => !isUnspaced(chunk) && chunk !== 'a');
+  for (let at = 0; at < chunks.length - 1; at++)
+    for (const parts of [chunks.slice(at, at + 2), chunks.slice(at, at + 3)]) {
+      const joined = wordsOf(parts.join('').toLowerCase());
+      if (joined.length !== 1 || /^\d/.test(parts[0] ?? '')) continue;
+      for (const word of wordsOf(parts.join(' '))) joins.set(word, [...(joins.get(word) ?? []), ...joined]);
+    }
+  return joins;
+}
+
 function withoutAccents(text: string): string {
   return text
     .normalize('NFKD')
@@ -52,7 +81,7 @@ function withParts(word: string): string[] {
 }
 
 export function isUnspaced(word: string): boolean {
-  return anyUnspaced().test(word);
+  return NOT_ASCII.test(word) && anyUnspaced().test(word);
 }
 
 /** Lower-case words without accents, the commonest English ones left out. */

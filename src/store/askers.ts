@@ -2,13 +2,14 @@
 import { mintedAt } from '../core/ids';
 import { compact, isObject } from '../util/json';
 import { textOf } from '../util/lenient';
+import { DAY_MS } from '../util/sizes';
 import type { Files } from './files';
 import { ASKERS } from './layout';
 import { findPacket } from './packets';
 import type { Transaction } from './write/transaction';
 
 /** A packet that is nowhere may be in a stash or on another branch, so its asker is kept this long after it asked. */
-const MISSING_LIFE_MS = 30 * 24 * 60 * 60 * 1000;
+const MISSING_LIFE_MS = 30 * DAY_MS;
 
 export interface StoredAsker {
   name?: string;

@@ -48,7 +48,8 @@ export function closedFolders(layout: Layout): { stamp: string; settled: boolean
   const offRecord = OFF_RECORD.flatMap((folder) => unlessItFails(() => statOf(layout.path(folder))) ?? []);
   const folders = [...CLOSED_FOLDERS.map((folder) => statOf(layout.path(folder))), ...offRecord];
   return {
-    stamp: folders.map((stats) => `${stats?.ino}:${stats?.ctimeMs}`).join('/'),
+    // After a colon the time would pass for a long number, and the stored index would be parsed the slow way.
+    stamp: folders.map((stats) => `${stats?.ino}@${stats?.ctimeMs}`).join('/'),
     settled: folders.every((stats) => !stats || isSettled(stats)),
   };
 }

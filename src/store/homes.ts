@@ -40,13 +40,16 @@ export interface Located {
   home: Files;
 }
 
+/** The same for all copies of a packet. A number may mean another in another checkout, but not with the same words and time. */
+export function questionKey({ id, title, createdAt }: Packet): string {
+  return JSON.stringify([id, title, createdAt]);
+}
+
 /** The open packets of all checkouts, each once, oldest first. */
 export function openInRepository(files: Files): Located[] {
   const openIn = (home: Files): Located[] => scanOpenAtHome(home).packets.map((packet) => ({ packet, home }));
-  // A number may mean another packet in another checkout, but not with the same words and time.
-  const keyOf = ({ id, title, createdAt }: Packet): string => JSON.stringify([id, title, createdAt]);
   const all = [...inOthers(files, openIn).reverse(), ...openIn(files)];
-  return [...new Map(all.map((each) => [keyOf(each.packet), each])).values()].sort((a, b) =>
+  return [...new Map(all.map((each) => [questionKey(each.packet), each])).values()].sort((a, b) =>
     oldestFirst(a.packet, b.packet),
   );
 }

@@ -43,6 +43,15 @@ export function folderOf(file: string): string {
   return file.slice(0, Math.max(0, file.lastIndexOf('/')));
 }
 
+export function liesIn(folders: readonly string[], file: string): boolean {
+  return folders.includes(folderOf(file));
+}
+
+/** For a path as git prints it, which may be of any project in the repository. */
+export function isAmongDecisions(path: string): boolean {
+  return `/${path}`.includes(`/${DECISIONS}/`);
+}
+
 /** Whether a file is neither a packet nor a task. */
 export function isBookkeeping(file: string): boolean {
   return file === PAQAD_INDEX || (file.startsWith(LOCAL) && !OFF_RECORD.includes(folderOf(file)));

@@ -1,7 +1,8 @@
 // Tells a listener that worktrees, submodules or a shared store may have come or gone. As in watcher.ts, events are only hints.
-import { watch, type FSWatcher } from 'node:fs';
+import type { FSWatcher } from 'node:fs';
 import { join } from 'node:path';
 import { unlessItFails } from '../util/fs';
+import { watchFolder } from '../util/watchFolder';
 import { SHARED_FOLDER } from './projectRoot';
 
 /** A look costs more with each checkout, and so comes less often. */
@@ -36,9 +37,9 @@ export class LayoutWatcher {
   }
 
   private arm(folder: string): void {
-    const handle = unlessItFails(() => watch(folder, (_event, name) => this.onEvent(folder, name)));
+    const forget = (): void => this.disarm(folder);
+    const handle = unlessItFails(() => watchFolder(folder, (name) => this.onEvent(folder, name), forget));
     if (handle) this.watches.set(folder, handle);
-    handle?.on('error', () => this.disarm(folder));
   }
 
   private disarm(folder: string): void {

@@ -18,7 +18,8 @@ import { violationOf } from '../core/validate';
 import { statOf } from '../util/fs';
 import { compact, isObject } from '../util/json';
 import { listOf } from '../util/lenient';
-import { MIB } from '../util/sizes';
+import { jsonStem } from '../util/paths';
+import { DAY_MS, MIB } from '../util/sizes';
 import { checkoutOrHeir } from './checkouts';
 import { latestVersion } from './closed/queries';
 import type { Files } from './files';
@@ -30,7 +31,7 @@ import { describeProblem, findPacket, loadPacket, scanOpen } from './packets';
 import type { Transaction } from './write/transaction';
 
 /** Allows for another machine's clock when ruling out packets by the age of their id. */
-const CLOCK_SKEW_MS = 24 * 60 * 60 * 1000;
+const CLOCK_SKEW_MS = DAY_MS;
 
 /** Several askers may use one title and one set of topic ids, and each looks for its own last list. */
 const FINISHED_ALIKE = 15;
@@ -141,7 +142,7 @@ export function requireList(files: Files, id: string): ListState {
   if (problem) throw new DecisionError('storage', describeProblem(problem));
   throw new DecisionError(
     'not_found',
-    `There is no list or decision ${id} in this project. Check the id with list_open_decisions, or ask anew without one.`,
+    `There is no list or decision ${id} in this project. Check the id with list_open_decisions and a limit, or ask anew without one.`,
   );
 }
 
@@ -172,7 +173,7 @@ export function keepTopicsOf(transaction: Transaction, { collection }: Packet): 
 
 /** Every list that is open, or whose result or offers are still to be dealt with. Oldest first. */
 export function activeLists(files: Files, open: Packet[] = scanOpen(files).packets): ListState[] {
-  const recorded = files.names(LISTS).map((name) => name.slice(0, -'.json'.length));
+  const recorded = files.names(LISTS).map(jsonStem);
   const ids = new Set([...open.map(listIdOf), ...recorded.filter((id) => loadRecord(files, LISTS, id) !== undefined)]);
   const lists = [...ids].flatMap((id) => findList(files, id, open) ?? []);
   const lent = lists.flatMap(({ record, topics }) => topics.filter((topic) => isBorrowed(topic, record)));

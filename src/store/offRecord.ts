@@ -1,6 +1,7 @@
 // An outcome that is off the record lives in `.local`, where neither git nor the history looks.
 import { CLOSED_FOLDERS, type Folder, type Packet } from '../core/packet';
 import { readPacket } from '../core/readPacket';
+import { jsonStem } from '../util/paths';
 import type { Files, Loaded } from './files';
 import { LOCAL } from './layout';
 
@@ -32,5 +33,5 @@ export function offRecordIds(files: Files): string[] {
   const names = holdersOf(files).flatMap((holder) =>
     CLOSED_FOLDERS.flatMap((folder) => holder.names(`${LOCAL}/${folder}`)),
   );
-  return [...new Set(names)].map((name) => name.slice(0, -'.json'.length));
+  return [...new Set(names)].map(jsonStem);
 }

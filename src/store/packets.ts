@@ -91,7 +91,7 @@ export function requirePacket(files: Files, id: string): Packet {
   if (!loaded)
     throw new DecisionError(
       'not_found',
-      `There is no decision ${id} in this project. Check the id with list_open_decisions.`,
+      `There is no decision ${id} in this project. Check the id with list_open_decisions and a limit.`,
     );
   if (!loaded.value) throw new DecisionError('storage', loaded.problems.map(describeProblem).join(' '));
   return loaded.value;

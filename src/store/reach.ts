@@ -2,8 +2,8 @@
 import type { Packet, Problem } from '../core/packet';
 import { inOthers } from './checkouts';
 import type { Files } from './files';
-import { openInRepository, storesInReach } from './homes';
-import { scanOpen } from './packets';
+import { openInRepository, questionKey, storesInReach } from './homes';
+import { describeProblem, scanOpen } from './packets';
 import type { Store } from './store';
 
 /** The first of each repository's checkouts, from which all the others can be read. */
@@ -20,6 +20,11 @@ export function onePerRepository<T>(all: T[], storeOf: (item: T) => Store): T[] 
 export interface ProblemAt extends Problem {
   /** The root of the checkout that has the file. */
   root: string;
+}
+
+/** Names the checkout, unless it is the one at `ownRoot`. */
+export function describeProblemAt(problem: ProblemAt, ownRoot: string): string {
+  return (problem.root === ownRoot ? '' : `${problem.root}/`) + describeProblem(problem);
 }
 
 /** A broken file that is committed is in every checkout, and is reported in the first. */
@@ -44,7 +49,7 @@ export async function readOpenInReach(store: Store): Promise<OpenInReach> {
     await viewer.read((files) => {
       // Each worktree has its own clone of a submodule, with the questions that were committed there.
       for (const { packet, home } of openInRepository(files)) {
-        const key = JSON.stringify([packet.id, packet.title, packet.createdAt]);
+        const key = questionKey(packet);
         if (!open.has(key)) open.set(key, { packet, root: home.layout.root });
       }
       problems.push(...withProblemsElsewhere(files, problemsIn(files), problemsIn));

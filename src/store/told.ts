@@ -1,10 +1,11 @@
 // The questions that a user who is away has been told of. Making a question's file is what elects a window to tell.
 import { errnoOf } from '../util/errors';
 import { statOf } from '../util/fs';
+import { DAY_MS } from '../util/sizes';
 import { LOCAL, TOLD } from './layout';
 import type { Store } from './store';
 
-const LIFE_MS = 30 * 24 * 60 * 60 * 1000;
+const LIFE_MS = 30 * DAY_MS;
 
 /** True for the first of all windows to ask. Where nothing can be noted it is true for each, since silence is worse. */
 export async function claimTelling(store: Store, name: string): Promise<boolean> {

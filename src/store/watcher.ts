@@ -2,11 +2,12 @@
 //
 // File events are only hints: a watch needs its folder to exist, and dies with it. So every folder on the way down
 // from the project root is watched, each event arms the watches anew, and a cheap poll catches what is left.
-import { watch, type FSWatcher, type Stats } from 'node:fs';
+import type { FSWatcher, Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FOLDERS, OPEN_FOLDERS } from '../core/packet';
 import { namesIn, statOf, unlessItFails } from '../util/fs';
+import { watchFolder } from '../util/watchFolder';
 import { CLAIMS, DECISIONS, folderOf, LISTS, LOCAL, PAQAD_INDEX, TASKS, WAITERS } from './layout';
 
 const POLL_MS = 1000;
@@ -131,12 +132,8 @@ export class Watcher {
 
   /** Undefined where the system has no watch to give. The poll then does the work. */
   private arm(folder: string, entry: FolderWatch): FSWatcher | undefined {
-    return unlessItFails(() =>
-      watch(join(this.root, folder), (_event, name) => this.onEvent(folder, name)).on('error', () => {
-        entry.handle?.close();
-        entry.handle = undefined;
-      }),
-    );
+    const forget = (): void => (entry.handle = undefined);
+    return unlessItFails(() => watchFolder(join(this.root, folder), (name) => this.onEvent(folder, name), forget));
   }
 
   private onEvent(folder: string, name: string | null): void {

@@ -1,4 +1,4 @@
-import * as fs from 'node:fs';
+import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errnoOf } from './errors';
 
@@ -7,9 +7,9 @@ export function isAbsent(error: unknown): boolean {
 }
 
 /** What is at a path, without following a link. */
-export function statOf(path: string): fs.Stats | undefined {
+export function statOf(path: string): Stats | undefined {
   try {
-    return fs.lstatSync(path, { throwIfNoEntry: false });
+    return lstatSync(path, { throwIfNoEntry: false });
   } catch (error) {
     if (isAbsent(error)) return undefined;
     throw error;
@@ -18,15 +18,15 @@ export function statOf(path: string): fs.Stats | undefined {
 
 export function namesIn(path: string): string[] {
   try {
-    return fs.readdirSync(path);
+    return readdirSync(path);
   } catch (error) {
     if (isAbsent(error)) return [];
     throw error;
   }
 }
 
-/** Windows refuses to rename or delete a file while a scanner or an indexer has it open. */
-export async function retryIfBusy(step: () => void): Promise<void> {
+/** Windows refuses to rename or delete a file while a scanner has it open, and to look at one that is being deleted. */
+export async function retryIfBusy<T>(step: () => T): Promise<T> {
   for (let delay = 5; ; delay *= 2) {
     try {
       return step();
@@ -47,5 +47,5 @@ export function unlessItFails<T>(step: () => T): T | undefined {
 
 /** The path without symbolic links, or as it is if nothing is there. */
 export function realPathOf(path: string): string {
-  return unlessItFails(() => fs.realpathSync.native(path)) ?? path;
+  return unlessItFails(() => realpathSync.native(path)) ?? path;
 }

@@ -40,8 +40,14 @@ function failure({ code, killed, message }: ExecFileException, stderr: string): 
   return new GitError(`Git failed: ${oneLine(stderr.replace(/^(fatal|error): /, '') || message, 300)}`, status);
 }
 
+interface GitOptions {
+  timeout?: number;
+  variables?: Record<string, string>;
+}
+
 /** What git prints. `root` is absolute. Rejects with a `GitError` that says why. */
-export function git(root: string, args: string[], input: string = '', timeout: number = TIMEOUT_MS): Promise<string> {
+export function git(root: string, args: string[], input: string = '', options: GitOptions = {}): Promise<string> {
+  const { timeout = TIMEOUT_MS, variables } = options;
   return new Promise((resolve, reject) => {
     const { stdin } = execFile(
       'git',
@@ -50,7 +56,7 @@ export function git(root: string, args: string[], input: string = '', timeout: n
       {
         // Windows looks for a program in the working folder first, where a cloned project could have a git.exe.
         cwd: dirname(process.execPath),
-        env: { ...process.env, ...ENVIRONMENT },
+        env: { ...process.env, ...ENVIRONMENT, ...variables },
         timeout,
         maxBuffer: 256 * MIB,
         windowsHide: true,
@@ -62,9 +68,9 @@ export function git(root: string, args: string[], input: string = '', timeout: n
   });
 }
 
-/** For a write, which must go on without git. Undefined if git prints nothing, fails, is slow or is not installed. */
+/** For what must go on without git, as a write does. Undefined if git prints nothing, fails, is slow or is not installed. */
 export async function tryGit(root: string, args: string[]): Promise<string | undefined> {
-  const output = await git(root, args, '', SHORT_TIMEOUT_MS).catch(() => '');
+  const output = await git(root, args, '', { timeout: SHORT_TIMEOUT_MS }).catch(() => '');
   return output.trim() || undefined;
 }
 

@@ -18,7 +18,7 @@ export interface Worktree {
   commonDir: string;
 }
 
-function textIn(path: string): string | undefined {
+export function textIn(path: string): string | undefined {
   return unlessItFails(() => {
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats?.isFile() && stats.size < MIB ? readFileSync(path, 'utf8').trim() : undefined;

@@ -27,6 +27,11 @@ export function flagOf(value: unknown): boolean | undefined {
   return keywordOf(value, ['false', 'no', '0']) ? false : undefined;
 }
 
+/** What is no object has no fields. */
+export function fieldsOf(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
 /** PowerShell writes a list of one as the item itself. */
 export function listOf(value: unknown): unknown[] {
   if (Array.isArray(value)) return value;

@@ -1,5 +1,9 @@
 import { isAbsolute, posix, relative, sep } from 'node:path';
 
+/** What may be a file's name in a text, such as `src/cart.ts:40`. */
+export const FILE_MENTION =
+  /(?<![\p{L}\p{N}_./:@\\-])(?:[\p{L}\p{N}_.@-]{1,80}\/){0,20}[\p{L}\p{N}_.-]{1,80}\.[a-z][a-z0-9]{0,9}(?::\d+(?:[:-]\d+)?|#L\d+)?(?![\p{L}\p{N}_/])/giu;
+
 /**
  * A path relative to the project, with forward slashes.
  * Undefined if it leads outside. It reads the text alone, so a caller that opens the file also checks for links.
@@ -25,6 +29,11 @@ function slashed(path: string): string {
 export function splitFileLink(link: string): { path: string; line?: number } {
   const place = /(?::|#L)(\d+)(?:[:-]L?\d+)?$/.exec(link);
   return place ? { path: link.slice(0, place.index), line: Number(place[1]) } : { path: link };
+}
+
+/** The name of a JSON file without its ending, in whatever case that is written. */
+export function jsonStem(name: string): string {
+  return name.slice(0, -'.json'.length);
 }
 
 export function contains(folder: string, path: string): boolean {

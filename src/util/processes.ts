@@ -1,15 +1,13 @@
 // Names a process in a file name, so that others can tell when it is gone.
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { digestOf } from './digest';
 import { errnoOf } from './errors';
 import { unlessItFails } from './fs';
 
 // A process id means something only on the same host and outside other containers.
-const MACHINE = createHash('sha256')
-  .update(hostname() + (unlessItFails(() => readlinkSync('/proc/self/ns/pid')) ?? ''))
-  .digest('hex')
-  .slice(0, 8);
+const MACHINE = digestOf(hostname() + (unlessItFails(() => readlinkSync('/proc/self/ns/pid')) ?? '')).slice(0, 8);
 
 interface Status {
   pid: number;

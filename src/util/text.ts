@@ -45,14 +45,14 @@ export function escapeAroundCode(line: string): string {
   return mapCode(line, escape, codeSpan);
 }
 
+/** Its runs of letters and digits, in lower case. */
+export function wordsIn(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
 export function slug(text: string): string {
-  const words = text
-    .slice(0, 200)
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu);
-  return [...(words ?? []).slice(0, 6).join('-')].slice(0, 48).join('');
+  const words = wordsIn(text.slice(0, 200).normalize('NFKD').replace(/\p{M}/gu, ''));
+  return [...words.slice(0, 6).join('-')].slice(0, 48).join('');
 }
 
 /** `base`, or the first of `base-2`, `base-3`, … that is free. */

@@ -1,7 +1,7 @@
 // The real Claude Code's own question tool and its clarify blocks, beside the real panel.
 import { join } from 'node:path';
 import { expect } from '../editor/support/fixtures';
-import { panelOf } from '../editor/support/panel';
+import { readTheQuestion } from '../editor/support/sharedWindow';
 import { CLARIFY_MESSAGE, DIALOG_QUESTIONS } from '../support/agents';
 import { CLI, type Project } from '../support/project';
 import { test } from './hosts';
@@ -27,8 +27,7 @@ const DIALOG = /enter to select/;
 test("a thread on Claude's own question adds the option that it gets back", async ({ agents, project, openEditor }) => {
   await agents.setup('claude');
   const editor = await openEditor();
-  await editor.showSidebar();
-  const panel = panelOf(editor.panel);
+  const panel = await editor.showPanel();
   const options = [
     { label: 'Tabs', description: 'One at a time.' },
     { label: 'One page', description: 'All at once.' },
@@ -51,7 +50,7 @@ test("a thread on Claude's own question adds the option that it gets back", asyn
   await expect(panel.frame.getByText('hard to reach there')).toBeVisible({ timeout: 30_000 });
   await panel.discuss('What then?');
   await expect(panel.option('A drawer')).toBeChecked({ timeout: 30_000 });
-  await editor.page.waitForTimeout(700);
+  await readTheQuestion(editor);
   await panel.button('Confirm').click();
   await expect.poll(() => model.results[2]).toMatch(/complete[^]*A drawer/);
   expect(project.packets('resolved')).toMatchObject([{ chosen: 'drawer', discussion: { length: 4 } }]);
@@ -65,8 +64,7 @@ test('a question is on both screens: each side wins once, Discuss reaches the mo
   test.slow();
   await agents.setup('claude');
   const editor = await openEditor();
-  await editor.showSidebar();
-  const panel = panelOf(editor.panel);
+  const panel = await editor.showPanel();
   const asking = (after: string) => ({ ...STORAGE_ONLY, after });
   const { model, terminal } = await agents.open('claude', [
     asking('Carts live in memory, so a deploy empties them.'),
@@ -134,8 +132,7 @@ test("the first release's hooks still ask in the panel and hand back, and a clar
   };
   for (const file of ['settings.json', 'settings.local.json']) project.write(`.claude/${file}`, { hooks });
   const editor = await openEditor();
-  await editor.showSidebar();
-  const panel = panelOf(editor.panel);
+  const panel = await editor.showPanel();
   const { model, exit } = await agents.run('claude', [ASK, ASK, ASK, { say: CLARIFY_MESSAGE }], { args });
 
   await panel.shows(STORAGE);
@@ -188,8 +185,7 @@ for (const move of [STORAGE_ONLY, { tool: 'collect_decisions', input: { title: '
   }) => {
     await agents.setup('claude');
     const editor = await openEditor();
-    await editor.showSidebar();
-    const panel = panelOf(editor.panel);
+    const panel = await editor.showPanel();
     const first = await agents.open('claude', [move]);
     await panel.shows(STORAGE);
     const second = await agents.open('claude', [move]);

@@ -1,6 +1,5 @@
 // The question tools of the real Codex, Gemini CLI and Copilot CLI in a terminal, beside the real panel.
 import { expect } from '../editor/support/fixtures';
-import { panelOf } from '../editor/support/panel';
 import {
   answersOnRecord,
   CHECKS,
@@ -98,8 +97,7 @@ for (const {
     test.slow();
     await agents.setup(host);
     const editor = await openEditor();
-    await editor.showSidebar();
-    const panel = panelOf(editor.panel);
+    const panel = await editor.showPanel();
     const script: Move[] = [DONE];
     const { model, terminal } = await agents.open(host, script, { args });
     await terminal.shows(DONE.say);

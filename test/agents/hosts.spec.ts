@@ -2,11 +2,9 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '../editor/support/fixtures';
-import { panelOf } from '../editor/support/panel';
 import { CHECKOUT, openPacket } from '../support/samples';
-import { RECIPES, test, type HostId } from './hosts';
+import { HOSTS, RECIPES, test, type HostId } from './hosts';
 
-const HOSTS = Object.keys(RECIPES) as HostId[];
 /** Hosts wrap a tool's result in text of their own. */
 const resultIn = (text: string) => JSON.parse(/\{"id".*?"next":"(\\.|[^"\\])*"\}/.exec(text)![0]);
 /** Gemini CLI reads a project's settings only from the folder that it starts in. */
@@ -21,8 +19,7 @@ for (const host of HOSTS) {
     project.write('sub folder/file.txt', '');
     await agents.setup(...HOSTS);
     const editor = await openEditor();
-    await editor.showSidebar();
-    const panel = panelOf(editor.panel);
+    const panel = await editor.showPanel();
     const script = [{ tool: 'collect_decisions', input: CHECKOUT }];
     const { model, exit } = await agents.run(host, script, { folder: folderFor(host) });
 

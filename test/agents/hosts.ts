@@ -14,6 +14,7 @@ interface Recipe {
   prepare(home: Project, url: string, root: string): { args: string[]; env: Record<string, string> };
   /** A call of the host's own tool that writes a file. */
   write(path: string): Move;
+  read(path: string): Move;
 }
 
 /** On a loaded machine, these hosts would otherwise begin their first turn before any server has started. */
@@ -32,6 +33,7 @@ export const RECIPES: Record<HostId, Recipe> = {
       },
     }),
     write: (file_path) => ({ tool: 'Write', input: { file_path, content: 'x' } }),
+    read: (file_path) => ({ tool: 'Read', input: { file_path } }),
   },
   codex: {
     name: 'Codex',
@@ -55,6 +57,10 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
       const patch = `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\n`;
       return { tool: 'exec', input: `text(await tools.apply_patch(${JSON.stringify(patch)}))` };
     },
+    read: (path) => ({
+      tool: 'exec',
+      input: `text(await tools.exec_command(${JSON.stringify({ cmd: `cat '${path}'` })}))`,
+    }),
   },
   gemini: {
     name: 'Gemini CLI',
@@ -70,6 +76,7 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
       };
     },
     write: (file_path) => ({ tool: 'write_file', input: { file_path, content: 'x' } }),
+    read: (file_path) => ({ tool: 'read_file', input: { file_path } }),
   },
   copilot: {
     name: 'Copilot CLI',
@@ -84,8 +91,11 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
       },
     }),
     write: (path) => ({ tool: 'create', input: { path, file_text: 'x' } }),
+    read: (path) => ({ tool: 'view', input: { path } }),
   },
 };
+
+export const HOSTS = Object.keys(RECIPES) as HostId[];
 
 interface Agents {
   home: Project;

@@ -149,6 +149,11 @@ export async function startModel(script: Step[]) {
 
   const server = createServer(async (request, response) => {
     const raw = await readText(request);
+    // Gemini CLI asks for the summary of a conversation without streaming.
+    if (/:generateContent/.test(request.url!))
+      return void response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify(gemini.events({ say: 'A summary.' })[0]));
     const dialect = DIALECTS.find(([path]) => path.test(request.url!))?.[1];
     if (!dialect) return void response.writeHead(404).end('{}');
     const events = dialect.events(replyTo(raw, dialect));

@@ -1,11 +1,9 @@
 // The real hosts, connected once for all projects.
 import { expect } from '../editor/support/fixtures';
-import { panelOf } from '../editor/support/panel';
 import { snapshot } from '../support/agents';
 import { CHECKOUT, openPacket } from '../support/samples';
-import { RECIPES, test, type HostId } from './hosts';
+import { HOSTS, RECIPES, test } from './hosts';
 
-const HOSTS = Object.keys(RECIPES) as HostId[];
 const [TOPIC] = CHECKOUT.decisions;
 
 for (const host of HOSTS) {
@@ -19,8 +17,7 @@ for (const host of HOSTS) {
     project.commit('Start');
     const worktree = project.worktree('feature');
     const editor = await openEditor();
-    await editor.showSidebar();
-    const panel = panelOf(editor.panel);
+    const panel = await editor.showPanel();
     const everything = () => [project.root, `${project.root}/.git`, worktree.root].map(snapshot);
     const ours = (files: object[]) =>
       files.flatMap(Object.keys).filter((file) => /^(\.paqad|decision-panel)/.test(file));

@@ -4,7 +4,7 @@ import { Store } from '../../src/store/store';
 import { expect } from '../editor/support/fixtures';
 import { announceEditor, answerAll } from '../support/agents';
 import { CHECKOUT } from '../support/samples';
-import { RECIPES, test, type HostId } from './hosts';
+import { HOSTS, RECIPES, test } from './hosts';
 import type { Move } from './model';
 
 const MINUTES = Number(process.env.WAIT_MINUTES ?? 20);
@@ -36,7 +36,7 @@ function obedientModel() {
 
 test.describe.configure({ mode: 'parallel' });
 
-for (const host of Object.keys(RECIPES) as HostId[])
+for (const host of HOSTS)
   test(`${RECIPES[host].name} waits ${MINUTES} minutes for twelve answers`, async ({ agents, project }) => {
     test.setTimeout((MINUTES + 10) * 60_000);
     await agents.setup(host);

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { waitersOf } from '../../src/store/presence';
 import { Store } from '../../src/store/store';
 import { expect } from '../editor/support/fixtures';
-import { panelOf } from '../editor/support/panel';
 import { announceEditor, answerAll, DIALOG_QUESTIONS } from '../support/agents';
 import type { Project } from '../support/project';
 import { CHECKOUT } from '../support/samples';
@@ -41,8 +40,7 @@ test('an idle Claude Code is woken by a remark, by Continue and by a late answer
   await agents.setup('claude');
   shortenWaits(project, 'claude');
   const editor = await openEditor();
-  await editor.showSidebar();
-  const panel = panelOf(editor.panel);
+  const panel = await editor.showPanel();
   const turns = ['Redis costs more.', 'Waiting again.', 'Building it.'].flatMap((say) => [fetchNews, { say }]);
   const { model, terminal } = await agents.open('claude', [ASK, { say: 'I have asked.' }, ...turns]);
   await terminal.shows('I have asked.');
@@ -77,8 +75,7 @@ test("Claude Code is woken to resume its own dialog's questions, and when that a
 }) => {
   await agents.setup('claude');
   const editor = await openEditor();
-  await editor.showSidebar();
-  const panel = panelOf(editor.panel);
+  const panel = await editor.showPanel();
   const ask = { tool: 'AskUserQuestion', input: { questions: DIALOG_QUESTIONS.slice(0, 1) } };
   const { model, terminal } = await agents.open('claude', [
     ask,

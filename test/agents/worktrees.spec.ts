@@ -1,7 +1,6 @@
 // The real Claude Code in worktrees of its own making, answered in a window on the main checkout.
 import { join } from 'node:path';
 import { expect } from '../editor/support/fixtures';
-import { panelOf } from '../editor/support/panel';
 import { Project } from '../support/project';
 import { test } from './hosts';
 
@@ -21,8 +20,7 @@ test('sessions that start in a worktree, or enter one midway, are answered in on
   project.write('.gitignore', '.claude/worktrees\n');
   project.commit('Set up');
   const editor = await openEditor();
-  await editor.showSidebar();
-  const panel = panelOf(editor.panel);
+  const panel = await editor.showPanel();
   const enter = [
     { tool: 'ToolSearch', input: { query: 'select:EnterWorktree' } },
     { tool: 'EnterWorktree', input: { name: 'midway' } },

@@ -10,14 +10,48 @@ import { CLI, Project } from '../support/project';
 import { openPacket } from '../support/samples';
 import { fillHistory, writer } from './history';
 import { median, report } from './report';
-import { idleCpu, openPanel, rounds, threeTopics, whenShown } from './window';
+import { enterUntilDrawn, idleCpu, openPanel, rounds, threeTopics, whenShown } from './window';
 
 test.use({ extraExtensions: [join(__dirname, 'extension')] });
+
+const CAROUSEL = '[class*=question-carousel]';
+
+function forCarousel({ decisions }: ReturnType<typeof threeTopics>) {
+  const questions = decisions.map(({ label, problem, suggestions }) => ({
+    header: label,
+    question: problem,
+    options: suggestions.map(({ label }) => ({ label })),
+  }));
+  return { questions };
+}
+
+/** Has a chat participant call a tool, and cancels the call after `meanwhile`, which gives a time. */
+async function duringCall(editor: Editor, name: string, input: object, meanwhile: () => Promise<number>) {
+  await editor.evaluate(
+    async (vscode, next) => void ((await vscode.extensions.getExtension('test.bench')!.activate()).next = next),
+    { name, input },
+  );
+  await editor.command('workbench.action.chat.open', { query: '@bench go' });
+  const time = await meanwhile();
+  await editor.page.waitForTimeout(200);
+  const calledAt: number = await editor.evaluate((vscode) => {
+    const bench = vscode.extensions.getExtension('test.bench')!.exports;
+    bench.source.cancel();
+    return bench.calledAt;
+  });
+  await editor.command('workbench.action.chat.cancel');
+  await editor.page.waitForTimeout(400);
+  return { time, calledAt };
+}
+
+function withdrawList(editor: Editor, project: Project) {
+  return editor.command('decisionPanel.withdrawDecision', { id: project.packets('pending')[0].collection.id });
+}
 
 test('tool call to visible question', async ({ openEditor, project }) => {
   const editor = await openEditor();
   await editor.evaluate(async (vscode) => (await vscode.extensions.getExtension('test.bench')!.activate()).openFloor());
-  await Chat.open(editor);
+  const chat = await Chat.open(editor);
   const panel = await openPanel(editor);
   const floor = editor.page
     .frameLocator('iframe.webview[src*="extensionId=test.bench"]')
@@ -25,21 +59,8 @@ test('tool call to visible question', async ({ openEditor, project }) => {
     .locator('body');
 
   async function call(name: string, input: object, shown: () => Promise<number>) {
-    await editor.evaluate((vscode, next) => void (vscode.extensions.getExtension('test.bench')!.exports.next = next), {
-      name,
-      input,
-    });
-    await editor.command('workbench.action.chat.open', { query: '@bench go' });
-    const shownAt = await shown();
-    await editor.page.waitForTimeout(200);
-    const calledAt = await editor.evaluate((vscode) => {
-      const bench = vscode.extensions.getExtension('test.bench')!.exports;
-      bench.source.cancel();
-      return bench.calledAt;
-    });
-    await editor.command('workbench.action.chat.cancel');
-    await editor.page.waitForTimeout(400);
-    return shownAt - calledAt;
+    const { time, calledAt } = await duringCall(editor, name, input, shown);
+    return time - calledAt;
   }
 
   const times = { ours: [] as number[], floor: [] as number[], peer: [] as number[] };
@@ -48,18 +69,9 @@ test('tool call to visible question', async ({ openEditor, project }) => {
     const list = threeTopics(question);
     times.floor.push(await call('bench_floor', list, await whenShown(floor, question)));
     times.ours.push(await call('collect_decisions', list, await whenShown(panel, question, 'h2')));
-    await editor.command('decisionPanel.withdrawDecision', { id: project.packets('pending')[0].collection.id });
-    const questions = list.decisions.map(({ label, problem, suggestions }) => ({
-      header: label,
-      question: problem,
-      options: suggestions.map(({ label }) => ({ label })),
-    }));
+    await withdrawList(editor, project);
     times.peer.push(
-      await call(
-        'vscode_askQuestions',
-        { questions },
-        await whenShown(editor.page.locator('.interactive-session').first(), question, '[class*=question-carousel]'),
-      ),
+      await call('vscode_askQuestions', forCarousel(list), await whenShown(chat.view, question, CAROUSEL)),
     );
   }
   const what = 'Tool call to visible question';
@@ -71,6 +83,40 @@ test('tool call to visible question', async ({ openEditor, project }) => {
     target: 1.25,
   });
   report({ what, unit: 'ms', ours: median(times.ours), baseline: ['`vscode_askQuestions`', median(times.peer)] });
+});
+
+test('Enter to the next topic', async ({ openEditor, project }) => {
+  const editor = await openEditor();
+  const chat = await Chat.open(editor);
+  const body = await openPanel(editor);
+  const panel = panelOf(editor.panel);
+
+  const times = { ours: [] as number[], peer: [] as number[] };
+  for (const round of rounds()) {
+    const list = threeTopics(`Question ${round}?`);
+    const [first, second] = list.decisions;
+    const { label } = first.suggestions[0];
+    const ours = await duringCall(editor, 'collect_decisions', list, async () => {
+      await panel.shows(first.problem);
+      await panel.option(label).click();
+      return enterUntilDrawn(body, second.problem, 'h2');
+    });
+    expect(project.packets('resolved')).toHaveLength(round + 1);
+    await withdrawList(editor, project);
+    const peer = await duringCall(editor, 'vscode_askQuestions', forCarousel(list), async () => {
+      await chat.view.locator('.chat-question-list', { hasText: label }).focus();
+      return enterUntilDrawn(chat.view, second.problem, CAROUSEL);
+    });
+    times.ours.push(ours.time);
+    times.peer.push(peer.time);
+  }
+  report({
+    what: 'Enter to the next topic on screen',
+    unit: 'ms',
+    ours: median(times.ours),
+    baseline: ['`vscode_askQuestions`', median(times.peer)],
+    target: 1.5,
+  });
 });
 
 test('across processes', async ({ openEditor, project }) => {
@@ -159,6 +205,7 @@ async function restart(editor: Editor) {
   await editor.page.waitForTimeout(5000);
   return {
     activation: duration('willLoadExtensionCode') + duration('willActivateExtension'),
+    loading: duration('willLoadExtensionCode'),
     question: shownAt - marks[indexOf('willLoadExtensionCode')].startTime,
   };
 }
@@ -176,6 +223,7 @@ test('start-up', async ({ openEditor }) => {
   for (let round = 0; round < 11; round++) for (const { editor, runs } of windows) runs.push(await restart(editor));
   const [none, large] = windows.map(({ runs }) => ({
     activation: median(runs.map((run) => run.activation)),
+    loading: median(runs.map((run) => run.loading)),
     question: median(runs.map((run) => run.question)),
   }));
   for (const { editor, project } of windows) {
@@ -190,6 +238,7 @@ test('start-up', async ({ openEditor }) => {
     target: 1.2,
   });
   report({ what: 'Activation, with 10,000 resolved', unit: 'ms', ours: large.activation, target: 50 });
+  report({ what: 'Of that, loading the code', unit: 'ms', ours: large.loading });
 });
 
 test('the extension host at 10,000 decisions', async ({ openEditor, project }) => {

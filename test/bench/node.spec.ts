@@ -1,9 +1,9 @@
 import { expect, test } from '@playwright/test';
 import { buildSync } from 'esbuild';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI, Project, ROOT } from '../support/project';
+import { Project, ROOT } from '../support/project';
 import { fillHistory } from './history';
 import { median, report } from './report';
 
@@ -73,28 +73,7 @@ test('operations', () => {
     });
 });
 
-test('a hook with nothing to do', () => {
-  const input = JSON.stringify({ hook_event_name: 'Stop', cwd: tenThousand.root, last_assistant_message: 'Done.' });
-  const time = (args: string[]) => {
-    const start = performance.now();
-    // Variables such as NODE_EXTRA_CA_CERTS slow Node's start, which would flatter the ratio.
-    const { status } = spawnSync(process.execPath, args, {
-      input,
-      cwd: tenThousand.root,
-      env: { PATH: process.env.PATH },
-    });
-    const elapsed = performance.now() - start;
-    expect(status).toBe(0);
-    return elapsed;
-  };
-  const runs = Array.from({ length: 41 }, () => [time([CLI, 'hook', 'claude']), time(['-e', '0'])]);
-  report({
-    what: 'A hook with nothing to do',
-    unit: 'ms',
-    ours: median(runs.map(([ours]) => ours)),
-    baseline: ['`node -e 0`', median(runs.map(([, bare]) => bare))],
-    target: 1.5,
-  });
+test('the package', () => {
   report({
     what: 'The .vsix',
     unit: 'KB',

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 
 export function median(values: number[]) {
@@ -20,4 +21,13 @@ export function report(row: Row) {
   const line = JSON.stringify(row);
   if (process.env.BENCH_ROWS) appendFileSync(process.env.BENCH_ROWS, `${line}\n`);
   else console.log(line);
+}
+
+/** A whole Node process, which must succeed. */
+export function timedNode(cwd: string, args: string[], input = '', TMPDIR?: string) {
+  const start = performance.now();
+  // Variables such as NODE_EXTRA_CA_CERTS slow Node's start, which would flatter the ratio.
+  const env = { PATH: process.env.PATH, TMPDIR };
+  const stdout = execFileSync(process.execPath, args, { input, cwd, env, encoding: 'utf8' });
+  return { ms: performance.now() - start, stdout };
 }

@@ -25,6 +25,33 @@ export async function whenShown(root: Locator, text: string, within = 'body') {
   return () => root.evaluate(() => (window as any).shownAt as Promise<number>);
 }
 
+/** Presses Enter, and gives the time from the key's event to the end of the first frame that has the text. */
+export async function enterUntilDrawn(root: Locator, text: string, within: string) {
+  await root.evaluate(
+    (element, [text, within]) => {
+      let pressedAt = NaN;
+      window.addEventListener('keydown', ({ timeStamp }) => (pressedAt = timeStamp), { capture: true, once: true });
+      (window as any).took = new Promise((resolve) =>
+        new MutationObserver((_changes, observer) => {
+          if (![...document.querySelectorAll(within)].some((node) => node.textContent!.includes(text))) return;
+          observer.disconnect();
+          // A message that is sent as a frame begins arrives once it has been laid out and painted.
+          const { port1, port2 } = new MessageChannel();
+          port1.onmessage = () => resolve(performance.now() - pressedAt);
+          requestAnimationFrame(() => port2.postMessage(''));
+        }).observe(element, { subtree: true, childList: true, characterData: true }),
+      );
+    },
+    [text, within],
+  );
+  // As a user would, who has read the question.
+  await root.page().waitForTimeout(1000);
+  await root.page().keyboard.press('Enter');
+  // Asking for the result sooner would compete with what is measured.
+  await root.page().waitForTimeout(400);
+  return root.evaluate(() => (window as any).took as Promise<number>);
+}
+
 export function threeTopics(question: string) {
   return {
     title: question,

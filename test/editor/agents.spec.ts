@@ -11,8 +11,7 @@ import { panelOf } from './support/panel';
 
 function setupIn(editor: Editor) {
   const { page } = editor;
-  const row = (text: string | RegExp) => page.locator('.quick-input-list .monaco-list-row', { hasText: text });
-  const toast = (text: string) => page.locator('.notification-toast', { hasText: text });
+  const row = (text: string | RegExp) => editor.picks.filter({ hasText: text });
   const tab = page.getByRole('tab', { name: /Agents?\.diff/ });
   const previewed = async () => {
     await expect(row(/Make \d+ changes/)).toBeVisible();
@@ -26,7 +25,7 @@ function setupIn(editor: Editor) {
     await page.locator('.quick-input-widget').getByRole('button', { name: 'OK', exact: true }).click();
     return previewed();
   };
-  return { page, row, toast, tab, preview, previewed };
+  return { page, row, tab, preview, previewed };
 }
 
 test('Connect an Agent previews, connects without Node, survives an update, and can be undone', async ({
@@ -41,7 +40,7 @@ test('Connect an Agent previews, connects without Node, survives an update, and 
   project.write('sub folder/file', '');
   const before = snapshot(project.initGit().root);
   const editor = await openEditor();
-  const { page, row, toast, tab, preview } = setupIn(editor);
+  const { page, row, tab, preview } = setupIn(editor);
 
   expect(await preview('Connect an Agent', 'This project only')).toMatch(
     /Claude Code[^]*change {2}\.mcp\.json[^]*Do not commit these[^]*\n\+.*"decisions"/,
@@ -52,7 +51,7 @@ test('Connect an Agent previews, connects without Node, survives an update, and 
 
   await preview('Connect an Agent', 'This project only');
   await row(/Make \d+ changes/).click();
-  await expect(toast('Connected Claude Code')).toBeVisible();
+  await expect(editor.toast('Connected Claude Code')).toBeVisible();
 
   const settings = readFileSync(join(project.root, '.mcp.json'), 'utf8');
   const entry = JSON.parse(settings).mcpServers.decisions;
@@ -76,7 +75,7 @@ test('Connect an Agent previews, connects without Node, survives an update, and 
 
   await preview('Disconnect an Agent');
   await row(/Make \d+ changes/).click();
-  await expect(toast('Disconnected Claude Code')).toBeVisible();
+  await expect(editor.toast('Disconnected Claude Code')).toBeVisible();
   const left = Object.entries(snapshot(project.root)).filter(([file]) => !file.startsWith('.paqad'));
   expect(Object.fromEntries(left)).toEqual(before);
 });
@@ -96,7 +95,7 @@ test('it offers all projects first, allows nothing unasked, and leaves a fresh c
   const editor = await openEditor();
   await editor.showSidebar();
   await panelOf(editor.panel).shows('Which queue do we use?');
-  const { page, row, toast, preview, previewed } = setupIn(editor);
+  const { page, row, preview, previewed } = setupIn(editor);
 
   await editor.palette('Decisions: Connect an Agent');
   await expect(row('This project only')).toBeVisible();
@@ -112,13 +111,13 @@ test('it offers all projects first, allows nothing unasked, and leaves a fresh c
   await row('without asking').click();
   await page.locator('.quick-input-widget').getByRole('button', { name: 'OK', exact: true }).click();
   await row(/Make \d+ changes/).click();
-  await expect(toast('Connected Claude Code')).toBeVisible();
+  await expect(editor.toast('Connected Claude Code')).toBeVisible();
   const settings = () => readFileSync(join(home.root, '.claude/settings.json'), 'utf8');
   expect(JSON.parse(settings()).permissions.allow).toEqual(['mcp__decisions']);
 
   await preview('Disconnect an Agent');
   await row(/Make \d+ changes/).click();
-  await expect(toast('Disconnected Claude Code')).toBeVisible();
+  await expect(editor.toast('Disconnected Claude Code')).toBeVisible();
   expect([settings(), everything()]).toEqual(['{}', before]);
   rmSync(join(home.root, '.claude'), { recursive: true });
 });
@@ -127,16 +126,16 @@ test("it offers to update the first release's entries, and takes no for an answe
   const write = (file: keyof typeof FIRST_SETUP) => project.write(file, FIRST_SETUP[file]);
   write('.codex/hooks.json');
   const editor = await openEditor();
-  const { row, toast, previewed } = setupIn(editor);
-  await toast('newer setup for Codex').getByRole('button', { name: 'Keep As Is' }).click();
+  const { row, previewed } = setupIn(editor);
+  await editor.toast('newer setup for Codex').getByRole('button', { name: 'Keep As Is' }).click();
 
   write('.mcp.json');
   write('.claude/settings.json');
   await editor.reload();
-  await toast('newer setup for Claude Code in').getByRole('button', { name: 'Review Update' }).click();
+  await editor.toast('newer setup for Claude Code in').getByRole('button', { name: 'Review Update' }).click();
   expect(await previewed()).toMatch(/Update Claude Code:[^]*\n\+.*"PermissionRequest"/);
   await row(/Make \d+ changes/).click();
-  await expect(toast('Updated Claude Code')).toBeVisible();
+  await expect(editor.toast('Updated Claude Code')).toBeVisible();
   const read = (file: string) => readFileSync(join(project.root, file), 'utf8');
   expect(read('.claude/settings.json')).toContain('"decision-panel hook claude --wait 604800; exit 0"');
   expect(read('.codex/hooks.json')).toBe(FIRST_SETUP['.codex/hooks.json']);

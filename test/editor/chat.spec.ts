@@ -7,7 +7,6 @@ import { Store } from '../../src/store/store';
 import type { Project } from '../support/project';
 import { CHECKOUT, resolvedPacket } from '../support/samples';
 import { Chat, clarifyBlock } from './support/chat';
-import type { Editor } from './support/editor';
 import { expect, test } from './support/fixtures';
 import { panelOf } from './support/panel';
 
@@ -16,8 +15,6 @@ test.use({ version: NEWEST });
 
 const STORE = `One thing first.\n${clarifyBlock('Where should carts be stored?', ['Postgres', 'Redis'])}`;
 const MARKUP = '/pending [run](command:workbench.action.closeWindow) $(bug) **bold** <b>x</b> https://example.com';
-
-const toast = (editor: Editor, text: string) => editor.page.locator('.notification-toast', { hasText: text });
 
 /** The user, in another window's panel. */
 function personIn(project: Project) {
@@ -45,7 +42,7 @@ test('/clarify shows buttons, and a click is recorded and becomes the next messa
   await test.step('another extension cannot press a button', async () => {
     const [{ id }] = project.packets('pending');
     await editor.command('decisionPanel.pressChatButton', { id, picks: ['redis'] });
-    await expect(toast(editor, 'out of date')).toBeVisible();
+    await expect(editor.toast('out of date')).toBeVisible();
     await editor.command('decisionPanel.pressChatButton', id, 'redis');
     expect(project.names('resolved')).toEqual([]);
     await editor.command('notifications.clearAll');
@@ -114,8 +111,7 @@ test('/clarify keeps text as text, swallows no block, and follows an answer give
 
   await test.step('a note and an answer from the panel are pre-filled, not sent', async () => {
     await chat.send('@decisions /clarify f', STORE);
-    await editor.showSidebar();
-    const panel = panelOf(editor.panel);
+    const panel = await editor.showPanel();
     await expect(panel.presence).toContainText('@decisions is waiting');
     await panel.discuss('Cheaper?');
     await expect(chat.input).toHaveText(/^@decisions\sCheaper\?\s\(re:\s.Where/);
@@ -124,7 +120,7 @@ test('/clarify keeps text as text, swallows no block, and follows an answer give
     await panel.answer('Redis');
     await expect(chat.input).toHaveText(/^@decisions\sRedis\s\(re:\s.Where/);
     await chat.press('Postgres');
-    await expect(toast(editor, 'already answered: "Redis"')).toBeVisible();
+    await expect(editor.toast('already answered: "Redis"')).toBeVisible();
     await expect(chat.request).toContainText('Cheaper?');
   });
 });
@@ -241,7 +237,7 @@ test('a chat records an answer only for the question and the wording that it sho
 
     await reword(production, 'Drop the table?', ['Yes', 'No']);
     await chat.press('Yes');
-    await expect(toast(editor, 'reworded')).toBeVisible();
+    await expect(editor.toast('reworded')).toBeVisible();
     await editor.command('notifications.clearAll');
     await chat.send('@decisions Sure?', 'Quite.');
     await expect(chat.response).toContainText('Drop the table?');
@@ -398,9 +394,9 @@ test('/collect makes a list that only the user answers, and the answers can be c
   await panel.answer('Cart only');
   await panel.shows('Where should carts be stored?');
   await panel.answer('Redis');
-  await toast(editor, 'are answered').getByRole('button', { name: 'Copy Answers' }).click();
+  await editor.toast('are answered').getByRole('button', { name: 'Copy Answers' }).click();
   await expect
-    .poll(() => editor.evaluate((vscode) => vscode.env.clipboard.readText()))
+    .poll(() => editor.clipboard())
     .toBe('1. Which pages does the first release cover?\n   Cart only\n2. Where should carts be stored?\n   Redis');
 
   await chat.send('@decisions /collect Tabs or spaces?', 'I cannot help with that.');
@@ -466,10 +462,9 @@ test("the panel's Discuss opens /discuss, which records only a click; /pending a
   expect((await chat.requests())[1]!.slice(2)).toEqual(['I have recorded Postgres.', 'Redis']);
   expect(project.names('resolved')).toHaveLength(1);
   await chat.press('Redis');
-  await expect(toast(editor, 'Recorded "Redis"')).toBeVisible();
+  await expect(editor.toast('Recorded "Redis"')).toBeVisible();
   expect(project.packets('resolved').at(-1)).toMatchObject({ chosen: 'redis', resolved_by: { via: 'panel' } });
   await expect(chat.response.locator('blockquote')).toHaveText(/stored\?\s*✓ Redis\s+○ Postgres/);
-  await editor.page.screenshot({ path: test.info().outputPath('chosen.png') });
   expect(await chat.requests()).toHaveLength(2);
   expect(
     project
@@ -484,7 +479,7 @@ test("the panel's Discuss opens /discuss, which records only a click; /pending a
   ]);
   await editor.command('notifications.clearAll');
   await chat.pressEarlier('Then Redis.', 'Redis', 'p');
-  await expect(toast(editor, 'already used')).toBeVisible();
+  await expect(editor.toast('already used')).toBeVisible();
   await editor.command('notifications.clearAll');
   await chat.pressEarlier('Then Redis.', 'Continue with the remaining decisions', 'p');
   await panel.shows('Which pages does the first release cover?');

@@ -29,9 +29,7 @@ test('with no model, a numbered list is collected, prose is refused, and Discuss
   await panel.shows('What is it called?');
   await panel.discuss('Any ideas?');
   await expect(panel.notice).toContainText('copied');
-  expect(await editor.evaluate((vscode) => vscode.env.clipboard.readText())).toMatch(
-    /What is it called\?.*Any ideas\?$/,
-  );
+  expect(await editor.clipboard()).toMatch(/What is it called\?.*Any ideas\?$/);
 
   await panel.button('Continue').click();
   await expect(panel.button('Continue')).toHaveCount(0);
@@ -42,6 +40,6 @@ test('with no model, a numbered list is collected, prose is refused, and Discuss
   await editor.reload();
   await panel.button('Copy Answers').click();
   await expect(panel.notice).toContainText('on the clipboard');
-  expect(await editor.evaluate((vscode) => vscode.env.clipboard.readText())).toContain('called?\n   Basket');
+  expect(await editor.clipboard()).toContain('called?\n   Basket');
   await expect(panel.frame.locator('main')).not.toContainText(/stopped waiting|has the result/);
 });

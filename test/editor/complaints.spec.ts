@@ -33,7 +33,7 @@ test('1. pausing is a normal result, with the earlier answers', async () => {
   await panel.button('Continue').click();
   await expect(panel.frame.getByText(`Call wait_for_decisions with id "${json.id}"`)).toBeVisible();
   await panel.button('Copy').click();
-  await expect.poll(() => at.editor.evaluate((vscode) => vscode.env.clipboard.readText())).toContain(json.id);
+  await expect.poll(() => at.editor.clipboard()).toContain(json.id);
   expect((await project.call('wait_for_decisions', { id: json.id })).status).toBe('waiting');
 });
 

@@ -3,7 +3,6 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Project, ROOT } from '../support/project';
 import { expect, test as base } from './support/fixtures';
-import { panelOf } from './support/panel';
 
 const test = base.extend({
   extraExtensions: [
@@ -33,8 +32,7 @@ test("the docs' example compiles against the published types, and gets its answe
     readFileSync(join(ROOT, 'docs/example/extension.ts'), 'utf8'),
   );
   const editor = await openEditor();
-  const panel = panelOf(editor.panel);
-  await editor.showSidebar();
+  const panel = await editor.showPanel();
   await editor.palette('Plan a Release');
   await expect(panel.presence).toHaveText('Release helper is waiting');
   await panel.answer('Major');

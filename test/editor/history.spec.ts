@@ -6,7 +6,7 @@ import { expect, test } from './support/fixtures';
 import { historyOf } from './support/history';
 import { panelOf } from './support/panel';
 
-const browser = { permissions: ['clipboard-read', 'clipboard-write'], viewport: { width: 1280, height: 1200 } };
+const browser = { viewport: { width: 1280, height: 1200 } };
 
 test('a reviewer goes from a branch and a line to a decision, and changes it', async ({ openEditor, project }) => {
   const { storage, guests, prices } = shopHistory(project);
@@ -14,7 +14,7 @@ test('a reviewer goes from a branch and a line to a decision, and changes it', a
   const history = historyOf(editor);
   const page = editor.tab;
   await history.show();
-  await expect(history.row(prices.title)).toContainText('Whole cents');
+  await expect(history.row(prices.title)).toHaveAccessibleName(/^How are prices held\? Whole cents/);
 
   await history.pick('Filter History', 'This branch');
   await history.lists(['Past week', guests.title, storage.title]);
@@ -26,7 +26,7 @@ test('a reviewer goes from a branch and a line to a decision, and changes it', a
 
   await editor.openFile(join(project.root, 'src/cart.ts'), 2);
   await editor.palette('Decisions: Why Is This So?');
-  await expect(history.picks).toHaveText([/carts stored.*Keep carts in Postgres/, /sign in.*names this file/]);
+  await expect(editor.picks).toHaveText([/carts stored.*Keep carts in Postgres/, /sign in.*names this file/]);
   await editor.page.keyboard.press('Enter');
   await history.shows(storage.title);
   await expect(page.locator('section', { hasText: 'Keep carts in Postgres' }).getByRole('link')).toHaveText([
@@ -45,10 +45,10 @@ test('a reviewer goes from a branch and a line to a decision, and changes it', a
   expect(changed.chosen).toBe('o1');
 
   await page.getByRole('button', { name: 'Copy as Markdown' }).click();
-  await expect.poll(history.clipboard).toContain('**Answer:** Redis');
+  await expect.poll(() => editor.clipboard()).toContain('**Answer:** Redis');
   await editor.palette("Decisions: Copy This Branch's Decisions");
-  await expect(history.notification('Copied 3 decisions made since main')).toBeVisible();
-  expect(await history.clipboard()).toBe((await project.cli(['export', '--since', 'main'])).stdout);
+  await expect(editor.toast('Copied 3 decisions made since main')).toBeVisible();
+  expect(await editor.clipboard()).toBe((await project.cli(['export', '--since', 'main'])).stdout);
 
   await history.pick('Filter History', 'Uncommitted');
   await history.lists(['Today', storage.title]);
@@ -80,7 +80,7 @@ test('a reviewer goes from a branch and a line to a decision, and changes it', a
   await editor.command('decisionPanel.searchHistory');
   await expect(editor.page.getByPlaceholder('Words from a question')).toBeFocused();
   await editor.page.keyboard.type('roundnig erors');
-  await expect(history.picks).toHaveText([/How are prices held/]);
+  await expect(editor.picks).toHaveText([/How are prices held/]);
   await editor.page.keyboard.press('Enter');
   await history.shows(prices.title);
 });
@@ -117,16 +117,16 @@ test('the tree follows several folders, pages long groups, and names unreadable 
     .poll(() => web.git('diff', '--cached', '--name-only'))
     .toBe(`.paqad/decisions/withdrawn/${next.id}.json`);
 
-  for (let count = 0; count < 105; count++)
+  for (let count = 0; count < 35; count++)
     api.writePacket('resolved', decision(`Question ${count}`, ['A', 'B'], 0, { resolved_at: 1_700_000_000 - count }));
-  await expect(history.row('November 2023')).toContainText('105');
+  await expect(history.row('November 2023')).toContainText('35');
   await history.row('November 2023').click();
   await history.row('November 2023').click();
   await expect(history.row('Question 0')).toBeVisible();
   await editor.page.keyboard.press('End');
-  await expect(history.row('Question 99')).toBeVisible();
+  await expect(history.row('Question 29')).toBeVisible();
   await history.row('Show more').click();
-  await expect(history.row('Question 100')).toBeVisible();
+  await expect(history.row('Question 30')).toBeVisible();
   await expect(history.row('Show more')).toHaveCount(0);
 });
 

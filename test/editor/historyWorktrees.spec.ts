@@ -42,14 +42,17 @@ test("another worktree's decision has a page, and a lost one can be restored or 
     .toContain(other.root);
 
   await history.row('Which queue?').click();
-  await history.picks.filter({ hasText: 'Forget' }).click();
+  await editor.picks.filter({ hasText: 'Forget' }).click();
   await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Forget' }).click();
   await expect(history.row('Which queue?')).toHaveCount(0);
   await history.row('Ship it?').click();
-  await history.picks.filter({ hasText: 'Read' }).click();
+  await editor.picks.filter({ hasText: 'Read' }).click();
   await expect(page.getByRole('button', { name: 'Restore and stage' })).toBeVisible();
-  await history.row('Ship it?').click();
-  await history.picks.filter({ hasText: 'Restore' }).click();
+  // A page that has only just opened can still take the focus, which closes a picker.
+  await expect(async () => {
+    await history.row('Ship it?').click();
+    await editor.picks.filter({ hasText: 'Restore' }).click({ timeout: 3000 });
+  }).toPass();
   await expect(history.row('Removed by git')).toHaveCount(0);
   expect(
     project

@@ -146,7 +146,7 @@ test('twelve findings are changed and accepted in the overview, off the record u
   expect(project.git('status', '--porcelain', '.paqad')).toBe('');
 
   await editor.palette('Put Answers on Record');
-  await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'check12()' }).click();
+  await editor.picks.filter({ hasText: 'check12()' }).click();
   await editor.page.keyboard.press('Enter');
   await panel.button('Stage decisions').click();
   await expect(panel.button('Stage decisions')).toBeHidden();

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { CHECKOUT, openPacket, richPacket } from '../support/samples';
 import { expect, test } from './support/fixtures';
-import { panelOf, pressEnterOnArrival } from './support/panel';
+import { panelOf, pressEnterOnArrival, SHORTCUT } from './support/panel';
 import { readTheQuestion, sharedWindow } from './support/sharedWindow';
 
 const [SCOPE, STORAGE, AUTH, DOCS] = CHECKOUT.decisions.map(({ problem }) => problem);
@@ -19,7 +19,7 @@ test('works by keyboard alone, from the shortcut to the summary', async () => {
   await editor.command('workbench.view.explorer');
   const result = project.call('collect_decisions', { ...CHECKOUT, decisions: [...CHECKOUT.decisions, systems] }, []);
   await expect(editor.page.locator('.statusbar').getByText('5 decisions')).toBeVisible();
-  await keyboard.press(process.platform === 'darwin' ? 'Control+Shift+D' : 'Shift+Alt+D');
+  await keyboard.press(SHORTCUT);
   await expect(panel.option('Cart only')).toBeFocused();
   const press = async (keys: string[], then: string) => {
     for (const key of keys) await keyboard.press(key);

@@ -26,8 +26,7 @@ test('a reload turns away neither the agent that waits nor one that asks meanwhi
   const asking = late.call('collect_decisions', list('Push to main?'), patience);
   await reloading;
 
-  await editor.showSidebar();
-  const panel = panelOf(editor.panel);
+  const panel = await editor.showPanel();
   for (const [problem, result] of [
     ['Drop the table?', waiting],
     ['Push to main?', asking],

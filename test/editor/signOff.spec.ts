@@ -21,10 +21,6 @@ function diffOf({ page }: Editor) {
   return { view, file: (name: string) => view.locator('.multiDiffEntry', { hasText: name }).filter({ visible: true }) };
 }
 
-async function picture({ page }: Editor, name: string) {
-  if (process.env.PANEL_PICTURES) await page.screenshot({ path: `${process.env.PANEL_PICTURES}/${name}.png` });
-}
-
 test('a sign-off from a worktree outside the workspace shows its work, and can be sent back at 700 px', async ({
   openEditor,
   project,
@@ -69,7 +65,6 @@ test('a sign-off from a worktree outside the workspace shows its work, and can b
         expect(box.x + box.width).toBeLessThanOrEqual(view.x + view.width);
       }
     }).toPass({ timeout: 10_000 });
-    await picture(editor, `sign-off-${width}`);
   }
 
   await panel.button('Open changes').click();
@@ -78,7 +73,6 @@ test('a sign-off from a worktree outside the workspace shows its work, and can b
   await expect(diff.view).toContainText('untrackedWords');
   await expect(diff.file('logo.bin')).toContainText(/binary/);
   await expect(editor.page.getByRole('tab', { name: /Move the carts.*4 files/ })).toBeVisible();
-  await picture(editor, 'changes');
 
   await readTheQuestion(editor);
   await editor.page.keyboard.type('Add a test');
@@ -101,7 +95,6 @@ test('a sign-off from a worktree outside the workspace shows its work, and can b
     await readTheQuestion(editor);
     await editor.page.keyboard.type('More');
     await expect(tab.rationale).toHaveValue('More');
-    await picture(editor, 'tab');
   });
 
   await test.step('without git it says so', async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from './support/fixtures';
 import { panelOf } from './support/panel';
+import { readTheQuestion } from './support/sharedWindow';
 import { tasksOf } from './support/tasks';
 
 const MARKUP = 'Fix $(bug) [run](command:x) **now**';
@@ -64,8 +65,7 @@ test('the Tasks tree appears with the first task, follows its state, and marks a
     await tasks.row('Buy a licence?').click();
     const panel = panelOf(editor.panel);
     await panel.shows('Buy a licence?');
-    // The panel ignores a Confirm that comes right after the question changed.
-    await page.waitForTimeout(800);
+    await readTheQuestion(editor);
     await panel.button('Confirm').click();
     await expect(tasks.row('Answered')).toBeVisible();
     await tasks.expand('Fix');

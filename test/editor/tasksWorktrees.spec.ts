@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { Project } from '../support/project';
 import { expect, test } from './support/fixtures';
 import { panelOf } from './support/panel';
+import { readTheQuestion } from './support/sharedWindow';
 import { tasksOf } from './support/tasks';
 
 async function callAs(project: Project, askedBy: string, name: string, input: object = {}) {
@@ -47,8 +48,7 @@ test("the tree is the repository's one queue, and follows other checkouts", asyn
     await tasks.row('Which?').click();
     const panel = panelOf(editor.panel);
     await panel.shows('Which?');
-    // The panel ignores a Confirm that comes right after the question changed.
-    await page.waitForTimeout(800);
+    await readTheQuestion(editor);
     await panel.button('Confirm').click();
     await expect(tasks.row('Keep carts')).toContainText('waiting for an agent · task/store');
     await expect(tasks.row('In progress')).toHaveCount(0);
@@ -83,7 +83,6 @@ test('a task is renamed and dropped in the tree, also once git has taken its fil
   const dialog = page.locator('.monaco-dialog-box');
   await tasks.menu('Keep carts', 'Drop');
   await expect(dialog).toContainText(/Drop "Keep carts"\?.*"Which store\?".*"Launch" depends on it/s);
-  await page.screenshot({ path: test.info().outputPath('drop.png') });
   await dialog.getByRole('button', { name: 'Cancel' }).click();
   expect((await carts.call('list_open_decisions')).open).toHaveLength(1);
   await tasks.menu('Keep carts', 'Drop');

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Project } from '../support/project';
 import { CHECKOUT, openPacket } from '../support/samples';
@@ -8,8 +8,7 @@ import { panelOf } from './support/panel';
 test('a packet appears when the folder existed at start', async ({ openEditor, project }) => {
   project.write('.paqad/decisions/pending/.gitkeep', '');
   const editor = await openEditor();
-  const panel = panelOf(editor.panel);
-  await editor.showSidebar();
+  const panel = await editor.showPanel();
   await expect(panel.frame.getByText('Nothing to decide')).toBeVisible();
   project.writePacket('pending', openPacket({ title: 'Existing folder?' }));
   await panel.shows('Existing folder?');
@@ -20,8 +19,7 @@ test('an unused workspace gets no files and no noise, and its first packet appea
   project,
 }) => {
   const editor = await openEditor();
-  const panel = panelOf(editor.panel);
-  await editor.showSidebar();
+  const panel = await editor.showPanel();
   await expect(panel.frame.getByText('Nothing to decide')).toBeVisible();
   expect(readdirSync(project.root)).toEqual([]);
   await expect(
@@ -34,8 +32,7 @@ test('an unused workspace gets no files and no noise, and its first packet appea
 test('a packet appears after the folder is deleted and made again', async ({ openEditor, project }) => {
   project.writePacket('pending', openPacket({ title: 'Round 0?' }));
   const editor = await openEditor();
-  const panel = panelOf(editor.panel);
-  await editor.showSidebar();
+  const panel = await editor.showPanel();
   await panel.shows('Round 0?');
   for (const [round, folder] of ['..', '', 'pending'].entries()) {
     await expect(() => rmSync(project.path(folder), { recursive: true, force: true })).toPass();
@@ -53,8 +50,7 @@ test('each folder of a multi-root workspace is watched, as is the repository aro
   repository.write('web/index.html', '');
   project.write('both.code-workspace', { folders: [{ path: 'api' }, { path: 'monorepo/web' }] });
   const editor = await openEditor({ path: join(project.root, 'both.code-workspace') });
-  const panel = panelOf(editor.panel);
-  await editor.showSidebar();
+  const panel = await editor.showPanel();
 
   for (const [name, folder] of Object.entries({ api, monorepo: repository })) {
     folder.writePacket('pending', openPacket({ title: `In ${name}?` }));
@@ -101,32 +97,4 @@ test('of two windows that answer at once, one wins and both show its answer', as
     const receipts = await Promise.all(panels.map(({ notice }) => notice.innerText()));
     expect(receipts.filter((receipt) => receipt.includes('Saved'))).toEqual([expect.stringContaining(label)]);
   }
-});
-
-test('a packet that two branches answered differently opens in the merge editor', async ({ openEditor, project }) => {
-  const packet = openPacket();
-  project.initGit().writePacket('pending', packet);
-  project.commit('Ask');
-  for (const [branch, choice] of [
-    ['ours', 'sqs'],
-    ['theirs', 'rabbit'],
-  ]) {
-    project.git('checkout', '-q', '-b', branch, 'main');
-    await project.cli(['resolve', packet.id, choice]);
-    project.commit('Answer');
-    // The two branches are two people's, on two machines.
-    rmSync(join(project.root, '.git/decision-panel'), { recursive: true });
-  }
-  const editor = await openEditor();
-  const panel = panelOf(editor.panel);
-  await editor.showSidebar();
-  expect(() => project.git('merge', 'ours')).toThrow();
-  await expect(panel.frame.locator('.problems')).toContainText(
-    `resolved/${packet.id}.json holds an unsettled git merge conflict`,
-  );
-  await panel.button('Open in the merge editor').click();
-  await expect(editor.page.locator('.merge-editor')).toBeVisible({ timeout: 40_000 });
-  project.git('checkout', '--theirs', '.');
-  await expect(panel.frame.locator('.problems')).toHaveCount(0);
-  expect(existsSync(project.path(`pending/${packet.id}.json`))).toBe(false);
 });

@@ -6,7 +6,6 @@ import { CHECKOUT, openPacket } from '../support/samples';
 import { Chat } from './support/chat';
 import type { Editor } from './support/editor';
 import { expect, test } from './support/fixtures';
-import { panelOf } from './support/panel';
 
 const question = (problem: string) => ({ decisions: [{ ...CHECKOUT.decisions[1], problem }] });
 
@@ -18,8 +17,7 @@ function startRepository(project: Project) {
 }
 
 async function openPanel(editor: Editor) {
-  const panel = panelOf(editor.panel);
-  await editor.showSidebar();
+  const panel = await editor.showPanel();
   await expect(panel.frame.locator('main')).toBeVisible({ timeout: 30_000 });
   return panel;
 }

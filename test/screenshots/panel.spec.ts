@@ -58,6 +58,8 @@ test('the recording', async ({ openEditor, project: scratch }) => {
   writeFileSync(list, [...frames, frames.at(-1)!.split('\n')[0]].join('\n'));
   const palette = 'split[a][b];[a]palettegen=max_colors=128[p];[b][p]paletteuse=dither=none';
   ffmpeg('-f', 'concat', '-safe', '0', '-i', list, '-vf', palette, '-fps_mode', 'vfr', join(OUT, 'demo.gif'));
+  const still = ['-vf', 'crop=440:700:48:32', '-preset', 'text', '-quality', '70'];
+  ffmpeg('-i', join(scratch.root, '0.png'), ...still, join(OUT, 'demo.webp'));
 });
 
 test('the four themes', async ({ openEditor, project }) => {
@@ -70,6 +72,7 @@ test('the four themes', async ({ openEditor, project }) => {
     'Claude Code',
   ]);
   await editor.showSidebar();
+  await editor.sidebar.getByRole('button', { name: 'History Section' }).click();
   await panel.shows(GUESTS);
   await panel.button('Confirm').click();
   await panel.shows(STORAGE);

@@ -3,6 +3,7 @@ import { expect, test } from '../editor/support/fixtures';
 import { historyOf } from '../editor/support/history';
 import { panelOf } from '../editor/support/panel';
 import { shopHistory } from '../support/historyShop';
+import { closedTwice, conflictIn } from '../support/merges';
 import { ROOT } from '../support/project';
 
 test('reviewing', async ({ openEditor, project }) => {
@@ -33,7 +34,7 @@ test('reviewing', async ({ openEditor, project }) => {
 
   await editor.openFile(join(project.root, 'src/cart.ts'), 2);
   await editor.palette('Decisions: Why Is This So?');
-  await expect(history.picks).toHaveCount(2);
+  await expect(editor.picks).toHaveCount(2);
   await shoot('why', 290);
   await editor.page.keyboard.press('Enter');
 
@@ -45,4 +46,23 @@ test('reviewing', async ({ openEditor, project }) => {
   await foldPanel();
   await history.lists(['Today', storage.title, 'Past week', guests.title, storage.title]);
   await shoot('changed', 300);
+});
+
+test('a merge conflict', async ({ openEditor, project }) => {
+  const answers = (chosen: string, rationale: string) => (id: string) =>
+    project.call('resolve_decision', { id, chosen, rationale });
+  await closedTwice(project, answers('sqs', 'Nothing to run ourselves.'), answers('rabbit', 'We need routing keys.'));
+  project.git('branch', '-m', 'theirs', 'job-routing');
+  conflictIn(project, 'merge', 'job-routing');
+  const editor = await openEditor({ browser: { viewport: { width: 1280, height: 760 } } });
+  await editor.showSidebar();
+  await editor.setSidebarWidth(560);
+  await expect(editor.panel.locator('.side')).toHaveCount(2);
+  await expect(historyOf(editor).row('main: SQS')).toBeVisible();
+  const clip = { ...(await editor.sidebar.boundingBox())!, height: 530 };
+  await editor.page.screenshot({
+    path: join(ROOT, 'media/screenshots/review-conflict.png'),
+    clip,
+    animations: 'disabled',
+  });
 });

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { DEMO_LIST, makeDemoProject } from '../../scripts/lib/demo.mjs';
 import { expect, test } from '../editor/support/fixtures';
-import { panelOf } from '../editor/support/panel';
 import { Project, ROOT } from '../support/project';
 
 const [STORAGE, GUESTS, , PAYMENTS] = DEMO_LIST.decisions;
@@ -19,8 +18,7 @@ test('three agents in three worktrees', async ({ openEditor, project: scratch })
     },
     browser: { viewport: { width: 1040, height: 740 } },
   });
-  const panel = panelOf(editor.panel);
-  await editor.showSidebar();
+  const panel = await editor.showPanel();
   await editor.setSidebarWidth(370);
   await editor.sidebar.getByRole('button', { name: 'History Section' }).click();
   const asks = [

@@ -221,4 +221,4 @@ test('what is recorded is what was last shown as selected', async () => {
     { seed: 1, numRuns: 20, endOnFailure: true },
   );
   expect(reached.size, [...reached].join()).toBe(6);
-}, 180_000);
+});

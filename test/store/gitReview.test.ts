@@ -2,14 +2,17 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { addedSince, defaultBase, uncommitted, type Selection } from '../../src/review/branch';
-import { originOf, type Place } from '../../src/review/commits';
+import { defaultBase, uncommitted, type Selection } from '../../src/review/branch';
+import { addedSince } from '../../src/review/branchChanges';
+import type { Place } from '../../src/review/blame/blame';
+import { originOf, remarkOn } from '../../src/review/commits';
 import { historyOf } from '../../src/review/histories';
 import { stageDecisions } from '../../src/review/stage';
 import { decisionsBehind } from '../../src/review/why';
 import { Store } from '../../src/store/store';
 import { desk, scratchProject } from '../support/desk';
 import { decision, shopHistory } from '../support/historyShop';
+import { needs } from '../support/needs';
 import { Project } from '../support/project';
 import { openPacket } from '../support/samples';
 
@@ -69,8 +72,9 @@ describe('why', () => {
     project.writePacket('resolved', fresh);
     project.write('new.ts', 'x\n');
     const text = `// Unsaved.\n${project.git('show', 'HEAD:src/cart.ts')}\n`;
-    expect((await why(project, { ...LINE, lines: [3, 3], text }))[0]).toBe(`commit ${storage.id}`);
-    expect((await why(project, { ...LINE, lines: [1, 1], text }))[0]).toBe(`uncommitted ${fresh.id}`);
+    const unsaved = new Map([[join(project.root, LINE.file), text]]);
+    expect((await why(project, { ...LINE, lines: [3, 3], unsaved }))[0]).toBe(`commit ${storage.id}`);
+    expect((await why(project, { ...LINE, lines: [1, 1], unsaved }))[0]).toBe(`uncommitted ${fresh.id}`);
     expect(await why(project, { file: 'new.ts' })).toEqual([`uncommitted ${fresh.id}`]);
   });
 
@@ -102,6 +106,32 @@ describe('the commit that added a decision', () => {
     expect(await origin(project, prices.id)).toMatchObject({ commit: { subject: 'Start the shop' } });
   });
 
+  test('is said to have changed no other files only if it did not', async () => {
+    const { project, prices } = shop();
+    const remarkAfter = async (change: () => void, packet = decision('Q', ['A'])) => {
+      project.writePacket('resolved', packet);
+      change();
+      project.commit('Decide');
+      const found = await origin(project, packet.id);
+      return found.state === 'committed' ? remarkOn(found) : found.state;
+    };
+    const decide = () => project.writePacket('resolved', decision('Other', ['A']));
+    const asked = decision('Asked', ['A']);
+    project.writePacket('pending', openPacket({ id: asked.id }));
+    project.commit('Ask');
+    expect(await remarkAfter(() => rmSync(project.path(`pending/${asked.id}.json`)), asked)).toBe(
+      'It changed no other files.',
+    );
+    expect(await remarkAfter(() => [decide(), decide()])).toBe(
+      'It also added 2 other decisions, and changed nothing outside .paqad/decisions.',
+    );
+    expect(await remarkAfter(() => project.writePacket('resolved', { ...prices, rationale: 'Edited.' }))).toBe(
+      'It changed nothing outside .paqad/decisions.',
+    );
+    expect(await remarkAfter(() => [decide(), project.write('a.ts', 'a')])).toBe('It also added 1 other decision.');
+    expect(await remarkAfter(() => project.write('a.ts', 'b'))).toBeUndefined();
+  });
+
   test('is a merge only if the merge itself added it', async () => {
     const { project, storage } = shop();
     project.git('checkout', '-q', 'main');
@@ -121,6 +151,7 @@ describe('the commit that added a decision', () => {
 
 describe('works', () => {
   test('with no repository, and with no commits', async () => {
+    needs('git');
     const project = scratchProject();
     const packet = decision('Q', ['A'], 0, { files: [LINE.file] });
     project.write(LINE.file, 'a\nb\n');
@@ -139,7 +170,11 @@ describe('works', () => {
     clone.git('clone', '-q', '--depth', '1', '--no-single-branch', pathToFileURL(project.root).href, '.');
     expect(await ids(clone, await addedSince(clone.root, 'main'))).toEqual([guests.id, storage.id]);
     expect(await origin(clone, storage.id)).toEqual({ state: 'beyond-clone' });
-    expect(await why(clone, LINE)).toEqual([`file ${guests.id}`, expect.stringContaining('shallow clone')]);
+    expect(await why(clone, LINE)).toEqual([
+      `file ${guests.id}`,
+      `file ${storage.id}`,
+      expect.stringContaining('shallow clone'),
+    ]);
   });
 
   test('in a worktree, for a project below its top', async () => {
@@ -216,8 +251,7 @@ describe('staging', () => {
       project.commit('Edit');
     }
     expect(() => project.git('merge', 'checkout')).toThrow();
-    project.writePacket('resolved', prices);
-    expect((await stageDecisions(await read(project))).files).toEqual([]);
+    expect(await stageDecisions(await read(project))).toMatchObject({ files: [], conflicts: 1 });
     expect(project.git('diff', '--name-only', '--diff-filter=U')).toContain(prices.id);
   });
 

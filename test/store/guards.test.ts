@@ -8,6 +8,7 @@ import { digestOf } from '../../src/util/digest';
 import { MIB } from '../../src/util/sizes';
 import { desk, scratchProject } from '../support/desk';
 import { filesIn } from '../support/faults';
+import { needs } from '../support/needs';
 import { CLI, start } from '../support/project';
 import { CHECKOUT, openPacket, resolvedPacket, richPacket } from '../support/samples';
 
@@ -40,6 +41,7 @@ describe('an id or a path that leads elsewhere', () => {
 
 describe('a symbolic link in a cloned repository', () => {
   function linked(link: string, target = '') {
+    needs('symbolic links');
     const [at, outside] = [desk(), scratchProject()];
     outside.write('D-1.json', resolvedPacket({ id: 'D-1', title: 'Outside' }));
     mkdirSync(dirname(join(at.project.root, link)), { recursive: true });
@@ -243,6 +245,7 @@ test('the largest packet that can be opened can also be closed', async () => {
 test.each(['resolved', 'pending', '.local/writes', ''])(
   'with "%s" read-only, an answer gives storage and changes nothing, and reading goes on',
   async (folder) => {
+    needs('POSIX permissions');
     const project = scratchProject();
     project.writePacket('pending', openPacket({ id: 'D-1' }));
     project.write('.paqad/decisions/.local/.gitignore', '*\n');

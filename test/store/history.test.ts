@@ -13,6 +13,7 @@ import { Files } from '../../src/store/files';
 import { scanAll } from '../../src/store/packets';
 import { desk } from '../support/desk';
 import { decision } from '../support/historyShop';
+import { needs } from '../support/needs';
 import { CHECKOUT, openPacket, resolvedPacket, richPacket } from '../support/samples';
 
 test('after any changes, hinted or not, the history and its index agree with the disk', async () => {
@@ -36,7 +37,7 @@ test('after any changes, hinted or not, the history and its index agree with the
         const found = await search(decidedOf(store), { text: 'apple', limit: 10, withdrawn: true });
         const onDisk = scanAll(store.peek()).packets.sort(lastClosedFirst);
         expect(history.decisions).toEqual(onDisk);
-        expect(new Set(found.map(({ packet }) => packet))).toEqual(
+        expect(new Set(found.matches.map(({ entry }) => entry))).toEqual(
           new Set(onDisk.filter(({ title }) => title === 'apple')),
         );
         const changesOf = (old: string) =>
@@ -53,6 +54,7 @@ test('after any changes, hinted or not, the history and its index agree with the
 });
 
 test('reads other encodings and large files, follows no link, and names what it cannot read', async () => {
+  needs('symbolic links');
   const { project, store } = desk();
   const at = (id: string) => `.paqad/decisions/resolved/${id}.json`;
   const json = (id: string, fields = {}) => JSON.stringify(resolvedPacket({ id, title: 'Café?', ...fields }));

@@ -5,6 +5,7 @@ import { continueList, discussTopic, pauseList } from '../../src/operations/acti
 import { requireList } from '../../src/store/lists';
 import { waitersOf } from '../../src/store/presence';
 import { desk } from '../support/desk';
+import { needs } from '../support/needs';
 import { CHECKOUT, resolvedPacket } from '../support/samples';
 
 const HOUR = 60 * 60 * 1000;
@@ -323,6 +324,7 @@ describe('a wait that ends without an answer', () => {
   });
 
   test('because the folder is gone reports the topics as missing', async () => {
+    needs('moving and removing watched folders');
     const { call, id, project, store } = await asked(DEPLOY);
     const waiting = call('wait_for_decisions', { id }, { waitSeconds: 30 });
     await expect.poll(() => waitersOf(store.peek()).some(({ until }) => !until)).toBe(true);

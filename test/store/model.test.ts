@@ -148,4 +148,4 @@ test('the store agrees with the model after every step of any history', async ()
     { seed: 1, numRuns: 40 },
   );
   expect(reached.size, [...reached].join()).toBe(10);
-}, 180_000);
+});

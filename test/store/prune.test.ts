@@ -22,7 +22,7 @@ test('local state stops growing, and the oldest list can still be fetched', asyn
   expect(one.project.names('.local/finished')).toHaveLength(400);
   expect(count(main.store.repository!.shared.path('resolved'))).toBe(200);
   expect((await main.project.call('wait_for_decisions', { id: first.id })).answers).toEqual(first.answers);
-}, 120_000);
+});
 
 test("after a month only changes, open questions and living tasks' outcomes are left", async () => {
   const at = repositoryDesk();

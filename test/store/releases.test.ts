@@ -1,10 +1,11 @@
 // Each folder in test/fixtures holds files as that release wrote them. They are never edited: a new format gets a new folder.
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openInRepository } from '../../src/store/homes';
 import { requirePacket, scanOpen } from '../../src/store/packets';
 import { allProblems } from '../../src/store/problems';
+import { VERSION } from '../../src/util/version';
 import { desk, repositoryDesk } from '../support/desk';
 import { filesIn } from '../support/faults';
 import { LIVE_PLAN } from '../support/livePlan';
@@ -14,8 +15,8 @@ import { readWhole } from '../support/readWhole';
 const FIXTURES = join(ROOT, 'test/fixtures');
 const RELEASES = readdirSync(FIXTURES).filter((name) => /^\d+\.\d+\.\d+$/.test(name));
 
-test('the first release has its fixtures', () => {
-  expect(RELEASES).toContain('0.1.0');
+test('the first release and this one have their fixtures', () => {
+  expect(RELEASES).toEqual(expect.arrayContaining(['0.1.0', VERSION]));
 });
 
 test('stored previews, threads, follow-ups and rankings open whole', async () => {
@@ -102,3 +103,26 @@ describe.each(RELEASES)('the files of release %s', (release) => {
       expect(project.packets('resolved')).toContainEqual(expect.objectContaining({ ...packet, status: 'resolved' }));
   });
 });
+
+describe.each(RELEASES.filter((release) => existsSync(join(FIXTURES, release, 'shared'))))(
+  "what release %s kept in git's folder",
+  (release) => {
+    test('holds its parked questions, answers and tasks for a worktree that has none of the files', async () => {
+      const main = repositoryDesk();
+      cpSync(join(FIXTURES, release, 'shared'), join(main.project.root, '.git/decision-panel/.paqad/decisions'), {
+        recursive: true,
+      });
+      const { packets } = JSON.parse(readFileSync(join(FIXTURES, release, 'read.json'), 'utf8'));
+      const inFolder = (name: string) => packets.filter(({ folder }: any) => folder === name);
+      const other = main.worktree('other');
+
+      for (const { id, title, answer } of inFolder('resolved'))
+        expect(requirePacket(other.store.peek(), id)).toMatchObject({ title, answer });
+      const shown = await other.store.read(openInRepository);
+      expect(shown.map(({ packet }) => packet.id)).toEqual(inFolder('parked').map(({ id }: any) => id));
+      const blocking = inFolder('parked').find((packet: any) => packet.blocking);
+      await main.answer(blocking.id, blocking.options[0].key);
+      expect((await main.call('next_task')).task).toMatchObject({ id: blocking.task, comments: [{ kind: 'answer' }] });
+    });
+  },
+);

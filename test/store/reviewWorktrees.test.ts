@@ -6,7 +6,7 @@ import { changeAnswer } from '../../src/operations/actions/answers';
 import { writeRecords } from '../../src/review/adrExport';
 import { forgettingWarning } from '../../src/review/forgetting';
 import { decidedAround, decidedOf, historyOf } from '../../src/review/histories';
-import { exported } from '../../src/review/markdownExport';
+import { exported } from '../../src/review/exportable';
 import { findPrecedents } from '../../src/review/precedents';
 import { stageDecisions } from '../../src/review/stage';
 import { keyIn } from '../../src/store/closed/keys';

@@ -1,16 +1,20 @@
-import { renameSync, rmSync } from 'node:fs';
+import { once } from 'node:events';
+import { renameSync, rmSync, type FSWatcher } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { desk } from '../support/desk';
 import { filesIn } from '../support/faults';
+import { needs } from '../support/needs';
 import { openPacket, resolvedPacket } from '../support/samples';
 
-const system = vi.hoisted(() => ({ hasWatches: true }));
+const system = vi.hoisted(() => ({ hasWatches: true, watches: new Map<unknown, FSWatcher>() }));
 vi.mock('node:fs', async (original) => {
   const fs = await original<typeof import('node:fs')>();
   const watch = (...args: Parameters<typeof fs.watch>) => {
     if (!system.hasWatches) throw new Error('ENOSPC: System limit for number of file watchers reached');
-    return fs.watch(...args);
+    const handle = fs.watch(...args);
+    system.watches.set(args[0], handle);
+    return handle;
   };
   return { ...fs, watch };
 });
@@ -44,6 +48,7 @@ test.each([
     await notices('pending/D-1.json', write('New'));
     await notices('pending/D-1.json', write('Edited in place'));
     await notices('resolved/D-1.json', () => project.cli(['resolve', 'D-1', 'sqs']));
+    if (hasWatches) needs('moving and removing watched folders');
     await notices('resolved/D-1.json', () => rmSync(join(project.root, '.paqad'), { recursive: true }));
     await notices('pending/D-1.json', write('Again'));
     await notices('pending/D-1.json', () => {
@@ -53,6 +58,18 @@ test.each([
     await notices('pending/D-1.json', write('Edited in the new folder'));
   },
 );
+
+test('a watch that reports its own folder, as on Windows after a deletion, is let go, and the next question is heard', async () => {
+  const { project, notices } = watching(true);
+  await notices('pending/D-1.json', () => project.writePacket('pending', openPacket({ id: 'D-1' })));
+  const folder = project.path('pending');
+  const handle = system.watches.get(folder)!;
+  const closed = once(handle, 'close');
+  handle.emit('change', 'rename', folder);
+  await closed;
+  await notices('pending/D-2.json', () => project.writePacket('pending', openPacket({ id: 'D-2' })));
+  expect(system.watches.get(folder)).not.toBe(handle);
+});
 
 test("it hears of a settled conflict in a resolved packet or in paqad-ai's index", async () => {
   const { project, notices } = watching(true);

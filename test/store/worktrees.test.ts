@@ -145,7 +145,7 @@ describe('one queue', () => {
     expect((await two.call('next_task')).task.id).toBe('c');
     const { task, next } = await two.call('next_task');
     expect(task).toMatchObject({ id: 'a', checkout: one.project.root, branch: 'one', comments: [{}, {}] });
-    expect(next).toContain(`parked in the checkout "${one.project.root}", on the branch "one"`);
+    expect(next).toContain(`parked in the checkout ${JSON.stringify(one.project.root)}, on the branch "one"`);
     expect(await one.call('next_task')).toMatchObject({ task: null, next: expect.stringMatching(/^No task is ready/) });
   });
 

@@ -11,6 +11,7 @@ import { editorIsOpen, PresenceFile } from '../../src/store/presence';
 import { scanTasks } from '../../src/store/tasks/state';
 import { desk, repositoryDesk, scratchProject, type Desk } from '../support/desk';
 import { filesIn } from '../support/faults';
+import { needs } from '../support/needs';
 import { Project, ROOT, start } from '../support/project';
 
 type Call = (name: string, input?: object) => Promise<any>;
@@ -79,10 +80,11 @@ describe('an agent on its own', () => {
     await workADay(agentIn(project, '', { PATH: '' }), main);
   });
 
-  test.skipIf(process.platform === 'win32').each([
+  test.each([
     ['that is new to the product', false],
     ['on which a window is open', true],
   ])("works with git's directory read-only, in a repository %s", async (_name, isUsed) => {
+    needs('POSIX permissions');
     const main = repositoryDesk();
     const { project } = main.worktree('one');
     const gitDir = join(main.project.root, '.git');

@@ -51,8 +51,8 @@ function judgeRace(run, id, entrants, outcomes, packet) {
 }
 
 /** In each round all processes, from three checkouts, answer or withdraw one packet at one instant. It stops at the first fault that matches `until`. */
-export function race({ rounds, processes, seed, closeOnce = true, until = /./ }) {
-  return Run.with(async (run) => {
+export function race({ rounds, processes, seed, closeOnce = true, until = /./, hasGit = true }) {
+  return Run.with(hasGit, async (run) => {
     const random = seeded(seed);
     const workers = await Promise.all(
       Array.from({ length: processes }, () => run.start(closeOnce ? [] : ['--unlocked'])),
@@ -85,8 +85,8 @@ export function race({ rounds, processes, seed, closeOnce = true, until = /./ })
 }
 
 /** Two processes at a time ask and answer in one repository. Each is killed at a random moment, and then a third reads. */
-export function kill({ kills, seed }) {
-  return Run.with(async (run) => {
+export function kill({ kills, seed, hasGit = true }) {
+  return Run.with(hasGit, async (run) => {
     const random = seeded(seed);
     const reader = await run.start();
     const totals = { kills: 0, holdingLock: 0, betweenStores: 0, acknowledged: 0 };

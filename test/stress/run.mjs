@@ -1,9 +1,18 @@
 // One stress run: its workers, its repositories and its faults. Files are judged with plain JSON.parse, not with the product's reader.
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { ROOT } from '../../scripts/lib/project.mjs';
 
@@ -12,13 +21,42 @@ export const SHARED = '.git/decision-panel';
 const FOLDERS = ['pending', 'parked', 'resolved', 'withdrawn'];
 const WORKTREES = ['one', 'two'];
 
+function withGit(root) {
+  mkdirSync(root);
+  const settings = ['user.name=Stress', 'user.email=stress@example.com', 'commit.gpgsign=false'];
+  const git = (...args) => execFileSync('git', [...settings.flatMap((each) => ['-c', each]), ...args], { cwd: root });
+  git('init', '-q', '-b', 'main');
+  git('commit', '-q', '--allow-empty', '-m', 'Start');
+  for (const name of WORKTREES) git('worktree', 'add', '-q', '-b', name, `${root}-${name}`);
+}
+
+/** Writes those of git's files that the store reads, with the slashes that git writes on every system. */
+function withoutGit(root) {
+  const write = (path, line) => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, `${line.replaceAll('\\', '/')}\n`);
+  };
+  write(`${root}/.git/HEAD`, 'ref: refs/heads/main');
+  for (const name of WORKTREES) {
+    const [entry, dotGit] = [`${root}/.git/worktrees/${name}`, `${root}-${name}/.git`];
+    write(`${entry}/HEAD`, `ref: refs/heads/${name}`);
+    write(`${entry}/commondir`, '../..');
+    write(`${entry}/gitdir`, dotGit);
+    write(dotGit, `gitdir: ${entry}`);
+  }
+}
+
 export class Run {
-  folder = mkdtempSync(join(tmpdir(), 'decision-panel-stress-'));
+  folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'decision-panel-stress-')));
   children = [];
   faults = [];
 
-  static async with(work) {
-    const run = new Run();
+  constructor(hasGit) {
+    this.makeRepository = hasGit ? withGit : withoutGit;
+  }
+
+  static async with(hasGit, work) {
+    const run = new Run(hasGit);
     try {
       await build({
         entryPoints: [join(ROOT, 'test/stress/worker.ts')],
@@ -50,15 +88,7 @@ export class Run {
   /** The checkouts of a round's repository, the main one first. */
   checkoutsFor(round) {
     const root = join(this.folder, `project-${Math.floor(round / ROUNDS_A_PROJECT)}`);
-    if (!existsSync(root)) {
-      mkdirSync(root);
-      const settings = ['user.name=Stress', 'user.email=stress@example.com', 'commit.gpgsign=false'];
-      const git = (...args) =>
-        execFileSync('git', [...settings.flatMap((each) => ['-c', each]), ...args], { cwd: root });
-      git('init', '-q', '-b', 'main');
-      git('commit', '-q', '--allow-empty', '-m', 'Start');
-      for (const name of WORKTREES) git('worktree', 'add', '-q', '-b', name, `${root}-${name}`);
-    }
+    if (!existsSync(root)) this.makeRepository(root);
     return [root, ...WORKTREES.map((name) => `${root}-${name}`)];
   }
 

@@ -17,7 +17,19 @@ export const ROOT = resolve(__dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 
 export function scratchFolder(prefix = 'decision-panel-') {
-  return realpathSync(mkdtempSync(join(tmpdir(), prefix)));
+  return realpathSync.native(mkdtempSync(join(tmpdir(), prefix)));
+}
+
+/** Windows holds a process's working folder until the process has quite gone, and `maxRetries` does not wait for that. */
+function removeFolder(folder: string) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EBUSY' || tries === 100) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+    }
+  }
 }
 
 export interface Exit {
@@ -53,8 +65,10 @@ export function start(command: string, args: string[], input?: string | Buffer, 
 export class Project {
   private readonly worktrees: Project[] = [];
   private readonly children: ReturnType<typeof spawn>[] = [];
+  readonly root: string;
 
-  constructor(readonly root = scratchFolder()) {
+  constructor(root = scratchFolder()) {
+    this.root = resolve(root);
     mkdirSync(root, { recursive: true });
   }
 
@@ -94,6 +108,8 @@ export class Project {
     this.git('config', 'user.name', 'Test User');
     this.git('config', 'user.email', 'test@example.com');
     this.git('config', 'commit.gpgsign', 'false');
+    // Git for Windows turns it on for the whole system.
+    this.git('config', 'core.autocrlf', 'false');
     return this;
   }
 
@@ -130,6 +146,6 @@ export class Project {
   remove() {
     for (const child of this.children) child.kill('SIGKILL');
     for (const worktree of this.worktrees) worktree.remove();
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    removeFolder(this.root);
   }
 }

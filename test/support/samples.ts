@@ -108,3 +108,14 @@ export function richPacket(fields: object = {}): any {
     ...fields,
   };
 }
+
+/** Proposes a rule. */
+export const DEPENDENCIES = {
+  title: 'May we add runtime dependencies?',
+  options: [
+    { option_key: 'none', label: 'No new runtime dependencies' },
+    { option_key: 'small', label: 'Only small ones' },
+  ],
+  files: ['package.json'],
+  standing: true,
+};

@@ -7,6 +7,7 @@ import { Terminal } from '@xterm/headless';
 import { expect, onTestFinished } from 'vitest';
 import { QUIET_MS } from '../../src/inbox/gate';
 import { scratchProject } from './desk';
+import { needs } from './needs';
 import { CLI, type Project } from './project';
 
 export const KEY = {
@@ -24,10 +25,10 @@ export const KEY = {
 };
 
 export async function openShell(project: Project, { columns = 100, rows = 34, env = {} } = {}) {
+  needs("util-linux's script");
   const home = scratchProject().root;
   const terminal = new Terminal({ cols: columns, rows, allowProposedApi: true });
-  const flags = process.platform === 'darwin' ? ['-q', '/dev/null', 'sh', '-i'] : ['-qec', 'exec sh -i', '/dev/null'];
-  const child = spawn('script', flags, {
+  const child = spawn('script', ['-qec', 'exec sh -i', '/dev/null'], {
     cwd: project.root,
     env: { PATH: process.env.PATH, HOME: home, TERM: 'xterm-256color', PS1: '$ ', ...env },
   });
@@ -54,7 +55,7 @@ export async function openShell(project: Project, { columns = 100, rows = 34, en
   const shows = (text: string | RegExp) => expect.poll(screen).toMatch(text);
   const stty = (...args: string[]) => {
     const device = readFileSync(join(home, 'tty'), 'utf8').trim();
-    return execFileSync('stty', [process.platform === 'darwin' ? '-f' : '-F', device, ...args], { encoding: 'utf8' });
+    return execFileSync('stty', ['-F', device, ...args], { encoding: 'utf8' });
   };
   const resize = (columns: number, rows: number) => {
     terminal.resize(columns, rows);

@@ -1,9 +1,10 @@
+import { needs } from './needs';
 import { CLI, start, type Project } from './project';
 
 /** Runs the CLI with a real terminal on stdin. All that it prints comes back as `stdout`. */
 export function atTerminal(project: Project, args: string[], typed?: string) {
+  needs("util-linux's script");
   const command = [process.execPath, CLI, '--project-root', project.root, ...args];
   const line = command.map((word) => `'${word}'`).join(' ');
-  const flags = process.platform === 'darwin' ? ['-q', '/dev/null', ...command] : ['-qec', line, '/dev/null'];
-  return start('script', flags, typed);
+  return start('script', ['-qec', line, '/dev/null'], typed);
 }

@@ -1,19 +1,25 @@
 // A project and a scratch home folder, in which setup runs as a real process. For vitest only.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { thisMachine } from '../../src/agents/setup/machine';
 import { parseJson } from '../../src/util/json';
 import { scratchProject } from './desk';
+import { has } from './needs';
+import { SYSTEM_PATH } from './programs';
 import { CLI, Project, ROOT, scratchFolder, start } from './project';
 
 export const ALL = ['claude', 'codex', 'gemini', 'copilot', 'cursor'];
 
 export function workstation(variables: Record<string, string> = {}) {
-  const project = scratchProject().initGit();
+  const project = scratchProject();
+  // Setup runs no git. It only looks for the project's top.
+  if (has('git')) project.initGit();
+  else mkdirSync(join(project.root, '.git'));
   const home = new Project(scratchFolder("o'neil $HOME "));
   onTestFinished(() => home.remove());
-  const env = { HOME: home.root, USERPROFILE: home.root, PATH: join(home.root, 'bin'), ...variables };
+  const PATH = [join(home.root, 'bin'), ...SYSTEM_PATH].join(delimiter);
+  const env = { HOME: home.root, USERPROFILE: home.root, PATH, ...variables };
   const read = (file: string) => readFileSync(join(project.root, file), 'utf8');
   return {
     project,

@@ -61,8 +61,10 @@ describe('resolve', () => {
     expect(json).toEqual({ path: project.path('resolved/D-1.json'), chosen: 'rabbit' });
     expect(await project.cli(['resolve', 'D-1', 'sqs'])).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('"RabbitMQ"'),
+      stderr: 'D-1 was already answered: "RabbitMQ". That answer stands.\n',
     });
+    const called = await project.cli(['call', 'resolve_decision'], JSON.stringify({ id: 'D-1', chosen: 'sqs' }));
+    expect(called.json.error.message).toContain('Call wait_for_decisions');
     expect(project.packets('resolved')).toMatchObject([
       { chosen: 'rabbit', rationale: 'We run it.', resolved_by: { via: 'agent' } },
     ]);

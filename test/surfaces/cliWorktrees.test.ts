@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { repositoryDesk, scratchProject } from '../support/desk';
 import { Project } from '../support/project';
@@ -26,7 +27,7 @@ test('list has the open questions of all checkouts and submodules, each once, an
   expect(stdout.replace(/\[.*\] {2}/g, '').split('\n')).toEqual([
     `pending  ${committed}  Shared?`,
     `pending  ${inCarts}  Which store?  (Codex · carts · ${carts.root})`,
-    `pending  ${inLibrary}  Which licence?  (Gemini · main · ${main.root}/lib)`,
+    `pending  ${inLibrary}  Which licence?  (Gemini · main · ${join(main.root, 'lib')})`,
     '',
   ]);
   expect(stderr).toContain(`${carts.root}/.paqad/decisions/parked/D-9.json is not valid JSON`);
@@ -35,7 +36,7 @@ test('list has the open questions of all checkouts and submodules, each once, an
   expect(rows.map((row: any) => [row.id, row.asked_by, row.branch, row.checkout])).toEqual([
     [committed, 'Ann', 'main', main.root],
     [inCarts, 'Codex', 'carts', undefined],
-    [inLibrary, 'Gemini', 'main', `${main.root}/lib`],
+    [inLibrary, 'Gemini', 'main', join(main.root, 'lib')],
     [closed, 'Codex', 'carts', undefined],
   ]);
   expect((await main.cli(['check'])).code).toBe(0);
@@ -91,8 +92,8 @@ test('task list says who has a task, that it is answered, and what it waits for'
 
   expect((await main.cli(['task', 'list'])).stdout.split('\n')).toEqual([
     'in_progress       store  Store carts  [claimed by Codex on carts]',
-    'in_progress       mail  Send mail  [answered]  [asked by Gemini on carts]',
-    'todo              go  Launch  [waits for "Store carts", "Send mail"]',
+    'in_progress       mail   Send mail  [answered]  [asked by Gemini on carts]',
+    'todo              go     Launch  [waits for "Store carts", "Send mail"]',
     '',
   ]);
   expect((await main.cli(['task', 'list', '--json'])).json).toMatchObject([

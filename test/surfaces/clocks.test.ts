@@ -11,6 +11,7 @@ import { ownedName, ownerIsGone } from '../../src/util/processes';
 import { announceEditor, connectMcp, DIALOG_QUESTIONS } from '../support/agents';
 import { HOUR, MINUTE, shiftedClock } from '../support/clocks';
 import { desk, repositoryDesk, type Desk } from '../support/desk';
+import { has, needs } from '../support/needs';
 import { CLI, ROOT, scratchFolder, type Project } from '../support/project';
 
 const list = (problem: string) => ({ decisions: [{ id: 'go', problem, options: ['yes', 'no'] }] });
@@ -105,6 +106,7 @@ describe.each([
   ['with the editor in a container', 'editor'],
 ])('%s', (_name, editorHost) => {
   test("a night's sleep withdraws nothing, even if the editor is the last to wake", async () => {
+    needs('POSIX signals');
     const at = desk();
     const { project } = at;
     const clock = shiftedClock();
@@ -170,7 +172,7 @@ test('an owner is gone only once its process is, also by a name from the first r
   const [name] = project.names('.local/editors');
   const [time, pid, machine, random] = name.split(/[-.]/);
   const names = [name, [time, pid, machine, random].join('-'), [time, pid, 'elsewhere', random].join('-')];
-  editor.kill('SIGSTOP');
+  if (has('POSIX signals')) editor.kill('SIGSTOP');
   expect([...names, ownedName()].map(ownerIsGone)).toEqual([false, false, false, false]);
   // Only Linux says when a process began, which tells it from a later one with its id.
   expect(ownerIsGone(name.replace(`-${pid}-`, `-${process.pid}-`))).toBe(process.platform === 'linux');

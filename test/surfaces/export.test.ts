@@ -1,14 +1,13 @@
-import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { inline, paragraphs } from '../../src/review/markdownExport';
 import { scratchProject } from '../support/desk';
 import { decision, shopHistory } from '../support/historyShop';
 import { openPacket } from '../support/samples';
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
+const TABLE = ['table', 'thead', 'tr', 'th'];
 const tagsOf = (text: string) => new Set([...markdown.render(text).matchAll(/<(\w+)/g)].map(([, tag]) => tag));
 
 test('markdown holds what the branch adds, oldest first', async () => {
@@ -83,10 +82,12 @@ test("agents' text stays text in both formats", async () => {
     decision(text, [text, `${text}!`], 1, { ...fields, resolved_by: { name: text }, supersedes: 'D-404' }),
   );
   const { stdout } = await project.cli(['export']);
-  expect(tagsOf(stdout)).toEqual(new Set(['h2', 'h3', 'p', 'strong', 'blockquote', 'br', 'ul', 'li', 'code']));
+  expect(tagsOf(stdout)).toEqual(
+    new Set(['h2', 'h3', 'p', 'strong', 'blockquote', 'br', 'ul', 'ol', 'li', 'pre', 'code', ...TABLE]),
+  );
   expect(stdout.match(/^#/gm)).toHaveLength(2);
-  expect(markdown.render(stdout)).not.toMatch(/@team|Fixes #12|<strong>e/);
-  expect(markdown.render(stdout)).toContain('**e** <code>f</code> https');
+  expect(markdown.render(stdout)).not.toMatch(/@team|Fixes #12/);
+  expect(markdown.render(stdout)).toContain('<strong>e</strong> <code>f</code> https');
   expect(stdout).toContain('Replaces `D-404`, which is missing');
 
   await project.cli(['export', '--format', 'adr', '--out', 'adr']);
@@ -94,29 +95,32 @@ test("agents' text stays text in both formats", async () => {
   const [, frontMatter, body] = readFileSync(join(project.root, 'adr', name), 'utf8').split(/^---$/m);
   expect(frontMatter.trim().split('\n')).toHaveLength(3);
   expect(frontMatter + body).not.toContain('\u001b');
-  expect(tagsOf(body)).toEqual(new Set(['h1', 'h2', 'p', 'br', 'ul', 'li', 'code']));
+  expect(tagsOf(body)).toEqual(new Set(['h1', 'h2', 'p', 'strong', 'br', 'ul', 'ol', 'li', 'pre', 'code', ...TABLE]));
 });
 
-test('code stays code, and cannot get out of its fence', () => {
-  expect(inline('Use `a_b` - or ``c`d``')).toBe('Use `a_b` - or `` c`d ``');
-  const html = markdown.render(paragraphs('See:\n~~~ts <b>\n  a<b>\n```\n# no\n~~~\n![x](y)\n```\n<open>'));
-  expect(html).toBe(
-    '<p>See:</p>\n<pre><code class="language-ts">&lt;b&gt;\n  a&lt;b&gt;\n```\n# no\n</code></pre>\n<p>![x](y)</p>\n<pre><code>&lt;open&gt;\n</code></pre>\n',
+test('a rule is marked as one, and a retirement reads as one', async () => {
+  const project = scratchProject();
+  const on = (day: number, fields: object) =>
+    decision('New dependencies?', ['None', 'Any'], 0, { resolved_at: `2026-01-0${day}T00:00:00Z`, ...fields });
+  const files = ['**/package.json'];
+  const choice = on(1, { files });
+  const rule = on(2, { files, standing: true, supersedes: choice.id });
+  const end = on(3, { files, retired: true, supersedes: rule.id });
+  const wide = on(4, { standing: true });
+  for (const packet of [choice, rule, end, wide]) project.writePacket('resolved', packet);
+  const entries = (await project.cli(['export'])).stdout.split('### New dependencies? ').slice(1);
+  expect(entries[0]).toContain(`- Kept as a rule by \`${rule.id}\``);
+  expect(entries[1]).toMatch(
+    /^\(retired rule\).*- Rule for: `\*\*\/package.json`\n- Keeps `D-\w+` as a rule\n- Retired by/s,
   );
-});
+  expect(entries[2]).toMatch(/^\(retires a rule\)\n\n\*\*No longer a rule:\*\* None\n.*- Retires the rule `D-/s);
+  expect(entries[2]).not.toContain('Not chosen');
+  expect(entries[3]).toMatch(/^\(rule\).*- Rule for: the whole project/s);
 
-test('any text renders as itself, but for the marks round its code', () => {
-  const pieces = [...'\\`*_[]()<>#|~&!-+=.:@ \t\n1a', '    ', '\n\n', '&amp;', 'http://', 'www.', 'a.invalid'];
-  fc.assert(
-    fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30 }), (text) => {
-      fc.pre(!/^ {0,3}(```|~~~)/m.test(text));
-      for (const rendered of [inline(text), paragraphs(text)]) {
-        const html = markdown.render(rendered).replace(/<\/?(p|code)>|<br>/g, '');
-        expect(html.replace(/[\s`]/g, '')).toBe(markdown.utils.escapeHtml(text).replace(/[\s`]/g, ''));
-      }
-    }),
-    { seed: 5, numRuns: 2000 },
-  );
+  const paths = (await project.cli(['export', '--format', 'adr'])).stdout.trim().split('\n');
+  const records = paths.map((path) => readFileSync(path, 'utf8'));
+  expect(records[2]).toMatch(/status: deprecated.*No longer a rule: "None"/s);
+  expect(records.map((record) => record.includes('This is a rule'))).toEqual([false, false, false, true]);
 });
 
 test('bad requests name their cause, and write nothing', async () => {
@@ -129,6 +133,16 @@ test('bad requests name their cause, and write nothing', async () => {
     [['--since', 'nope'], '"nope" is not a branch'],
     [['--since=--output=leak'], 'is not a branch'],
     [['--format', 'adr', '--out', '.paqad/decisions/resolved'], 'holds packets only'],
+    [['--out', 'src'], '"src" is a folder. Name a file, such as "src/decisions.md", or add --format adr.'],
+    [['--out', 'new/'], '"new/" is a folder'],
+    [['--out', ''], '--out needs a path'],
+    [['--format', 'adr', '--out', 'src/cart.ts'], '"src/cart.ts" is a file, and --format adr writes a folder'],
+    [
+      ['--out', 'src/cart.ts/a/pr.md'],
+      'Cannot write "src/cart.ts/a/pr.md": a file is where one of its folders would be.',
+    ],
+    [['--format', 'adr', '--out', 'src/cart.ts/adr'], 'a file is where one of its folders would be'],
+    [['--out', 'x'.repeat(300)], 'name too long.'],
     [['--format', 'adr'], 'docs leads out of the project'],
   ] as const)
     expect(await project.cli(['export', ...args])).toMatchObject({

@@ -1,9 +1,10 @@
 // The hooks that every host has.
-import { copyFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { copyFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { snapshot } from '../support/agents';
 import { desk, scratchProject } from '../support/desk';
+import { needs } from '../support/needs';
 import { CLI, start, type Project } from '../support/project';
 import { openPacket, resolvedPacket } from '../support/samples';
 
@@ -85,6 +86,7 @@ test.each([
 });
 
 test('an edit outside the project is never refused, unless a link or another file of it leads inside', async () => {
+  needs('symbolic links');
   const [project, home] = [scratchProject(), scratchProject()];
   project.writePacket('pending', openPacket());
   symlinkSync(project.root, join(home.root, 'link'), 'junction');
@@ -108,10 +110,11 @@ test('a hook with nothing to do loads no other bundle, prints nothing and writes
   const alone = join(elsewhere.root, 'cli.js');
   copyFileSync(CLI, alone);
   project.writePacket('resolved', resolvedPacket());
-  utimesSync(project.path('resolved'), new Date(0), new Date(0));
   const before = snapshot(project.root);
+  // Only reading the decisions can tell that none is a rule.
+  expect(await hook(project, 'claude', START)).toMatchObject({ code: 0, stdout: '', stderr: '' });
   for (const [words, event] of [
-    ['claude', START],
+    ['claude', { ...START, cwd: elsewhere.root }],
     ['claude --wait 3600', { hook_event_name: 'Stop', last_assistant_message: 'Done.' }],
     ['claude --wait 3600', edit('Bash')],
     ['claude', { ...edit('AskUserQuestion'), tool_input: { question: "Copilot's own?" } }],
@@ -123,6 +126,7 @@ test('a hook with nothing to do loads no other bundle, prints nothing and writes
 });
 
 test('a hook that fails says why, and lets the agent go on', async () => {
+  needs('symbolic links');
   const [project, outside] = [scratchProject(), scratchProject()];
   symlinkSync(outside.root, join(project.root, '.paqad'), 'junction');
   const asking = (questions: unknown) => ({ ...edit('AskUserQuestion'), tool_input: { questions } });

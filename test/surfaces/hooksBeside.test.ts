@@ -6,6 +6,7 @@ import { DIALOG_QUESTIONS } from '../support/agents';
 import { claude, yesOrNo } from '../support/claudeDialogs';
 import { repositoryDesk } from '../support/desk';
 import { inboxOn } from '../support/inbox';
+import { needs } from '../support/needs';
 import { CLI, start } from '../support/project';
 import { openPacket, richPacket } from '../support/samples';
 
@@ -140,6 +141,7 @@ describe('a question on both screens', () => {
   });
 
   test('is withdrawn when Claude is killed and the shell around the hook lives on', async () => {
+    needs('sh');
     const { project, waiters, counts } = await claude();
     const event = {
       hook_event_name: 'PermissionRequest',

@@ -8,6 +8,8 @@ import { requireList } from '../../src/store/lists';
 import { waitersOf } from '../../src/store/presence';
 import { announceEditor, CLARIFY_MESSAGE, DIALOG_QUESTIONS } from '../support/agents';
 import { desk } from '../support/desk';
+import { inboxOn } from '../support/inbox';
+import { needs } from '../support/needs';
 import { presenceIn } from '../support/presence';
 import { CLI } from '../support/project';
 
@@ -332,14 +334,15 @@ describe('AskUserQuestion', () => {
     expect(project.packets('resolved').at(-1)).toMatchObject({ chosen: 'redis', rationale: 'Until March' });
   });
 
-  test('does not claim that an interrupted agent has the result', async () => {
+  test.each(['SIGTERM', 'SIGKILL'] as const)('does not claim that an agent has the result after %s', async (signal) => {
     const { store, before, waiters, open, listOf, answer } = await session();
     const asking = before('t1');
     await waiters();
     const id = listOf('storage');
     await answer(open('storage').id, 'redis');
-    asking.child.kill('SIGTERM');
+    asking.child.kill(signal);
     await asking;
+    await inboxOn(store).inbox.refresh();
     expect(presenceIn(store, id)).toBe('Saved. Nobody is waiting for it');
   });
 
@@ -421,18 +424,22 @@ describe('what the user says after a pause', () => {
     expect((await answered(DROP, 'drop')).additionalContext).toBeUndefined();
   });
 
-  test.each(['answered', 'interrupted'])('gives way to a new answer to the same question, %s', async (how) => {
-    const { pause, answer, start, card, answered, call } = await asking();
-    const { id } = await pause([TABS, DROP]);
-    await answer(id, 'yes');
-    const again = start(how === 'answered' ? [DROP] : [DROP, question('More?', 'More')]);
-    await expect.poll(async () => (await card('drop')).collection.position).toBe(1);
-    await answer((await card('drop')).id, 'no');
-    if (how === 'interrupted') again.child.kill('SIGTERM');
-    expect((await again).stdout).not.toContain('Since the pause');
-    expect((await call('list_open_decisions')).answered).toMatchObject([{ answer: 'No', supersedes: id }]);
-    expect((await answered(NEXT, 'next')).additionalContext).toBeUndefined();
-  });
+  test.each(['answered', 'interrupted', 'killed'])(
+    'gives way to a new answer to the same question, %s',
+    async (how) => {
+      const { store, pause, answer, start, card, answered, call } = await asking();
+      const { id } = await pause([TABS, DROP]);
+      await answer(id, 'yes');
+      const again = start(how === 'answered' ? [DROP] : [DROP, question('More?', 'More')]);
+      await expect.poll(async () => (await card('drop')).collection.position).toBe(1);
+      await answer((await card('drop')).id, 'no');
+      if (how !== 'answered') again.child.kill(how === 'killed' ? 'SIGKILL' : 'SIGTERM');
+      expect((await again).stdout).not.toContain('Since the pause');
+      await inboxOn(store).inbox.refresh();
+      expect((await call('list_open_decisions')).answered).toMatchObject([{ answer: 'No', supersedes: id }]);
+      expect((await answered(NEXT, 'next')).additionalContext).toBeUndefined();
+    },
+  );
 
   test.each(['panel', 'terminal'])(
     'is replaced once by an answer in the %s, and later askings stand alone',
@@ -549,6 +556,7 @@ describe('a clarify block', () => {
   });
 
   test('brings a note that came with the answer', async () => {
+    needs('POSIX signals');
     const { person, hook, waiters, open, listOf, answer } = await session();
     const stopping = hook(stop());
     await waiters();

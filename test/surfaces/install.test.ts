@@ -6,31 +6,38 @@ import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectMcp } from '../support/agents';
 import { scratchProject } from '../support/desk';
-import { ROOT, start } from '../support/project';
+import { ON_WINDOWS } from '../support/needs';
+import { startProgram, SYSTEM_PATH } from '../support/programs';
+import { ROOT } from '../support/project';
 import { CHECKOUT } from '../support/samples';
 
 const MINUTES = 60_000;
+/** Where npm puts a global install, and what setup then writes. On Windows that is always the launcher. */
+const GLOBAL = ON_WINDOWS
+  ? { bin: '', packages: 'node_modules', entry: /\.decision-panel/ }
+  : { bin: 'bin', packages: 'lib/node_modules', entry: /^decision-panel mcp/ };
 
 /** The checkout's sources as they are now, in a repository of their own, so that a build cannot disturb other tests. */
 function copyOfSources() {
-  const copy = scratchProject();
+  const copy = scratchProject().initGit();
   const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: ROOT });
   for (const file of files.toString().split('\0'))
     if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(copy.root, file));
-  copy.initGit().commit('Sources');
+  copy.commit('Sources');
   return copy;
 }
 
 async function npm(cwd: string, ...args: string[]) {
-  const { code, stderr } = await start('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], '', { cwd });
+  const { code, stderr } = await startProgram('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], { cwd });
   expect(code, stderr).toBe(0);
 }
 
 /** Sets an agent up with the installed program, asks through what it wrote, and answers with the program. */
 async function askAndAnswer(bin: string) {
   const [project, home] = [scratchProject().initGit(), scratchProject()];
-  const env = { HOME: home.root, PATH: [bin, dirname(process.execPath)].join(delimiter) };
-  const run = (...args: string[]) => start('decision-panel', args, '', { cwd: project.root, env });
+  const PATH = [bin, dirname(process.execPath), ...SYSTEM_PATH].join(delimiter);
+  const env = { HOME: home.root, USERPROFILE: home.root, PATH };
+  const run = (...args: string[]) => startProgram('decision-panel', args, { cwd: project.root, env });
   expect(await run('setup', 'claude')).toMatchObject({ code: 0, stderr: '' });
   expect(readdirSync(join(project.root, '.claude/skills'))).toEqual(readdirSync(join(ROOT, 'media/skills')));
   const entry = JSON.parse(readFileSync(join(project.root, '.mcp.json'), 'utf8')).mcpServers.decisions;
@@ -41,7 +48,7 @@ async function askAndAnswer(bin: string) {
   const waiting = call('wait_for_decisions', { id });
   for (const { decisionId, suggestions } of pending) await run('resolve', decisionId, suggestions[1].value);
   expect((await waiting).answers.map(({ value }: any) => value)).toEqual(['all', 'redis', 'required', 'site']);
-  return entry.command;
+  return [entry.command, ...entry.args].join(' ');
 }
 
 test('installed from npm pack, it asks a list and gets its answers', { timeout: 10 * MINUTES }, async () => {
@@ -51,8 +58,8 @@ test('installed from npm pack, it asks a list and gets its answers', { timeout: 
   const [tarball] = readdirSync(prefix.root);
   sources.remove();
   await npm(prefix.root, 'install', '--global', '--prefix', prefix.root, `./${tarball}`);
-  expect(await askAndAnswer(join(prefix.root, 'bin'))).toBe('decision-panel');
-  expect(readdirSync(join(prefix.root, 'lib/node_modules/decision-panel'))).not.toContain('src');
+  expect(await askAndAnswer(join(prefix.root, GLOBAL.bin))).toMatch(GLOBAL.entry);
+  expect(readdirSync(join(prefix.root, GLOBAL.packages, 'decision-panel'))).not.toContain('src');
 });
 
 test('installed from a git URL, it asks a list and gets its answers', { timeout: 10 * MINUTES }, async () => {
@@ -67,5 +74,5 @@ test('installed globally from a git URL, it outlasts the clone', { timeout: 10 *
   const [sources, prefix] = [copyOfSources(), scratchProject()];
   await npm(prefix.root, 'install', '--global', '--prefix', prefix.root, `git+${pathToFileURL(sources.root)}`);
   sources.remove();
-  expect(await askAndAnswer(join(prefix.root, 'bin'))).toBe('decision-panel');
+  expect(await askAndAnswer(join(prefix.root, GLOBAL.bin))).toMatch(GLOBAL.entry);
 });

@@ -7,12 +7,14 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { notifierOn } from '../../src/editor/away/notifier';
 import { runProgram, usersProgram } from '../../src/editor/away/program';
 import { scratchProject } from '../support/desk';
+import { needs } from '../support/needs';
 import { AWKWARD, recorder } from '../support/recorder';
 
 const ALERT = { title: `-e ${AWKWARD}`, message: AWKWARD };
 
 /** A home folder, and a folder at the front of the PATH. */
 function machine() {
+  needs('sh');
   const [home, bin] = [scratchProject(), scratchProject()];
   vi.stubEnv('HOME', home.root);
   vi.stubEnv('PATH', ['.', bin.root, process.env.PATH].join(delimiter));

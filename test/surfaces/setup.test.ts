@@ -21,6 +21,8 @@ import { CATALOGUE } from '../../src/operations/catalogue';
 import FIRST_SETUP from '../fixtures/first-setup.json';
 import { connectMcp, snapshot } from '../support/agents';
 import { scratchProject } from '../support/desk';
+import { needs, ON_WINDOWS } from '../support/needs';
+import { startProgram } from '../support/programs';
 import { ROOT, start } from '../support/project';
 import { openPacket } from '../support/samples';
 import { ALL, workstation } from '../support/workstation';
@@ -119,6 +121,7 @@ test('our tools are allowed only on request, and until that is taken back', asyn
 });
 
 test("the first release's entries are updated to today's, and still name no path of this machine", async () => {
+  needs('sh');
   const [old, fresh] = [workstation(), workstation()];
   for (const [file, text] of Object.entries(FIRST_SETUP)) old.project.write(file, text);
   fresh.home.write('bin/decision-panel', '');
@@ -182,6 +185,7 @@ test.each([
 });
 
 test('it follows a link only within the project', async () => {
+  needs('symbolic links');
   const { project, setup } = workstation();
   const outside = scratchProject();
   outside.write('servers.json', '{}');
@@ -239,6 +243,7 @@ test('the edit guard stays as it was set until it is turned off', async () => {
 });
 
 test('once the program is on PATH, the entries name no path, and keep what the user added', async () => {
+  needs('sh');
   const { project, home, setup, read, json } = workstation();
   await setup(['codex', 'cursor']);
   project.write('.codex/config.toml', `${read('.codex/config.toml')}enabled = false # for now\n`);
@@ -255,6 +260,7 @@ test('once the program is on PATH, the entries name no path, and keep what the u
 });
 
 test("a teammate with only the launcher on PATH puts no home path into the team's entries", async () => {
+  needs('sh');
   const [first, teammate] = [workstation(), workstation()];
   first.home.write('bin/decision-panel', '');
   await first.setup(['codex']);
@@ -266,11 +272,11 @@ test("a teammate with only the launcher on PATH puts no home path into the team'
 });
 
 test('what it wrote runs from a subfolder with no Node on PATH, after the package that wrote it has gone', async () => {
-  const { project, home, env, setup, json } = workstation();
+  const { project, home, env, machine, setup, json } = workstation();
   const installed = join(home.root, 'extension-0.1.0');
   for (const folder of ['dist', 'media/skills'])
     cpSync(join(ROOT, folder), join(installed, folder), { recursive: true });
-  await setup(['claude'], { cli: join(installed, 'dist/cli.js') });
+  await setup(['claude', 'codex'], { cli: join(installed, 'dist/cli.js') });
   rmSync(installed, { recursive: true });
   home.write('package.json', { type: 'module' });
   project.write('sub folder/file', '');
@@ -281,21 +287,29 @@ test('what it wrote runs from a subfolder with no Node on PATH, after the packag
   onTestFinished(() => client.close());
   expect((await call('list_open_decisions')).open).toHaveLength(1);
   expect((await call('search_decisions', { query: 'queue' })).results).toEqual([]);
-  const { command } = json('.claude/settings.json').hooks.SessionStart[0].hooks[0];
+  // On Windows, only Codex's line runs without PowerShell.
+  const { command } = json(ON_WINDOWS ? '.codex/hooks.json' : '.claude/settings.json').hooks.SessionStart[0].hooks[0];
   const runHook = () => start(command, [], '{"hook_event_name":"SessionStart"}', { shell: true, cwd, env });
   expect((await runHook()).stdout).toContain('Which queue do we use?');
-  const launcher = join(home.root, '.decision-panel/bin/decision-panel');
-  expect((await start(launcher, ['setup', 'claude'], '', { cwd, env })).stdout).toContain('Nothing to change');
+  const launch = (...args: string[]) => startProgram(launcherPath(machine), args, { cwd, env });
+  expect(await launch('setup', 'claude')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Nothing to change'),
+  });
+  expect(await launch('show', 'D-404')).toMatchObject({ code: 1, stderr: expect.stringContaining('D-404') });
 
+  // Wine's cmd keeps a batch file open while it runs.
+  await client.close();
   rmSync(join(home.root, '.decision-panel'), { recursive: true });
-  expect(await runHook()).toMatchObject({ code: 0, stdout: '' });
+  // No line that both cmd and PowerShell run can hide a failure. Only status 2 would stop the agent.
+  expect(await runHook()).toMatchObject({ code: ON_WINDOWS ? 1 : 0, stdout: '' });
 });
 
 test('the launcher follows updates, keeps few copies, and is never taken back to an older release', async () => {
   const { home, machine } = workstation();
   const packageRoot = join(home.root, 'extension');
   const updated = { ...machine, packageRoot };
-  const output = async () => (await start(launcherPath(machine), [])).stdout;
+  const output = async () => (await startProgram(launcherPath(machine), [])).stdout;
   for (const build of [1, 2, 3, 4, 5]) {
     home.write('extension/dist/cli.js', `process.stdout.write('${build}')`);
     expect(new Launcher(updated).isCurrent).toBe(false);
@@ -309,6 +323,7 @@ test('the launcher follows updates, keeps few copies, and is never taken back to
 });
 
 test('the launcher outlasts an AppImage, and reaches into a Flatpak', async () => {
+  needs('sh');
   const { home, machine } = workstation();
   const program = (file: string, line: string) => {
     home.write(file, `#!/bin/sh\n${line}\n`);

@@ -1,6 +1,6 @@
 // The text that setup writes: its edits of other people's files, and its command lines for each system.
 import fc from 'fast-check';
-import { symlinkSync } from 'node:fs';
+import { copyFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { HOSTS } from '../../src/agents/hosts/all';
@@ -12,6 +12,7 @@ import { lastingRuntime } from '../../src/agents/setup/runtime';
 import { readTable, withoutTable, withTable } from '../../src/agents/setup/tomlText';
 import { parseJson } from '../../src/util/json';
 import { scratchProject } from '../support/desk';
+import { has, needs } from '../support/needs';
 import { start } from '../support/project';
 
 test('adding to JSON and removing again gives the same text, however it is laid out', () => {
@@ -54,6 +55,7 @@ test.each([
   '/Applications/Visual Studio Code.app/Contents/Frameworks/Code Helper (Plugin).app/Contents/MacOS/Code Helper (Plugin)',
   `/home/o'neil/$HOME/\`id\`/"a"\\b;*`,
 ])('sh reads %s back as it is', async (path) => {
+  needs('sh');
   expect((await start('sh', ['-c', `printf %s ${quoteForSh(path)}`])).stdout).toBe(path);
 });
 
@@ -94,7 +96,7 @@ test("on Windows the launcher prefers Node to the editor's program, which the ed
   const { root } = scratchProject();
   const machine = { windows: true, home: WINDOWS_HOME, path: [root], env: {}, packageRoot: '', runtime: 'Code.exe' };
   expect(lastingRuntime(machine)).toBe('Code.exe');
-  symlinkSync(process.execPath, join(root, 'node.exe'));
+  (has('symbolic links') ? symlinkSync : copyFileSync)(process.execPath, join(root, 'node.exe'));
   expect(lastingRuntime(machine)).toBe(join(root, 'node.exe'));
 });
 

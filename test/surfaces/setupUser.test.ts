@@ -9,6 +9,7 @@ import { Store } from '../../src/store/store';
 import FIRST_SETUP from '../fixtures/first-setup.json';
 import { announceEditor, CLARIFY_MESSAGE, connectMcp, DIALOG_QUESTIONS, snapshot } from '../support/agents';
 import { scratchProject } from '../support/desk';
+import { needs } from '../support/needs';
 import { CLI, start, type Project } from '../support/project';
 import { openPacket, resolvedPacket } from '../support/samples';
 import { ALL, workstation } from '../support/workstation';
@@ -17,6 +18,8 @@ const jsonAt = (...path: string[]) => JSON.parse(readFileSync(join(...path), 'ut
 const withoutOurs = (home: Project) => Object.entries(snapshot(home.root)).filter(([file]) => !file.startsWith('.dec'));
 
 test('it connects every host from anywhere, touches no project, keeps links and modes, and is undone exactly', async () => {
+  needs('symbolic links');
+  needs('POSIX permissions');
   const { project, home, setup } = workstation();
   const dotfiles = scratchProject();
   home.write('.claude.json', { oauthAccount: { id: 7 }, history: 'x'.repeat(2 ** 21) });
@@ -76,6 +79,7 @@ test('what a running agent saves during the preview is kept', async () => {
 
 /** Runs the hooks that are in a host's files, as the host would. */
 function hooksAt({ project, home, env }: ReturnType<typeof workstation>) {
+  needs('sh');
   mkdirSync(join(home.root, 'bin'), { recursive: true });
   const onPath = () =>
     symlinkSync(join(home.root, '.decision-panel/bin/decision-panel'), join(env.PATH, 'decision-panel'));

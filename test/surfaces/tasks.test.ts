@@ -87,6 +87,13 @@ test('task add refuses --auto-ok with no terminal, a blank title and an id that 
   expect(project.names('')).toEqual([]);
 });
 
+test('the refusal of a task id names each way that one can start', async () => {
+  const project = scratchProject();
+  const add = (id: string) => project.cli(['task', 'add', 'Tidy', '--id', id]);
+  expect((await add('_12')).stderr).toContain('starting with a letter, a digit or "#"');
+  for (const id of ['a12', '12', '#12']) expect((await add(id)).json.task.id).toBe(id);
+});
+
 test('task add --auto-ok at a terminal marks a new task, or one that is there', async () => {
   const { project, call } = desk();
   await call('add_task', { id: 'old', title: 'Old' });

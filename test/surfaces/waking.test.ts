@@ -8,6 +8,7 @@ import { waitersOf } from '../../src/store/presence';
 import { announceEditor, answerAll, DIALOG_QUESTIONS } from '../support/agents';
 import { desk, repositoryDesk, scratchProject } from '../support/desk';
 import { inboxOn } from '../support/inbox';
+import { ON_WINDOWS } from '../support/needs';
 import { CHECKOUT } from '../support/samples';
 
 const LIST = { title: CHECKOUT.title, decisions: CHECKOUT.decisions.slice(0, 2) };
@@ -211,12 +212,20 @@ describe('Codex', () => {
   async function codex(exitCode: number) {
     const tools = scratchProject();
     tools.write('session.jsonl', '{"source":"cli"}');
+    const program = ON_WINDOWS ? 'bin/codex.js' : 'codex';
     tools.write(
-      'codex',
-      `#!/bin/sh\n[ "$2" = --help ] && exec echo --thread\nprintf '%s|' "$@" > "$0.args"\nexit ${exitCode}\n`,
+      program,
+      `#!${process.execPath}
+const args = process.argv.slice(2);
+if (args[1] === '--help') return console.log('--thread');
+require('node:fs').writeFileSync(${JSON.stringify(join(tools.root, 'codex.args'))}, args.join('|') + '|');
+process.exit(${exitCode});`,
     );
-    chmodSync(join(tools.root, 'codex'), 0o755);
-    const env = { PATH: tools.root + delimiter + process.env.PATH, CODEX_MANAGED_PACKAGE_ROOT: '' };
+    chmodSync(join(tools.root, program), 0o755);
+    // On Windows, npm puts only a batch file on the PATH.
+    const env = ON_WINDOWS
+      ? { CODEX_MANAGED_PACKAGE_ROOT: tools.root }
+      : { PATH: tools.root + delimiter + process.env.PATH, CODEX_MANAGED_PACKAGE_ROOT: '' };
     const at = await conversation({
       host: 'codex',
       env,

@@ -1,10 +1,21 @@
 // Text beside an icon.
 import type { ComponentChildren, VNode } from 'preact';
+import type { IconName } from '../../src/protocol/icons';
 import { Icon } from './Icon';
 import { Text } from './Text';
 
+/** A quiet line about the question or its list. */
+export function SideNote({ icon, children }: { icon: IconName; children: ComponentChildren }): VNode {
+  return (
+    <p class="muted small with-icon">
+      <Icon name={icon} />
+      <span>{children}</span>
+    </p>
+  );
+}
+
 interface CalloutProps {
-  icon: string;
+  icon: IconName;
   tone?: 'info' | 'warning';
   children: ComponentChildren;
 }
@@ -19,7 +30,7 @@ export function Callout({ icon, tone = 'info', children }: CalloutProps): VNode 
 }
 
 interface OutcomeProps {
-  icon: string;
+  icon: IconName;
   /** Whether it is an answer that holds. */
   stands: boolean;
   /** The answer, or why there is none. */

@@ -42,6 +42,8 @@ interface FileLinkProps {
 }
 
 export function FileLink({ file, onOpen, as: Control = LinkButton }: FileLinkProps): VNode {
+  // A glob has nothing to open.
+  if (/[*?]/.test(file)) return <code>{file}</code>;
   return (
     <Control onClick={() => onOpen(file)}>
       <Icon name="file" />

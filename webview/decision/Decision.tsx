@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { DecisionCommand, DecisionView } from '../../src/protocol/decision';
+import type { IconName } from '../../src/protocol/icons';
 import { Outcome } from '../components/blocks';
 import { Icon } from '../components/Icon';
 import { Markdown } from '../components/Markdown';
@@ -18,11 +19,20 @@ function titledSection(heading: string, content: ComponentChildren): ComponentCh
   );
 }
 
-function commandButton(command: DecisionCommand, icon: string, label: string): VNode {
+function commandButton(command: DecisionCommand, icon: IconName, label: string): VNode {
   return (
     <button type="button" onClick={() => host.postMessage({ type: 'command', command })}>
       <Icon name={icon} />
       {label}
+    </button>
+  );
+}
+
+function ruleButton(isRule: boolean): VNode {
+  return (
+    <button type="button" onClick={() => host.postMessage({ type: 'setRule', standing: !isRule })}>
+      <Icon name={isRule ? 'archive' : 'law'} />
+      {isRule ? 'Retire this rule' : 'Keep as a rule'}
     </button>
   );
 }
@@ -40,6 +50,7 @@ export function Decision({ view }: { view: DecisionView }): VNode {
       <Outcome icon={view.answered ? 'pass-filled' : 'circle-slash'} {...outcome} />
       <div class="actions">
         {view.mayChange && commandButton('changeDecision', 'edit', 'Change this decision')}
+        {view.standing !== undefined && ruleButton(view.standing)}
         {commandButton('copyDecision', 'copy', 'Copy as Markdown')}
         {view.hasFile && commandButton('openDecisionJson', 'json', 'Open the JSON')}
         {view.mayStage && commandButton('stageDecision', 'add', view.hasFile ? 'Stage' : 'Restore and stage')}

@@ -99,7 +99,8 @@ export function Commit({ commit }: Pick<DecisionView, 'commit'>): VNode {
       <p class="muted small">
         <Byline by={commit.author} at={commit.at} />
       </p>
-      {commit.files.total > 0 ? <Files list={commit.files} /> : <p class="muted">It changed no other files.</p>}
+      {commit.files.total > 0 && <Files list={commit.files} />}
+      {commit.remark && <p class="muted">{commit.remark}</p>}
     </>
   );
 }

@@ -1,17 +1,19 @@
 import type { VNode } from 'preact';
 import { formOf, isForOtherWording, isPicked, quoting, writing, type Form } from '../../src/inbox/draft';
 import type { ListView, TopicView } from '../../src/protocol/panel';
-import { Icon } from '../components/Icon';
+import { SideNote } from '../components/blocks';
 import { Quoted } from '../components/Text';
 import { Button, TextBox } from '../components/toolkit';
 import { Choices } from './Choices';
 import { focusLead, focusOn } from './focus';
 import { Footer, JumpLink, SelectionReminder } from './Footer';
 import { screen } from './host';
+import { RULE_KEY } from './keys';
 import { MoreMenu, type MenuItem } from './MoreMenu';
 import { WithPreview } from './Preview';
 import { OffRecord, Precedents } from './Question';
 import { QuoteButton, selectedPassage } from './QuoteButton';
+import { RuleToggle } from './RuleToggle';
 import { hasReply, Thread } from './Thread';
 
 interface Props {
@@ -20,13 +22,19 @@ interface Props {
   trusted: boolean;
 }
 
-function menuItems(list: ListView, topic: TopicView): MenuItem[] {
+function keepAsRule(): void {
+  screen.edit({ standing: true });
+  focusLead();
+}
+
+function menuItems(list: ListView, topic: TopicView, form: Form): MenuItem[] {
   const { answers } = screen.overview;
   const { decisionId: id, wording } = topic;
   const label = `Accept the remaining recommendations (${answers.length})…`;
   return [
     ...(answers.some((answer) => answer.id !== id) ? [{ label, run: () => screen.showOverview(true) }] : []),
     { label: 'Set aside', run: () => screen.write({ type: 'setAside', list: list.key, id, wording }) },
+    ...(topic.ruleFor && !form.standing ? [{ label: `Keep as a rule (${RULE_KEY})`, run: keepAsRule }] : []),
   ];
 }
 
@@ -72,26 +80,20 @@ export function AnswerForm({ list, topic, trusted }: Props): VNode {
   return (
     <>
       {topic.status !== 'open' && (
-        <p class="muted small with-icon">
-          <Icon name="edit" />
-          <span>
-            {topic.status === 'answered' ? 'Changing the answer on record: ' : 'Answering a closed question. '}
-            <Quoted>{topic.outcome}</Quoted>
-          </span>
-        </p>
+        <SideNote icon="edit">
+          {topic.status === 'answered' ? 'Changing the answer on record: ' : 'Answering a closed question. '}
+          <Quoted>{topic.outcome}</Quoted>
+        </SideNote>
       )}
       {isForOtherWording(screen.draft, topic.wording) && (
-        <p class="muted small with-icon">
-          <Icon name="info" />
-          <span>
-            {topic.latestChange === undefined ? 'This question was reworded' : 'The reply came'} after you made your
-            choice.
-          </span>
-        </p>
+        <SideNote icon="info">
+          {topic.latestChange === undefined ? 'This question was reworded' : 'The reply came'} after you made your
+          choice.
+        </SideNote>
       )}
       {!pinned && fields}
       <Thread list={list.key} topic={topic} />
-      {trusted && <OffRecord list={list.key} topic={topic} />}
+      {trusted && !form.standing && <OffRecord list={list.key} topic={topic} />}
       {trusted && topic.status === 'open' && <QuoteButton onQuote={() => startNote(form)} />}
       <Precedents list={list.key} topic={topic} />
       {trusted && (
@@ -110,6 +112,7 @@ export function AnswerForm({ list, topic, trusted }: Props): VNode {
               Show the reply
             </JumpLink>
           )}
+          {!form.discussing && <RuleToggle topic={topic} form={form} />}
           {(form.discussing || topic.talking) && (
             <TextBox
               id="note"
@@ -143,7 +146,7 @@ export function AnswerForm({ list, topic, trusted }: Props): VNode {
                   {list.canPause && (
                     <Button onClick={() => screen.write({ type: 'pause', list: list.key })}>Pause</Button>
                   )}
-                  <MoreMenu items={menuItems(list, topic)} />
+                  <MoreMenu items={menuItems(list, topic, form)} />
                 </>
               ) : (
                 <Button onClick={() => screen.cancelChange()}>Cancel</Button>

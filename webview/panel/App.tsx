@@ -4,6 +4,7 @@ import type { ListView, PanelState } from '../../src/protocol/panel';
 import { AnswerForm } from './AnswerForm';
 import { Empty, ListBanners, Notices, Problems, Untrusted } from './Banners';
 import { ClosedTopic } from './ClosedTopic';
+import { Conflicts } from './Conflicts';
 import { focusLead } from './focus';
 import { Header } from './Header';
 import { screen } from './host';
@@ -27,7 +28,7 @@ function isWriting(): boolean {
 }
 
 export function App({ state }: { state: PanelState }): VNode {
-  const { list, queue, problems, notice } = state;
+  const { list, queue, problems, conflicts, notice } = state;
   const { accepting, hint, remark } = screen;
   const trusted = !state.readOnly;
   const topic = list?.topic;
@@ -72,9 +73,10 @@ export function App({ state }: { state: PanelState }): VNode {
     <main class={list?.hasPreviews ? 'roomy' : undefined}>
       {!trusted && <Untrusted />}
       {problems.length > 0 && <Problems problems={problems} />}
+      {conflicts.length > 0 && <Conflicts conflicts={conflicts} trusted={trusted} />}
       {list && <Header list={list} queue={queue} />}
       {list && trusted && <ListBanners list={list} />}
-      {list ? body(list) : <Empty trusted={trusted} />}
+      {list ? body(list) : conflicts.length === 0 && <Empty trusted={trusted} />}
       <Notices notice={notice} hint={hint} remark={accepting ? '' : remark} />
       <p class="unseen" aria-live="polite">
         {announcement(state)}

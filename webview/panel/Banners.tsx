@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ListView, Notice, ProblemView } from '../../src/protocol/panel';
 import type { PanelCommand } from '../../src/protocol/panelMessages';
-import { Callout } from '../components/blocks';
+import { Callout, SideNote } from '../components/blocks';
 import { Icon } from '../components/Icon';
 import { LinkButton } from '../components/links';
 import { Text } from '../components/Text';
@@ -78,12 +78,7 @@ export function ListBanners({ list }: { list: ListView }): VNode {
           </LinkButton>
         </p>
       )}
-      {list.alsoInDialog && (
-        <p class="small muted with-icon">
-          <Icon name="terminal" />
-          <span>{list.alsoInDialog}</span>
-        </p>
-      )}
+      {list.alsoInDialog && <SideNote icon="terminal">{list.alsoInDialog}</SideNote>}
       {list.canHandBack && (
         <p class="small">
           <LinkButton onClick={() => screen.write({ type: 'handBack', list: list.key })}>
@@ -99,7 +94,7 @@ export function ListBanners({ list }: { list: ListView }): VNode {
 function NoticeLine({ notice: { tone, text, list } }: { notice: Notice }): VNode {
   return (
     <p class={`status-line with-icon small ${tone}`}>
-      <Icon name={{ error: 'error', info: 'info', done: 'check' }[tone]} />
+      <Icon name={tone === 'done' ? 'check' : tone} />
       <span>
         <Text>{text}</Text>{' '}
         {list !== undefined && <LinkButton onClick={() => screen.go({ type: 'show', list })}>Review</LinkButton>}

@@ -29,6 +29,7 @@ export function Choices({ list, topic, form, disabled }: Props): VNode {
     const { key, recommended, file } = option;
     const checked = isPicked(form, topic, key);
     const id = `option-${index}`;
+    const wasLastTime = topic.precedents.some(({ picks }) => picks?.includes(key));
     const reason = recommended ? topic.recommendationReason : undefined;
     return (
       <div key={key} class={`option ${checked ? 'checked' : ''}`}>
@@ -47,7 +48,7 @@ export function Choices({ list, topic, form, disabled }: Props): VNode {
           <span class="digit" aria-hidden="true">
             {index < 9 && index + 1}
           </span>
-          <OptionText id={id} option={option}>
+          <OptionText id={id} option={option} tags={wasLastTime && <span class="tag last">Last time</span>}>
             {reason && (
               <>
                 Why: <Quoted>{reason}</Quoted>

@@ -22,7 +22,7 @@ export function ClosedTopic({ list, topic, trusted }: { list: ListView; topic: T
         stands={topic.status === 'answered'}
         text={topic.outcome ?? 'Not asked yet'}
         rationale={topic.condition ?? topic.rationale}
-        byline={topic.answeredBy}
+        byline={[topic.rule, topic.answeredBy].filter(Boolean).join(' · ')}
       />
       {trusted && <OffRecord list={list.key} topic={topic} />}
       <Thread list={list.key} topic={topic} />

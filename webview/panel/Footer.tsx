@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import type { IconName } from '../../src/protocol/icons';
 import { Icon } from '../components/Icon';
 import { LinkButton } from '../components/links';
 import { Quoted } from '../components/Text';
@@ -38,7 +39,7 @@ export function SelectionReminder({ label, optionId }: { label: string; optionId
 }
 
 /** In a low sidebar, the options can fill the view with no sign of what follows them. */
-export function JumpLink({ id, icon, children }: { id: string; icon: string; children: string }): VNode | null {
+export function JumpLink({ id, icon, children }: { id: string; icon: IconName; children: string }): VNode | null {
   const show = (): void => {
     document.getElementById(id)?.scrollIntoView({ block: 'nearest' });
     returnToForm();

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { isPicked } from '../../src/inbox/draft';
-import { leftText, overviewTitle, replyText, type Line } from '../../src/inbox/overview';
+import { leftText, overviewTitle, replyText, ruleText, type Line } from '../../src/inbox/overview';
 import type { ListView } from '../../src/protocol/panel';
 import { Icon } from '../components/Icon';
 import { Quoted, Text } from '../components/Text';
@@ -55,6 +55,7 @@ export function Overview({ list }: { list: ListView }): VNode {
         {(lack ?? !recommended) && (
           <span class={editable ? 'unseen' : 'muted small aside'}>{lack ?? 'Your choice'}</span>
         )}
+        {reply?.standing && <span class="muted small aside">{ruleText(line)}</span>}
         {reply?.rationale && (
           <span class="muted small aside">
             Why: <Quoted>{reply.rationale}</Quoted>

@@ -39,7 +39,7 @@ export function WithPreview({ list, topic, form, children }: Props): VNode {
   const html = previewsHtml[index];
   return (
     <div class="with-preview" onFocusIn={follow}>
-      <div class="preview-options">{children}</div>
+      <div>{children}</div>
       <section id="preview" class="preview" aria-labelledby="preview-name">
         <h3 id="preview-name" class="muted small" dir="auto">
           Preview: <Text>{options[index]?.label}</Text>

@@ -2,8 +2,7 @@ import type { VNode } from 'preact';
 import { formOf } from '../../src/inbox/draft';
 import { leadOf } from '../../src/inbox/keys';
 import type { TopicView } from '../../src/protocol/panel';
-import { Callout } from '../components/blocks';
-import { Icon } from '../components/Icon';
+import { Callout, SideNote } from '../components/blocks';
 import { FileLink, LinkButton } from '../components/links';
 import { Quoted, Text } from '../components/Text';
 import { Context } from './Context';
@@ -21,12 +20,9 @@ export function Question({ list, topic }: { list: string; topic: TopicView }): V
   return (
     <div class="question">
       {topic.task && (
-        <p class="muted small with-icon">
-          <Icon name="tasklist" />
-          <span>
-            Task: <Quoted>{topic.task}</Quoted>
-          </span>
-        </p>
+        <SideNote icon="tasklist">
+          Task: <Quoted>{topic.task}</Quoted>
+        </SideNote>
       )}
       <h2
         id="question"
@@ -61,12 +57,24 @@ export function Question({ list, topic }: { list: string; topic: TopicView }): V
 
 export function Precedents({ list, topic }: { list: string; topic: TopicView }): VNode | null {
   if (topic.precedents.length === 0) return null;
-  const row = ({ id, title, answer, branch }: TopicView['precedents'][number]): VNode => (
+  const row = ({ id, title, answer, branch, rule, record }: TopicView['precedents'][number]): VNode => (
     <li key={id}>
-      <LinkButton onClick={() => screen.tell({ type: 'openDecision', list, id })}>
+      <LinkButton
+        onClick={() =>
+          screen.tell(record ? { type: 'openFile', list, link: record.path } : { type: 'openDecision', list, id })
+        }
+      >
         <Quoted>{title}</Quoted>
-      </LinkButton>{' '}
-      → <Quoted>{answer}</Quoted>
+      </LinkButton>
+      {answer && ' → '}
+      <Quoted>{answer}</Quoted>
+      {rule && <span class="muted"> (a rule)</span>}
+      {record && (
+        <span class="muted" title={record.path}>
+          {' '}
+          (ADR, <bdi>{record.status}</bdi>)
+        </span>
+      )}
       {branch && (
         <span class="muted">
           {' '}
@@ -88,14 +96,11 @@ export function Precedents({ list, topic }: { list: string; topic: TopicView }):
 export function OffRecord({ list, topic }: { list: string; topic: TopicView }): VNode | null {
   if (!topic.offRecord || topic.status === 'closed') return null;
   return (
-    <p class="muted small with-icon">
-      <Icon name="eye-closed" />
-      <span>
-        Off the record.{' '}
-        <LinkButton onClick={() => screen.tell({ type: 'putOnRecord', list, id: topic.decisionId })}>
-          Put on record
-        </LinkButton>
-      </span>
-    </p>
+    <SideNote icon="eye-closed">
+      Off the record.{' '}
+      <LinkButton onClick={() => screen.tell({ type: 'putOnRecord', list, id: topic.decisionId })}>
+        Put on record
+      </LinkButton>
+    </SideNote>
   );
 }

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { formOf, moving, rowsOf, type Form } from '../../src/inbox/draft';
+import type { IconName } from '../../src/protocol/icons';
 import type { OptionView, TopicView } from '../../src/protocol/panel';
 import { Icon } from '../components/Icon';
 import { OptionText } from '../components/OptionText';
 import { Quoted } from '../components/Text';
 import { moveFocus } from './focus';
 import { screen } from './host';
-
-const MOVE_KEY = navigator.userAgent.includes('Macintosh') ? '⌥' : 'Alt+';
+import { ALT_KEY } from './keys';
 
 /** The options of a ranking. It follows the pointer itself, because the editor takes a webview's drag events. */
 export function Ranking({ topic, form, disabled }: { topic: TopicView; form: Form; disabled: boolean }): VNode {
@@ -43,7 +43,7 @@ export function Ranking({ topic, form, disabled }: { topic: TopicView; form: For
   const row = (option: OptionView, place: number): VNode => {
     const { key, recommended } = option;
     const id = `option-${topic.options.indexOf(option)}`;
-    const nudge = (by: number, icon: string, title: string): VNode => (
+    const nudge = (by: number, icon: IconName, title: string): VNode => (
       <span class="nudge" title={title} onClick={() => move(key, place + by)}>
         <Icon name={icon} />
       </span>
@@ -78,7 +78,7 @@ export function Ranking({ topic, form, disabled }: { topic: TopicView; form: For
   return (
     <>
       <p id="rank-help" class="muted small">
-        Best first. Drag a row, or move it with {MOVE_KEY}↑ ↓ or a digit.
+        Best first. Drag a row, or move it with {ALT_KEY}↑ ↓ or a digit.
       </p>
       <div
         ref={box}

@@ -27,6 +27,7 @@ function recap(topic: EarlierTopic): VNode {
         <span class={topic.ruledOut ? 'muted' : 'answer'} dir="auto">
           <Text>{outcome}</Text>
         </span>{' '}
+        {topic.rule && <span class="muted small aside">{topic.rule}</span>}{' '}
         {rationale && (
           <span class="small aside">
             Why: <Quoted>{rationale}</Quoted>

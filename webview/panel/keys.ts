@@ -1,5 +1,5 @@
 // Hands the page's keys to the screen, whose rules say what they do.
-import type { Key } from '../../src/inbox/keys';
+import { RULE_CHORD, type Key } from '../../src/inbox/keys';
 import { focusAt } from './focus';
 import { screen } from './host';
 
@@ -8,10 +8,16 @@ const NAMED = /^(Enter|Escape|Tab|Backspace|Delete|Home|End|Arrow\w+)$/;
 /** With a modifier these edit text, so the keys typed ahead around one cannot count without it. */
 const EDITING = /^(Backspace|Delete|Home|End|Arrow\w+|[axyz])$/i;
 const IS_MAC = navigator.userAgent.includes('Macintosh');
+export const ALT_KEY = IS_MAC ? '⌥' : 'Alt+';
+export const RULE_KEY = `${ALT_KEY}R`;
 
 function keyOf(event: KeyboardEvent): Key | undefined {
   const { key: name, code, shiftKey, ctrlKey, metaKey, altKey, repeat } = event;
   const at = performance.now();
+  // Option and some layouts put another character on that key.
+  const isR = /^[a-z]$/i.test(name) ? name.toLowerCase() === 'r' : code === 'KeyR';
+  if (isR && altKey && !ctrlKey && !metaKey && !shiftKey && !event.getModifierState('AltGraph'))
+    return { name: RULE_CHORD, repeat, at };
   // On macOS, Option types characters as AltGr does elsewhere.
   const types = event.getModifierState('AltGraph') || (IS_MAC && [...name].length === 1 && !ctrlKey && !metaKey);
   if ((ctrlKey || metaKey || altKey) && !types) return EDITING.test(name) ? { name: `Chord+${name}`, at } : undefined;
@@ -28,7 +34,10 @@ function onKeyDown(event: KeyboardEvent): void {
   const isForMenu = /^(Arrow|Escape$)/.test(event.key) && document.querySelector('[role=menu]') !== null;
   const scrolls = /^Arrow/.test(event.key) && event.target instanceof Element && event.target.matches('pre, table');
   const key = isForMenu || scrolls ? undefined : keyOf(event);
-  if (key && screen.press(key, focusAt(event.target))) event.preventDefault();
+  if (!key || !screen.press(key, focusAt(event.target))) return;
+  event.preventDefault();
+  // The editor would open its Run menu.
+  if (key.name === RULE_CHORD) event.stopImmediatePropagation();
 }
 
 function onPaste(event: ClipboardEvent): void {

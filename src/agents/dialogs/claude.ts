@@ -1,7 +1,7 @@
 // Claude Code's AskUserQuestion.
 import { invalid } from '../../util/errors';
-import { isObject, type JsonObject } from '../../util/json';
-import { flagOf, listOf, textOf } from '../../util/lenient';
+import { isObject } from '../../util/json';
+import { fieldsOf, flagOf, listOf, textOf } from '../../util/lenient';
 import { findInTranscript } from './claudeTranscript';
 import { choiceOf, dialogQuestions, SEPARATOR, type Dialog, type SentQuestion } from './dialog';
 
@@ -20,14 +20,12 @@ export const claudeDialog: Dialog = {
   answersBySentence: true,
   inTranscript: findInTranscript,
 
-  questionsIn: ({ tool_input: input }) =>
-    dialogQuestions(listOf(isObject(input) ? input.questions : undefined).map(sentQuestion)),
+  questionsIn: ({ tool_input: input }) => dialogQuestions(listOf(fieldsOf(input).questions).map(sentQuestion)),
 
   answerIn({ tool_response: response }, question) {
     // After some idle time the dialog can close by itself, with whatever was highlighted.
     if (!isObject(response) || !isObject(response.answers) || response.afkTimeoutMs !== undefined) return undefined;
-    const annotation = isObject(response.annotations) ? response.annotations[question.text] : undefined;
-    const { notes, unanswered } = isObject(annotation) ? annotation : ({} as JsonObject);
+    const { notes, unanswered } = fieldsOf(fieldsOf(response.annotations)[question.text]);
     const given = response.answers[question.text];
     const answer = textOf(Array.isArray(given) ? given.join(SEPARATOR) : given);
     if (answer === undefined || unanswered !== undefined || NO_ANSWER.test(answer)) return undefined;

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { unlessItFails } from '../../util/fs';
 import { isObject, type JsonObject } from '../../util/json';
-import { listOf, textOf } from '../../util/lenient';
+import { fieldsOf, listOf, textOf } from '../../util/lenient';
 import { MIB } from '../../util/sizes';
 import type { Transcribed } from './dialog';
 import { sizeOf, textFrom } from './logs';
@@ -39,7 +39,7 @@ function hasResult(parts: Part[], id: unknown): boolean {
 }
 
 function sentencesIn(input: unknown): string {
-  const questions = listOf(isObject(input) ? input.questions : undefined);
+  const questions = listOf(fieldsOf(input).questions);
   return JSON.stringify(questions.map((question) => isObject(question) && question.question));
 }
 

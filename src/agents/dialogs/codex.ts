@@ -1,6 +1,6 @@
 // Codex's request_user_input, which waits for its answers, and request_user_input_async, which does not.
 import type { JsonObject } from '../../util/json';
-import { flagOf, listOf, textOf, textsOf } from '../../util/lenient';
+import { fieldsOf, flagOf, listOf, textOf, textsOf } from '../../util/lenient';
 import { ASYNC_TOOL } from '../hosts/codex';
 import { repliesIn } from './codexReplies';
 import type { Dialog, DialogAnswer, DialogQuestion } from './dialog';
@@ -8,7 +8,6 @@ import {
   answerOf,
   asksForSecret,
   fieldsInText,
-  fieldsOf,
   hostOption,
   readHostQuestions,
   type HostQuestion,

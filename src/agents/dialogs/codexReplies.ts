@@ -2,9 +2,9 @@
 import { open } from 'node:fs/promises';
 import { unlessItFails } from '../../util/fs';
 import type { JsonObject } from '../../util/json';
-import { listOf, textOf } from '../../util/lenient';
+import { fieldsOf, listOf, textOf } from '../../util/lenient';
 import { ASYNC_TOOL, REPLY_TAG } from '../hosts/codex';
-import { fieldsInText, fieldsOf } from './hostQuestions';
+import { fieldsInText } from './hostQuestions';
 
 /** The whole prompt, so that one which only quotes a reply answers nothing. */
 const REPLIES = new RegExp(`^${REPLY_TAG}(.*)</${REPLY_TAG.slice(1)}\\s*$`, 's');

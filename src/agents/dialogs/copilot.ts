@@ -2,12 +2,11 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { isObject, type JsonObject } from '../../util/json';
-import { listOf, textOf, textsOf } from '../../util/lenient';
+import { fieldsOf, listOf, textOf, textsOf } from '../../util/lenient';
 import { SEPARATOR, type Dialog } from './dialog';
 import {
   answerOf,
   asksForSecret,
-  fieldsOf,
   hostOption,
   paragraphs,
   readHostQuestions,

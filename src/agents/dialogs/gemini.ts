@@ -1,11 +1,10 @@
 // Gemini CLI's ask_user.
-import { flagOf, listOf, textOf } from '../../util/lenient';
+import { fieldsOf, flagOf, listOf, textOf } from '../../util/lenient';
 import type { Dialog } from './dialog';
 import {
   answerOf,
   asksForSecret,
   fieldsInText,
-  fieldsOf,
   hostOption,
   readHostQuestions,
   type HostQuestion,

@@ -1,7 +1,7 @@
 // What the question tools of Codex, Gemini CLI and Copilot CLI have beyond Claude Code's: defaults, values and text fields.
 import { unlessItFails } from '../../util/fs';
 import { isObject, type JsonObject } from '../../util/json';
-import { textOf, textsOf } from '../../util/lenient';
+import { fieldsOf, textOf, textsOf } from '../../util/lenient';
 import { choiceOf, dialogQuestions, type DialogAnswer, type DialogQuestion, type SentQuestion } from './dialog';
 
 const SECRET = /pass(word|phrase|code)|secret|token|credential|(api|access|private|licen[cs]e)[\s_-]?key/i;
@@ -17,10 +17,6 @@ export interface HostQuestion extends SentQuestion {
   options: HostOption[];
   /** The place of the option that the model has put forward. */
   preselected?: number;
-}
-
-export function fieldsOf(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
 }
 
 /** Hosts report a result as the JSON text that the model gets, or as a sentence if there is none. */

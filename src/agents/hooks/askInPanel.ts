@@ -4,13 +4,15 @@ import type { Caller } from '../../operations/operation';
 import type { Store } from '../../store/store';
 import type { Transaction } from '../../store/write/transaction';
 import { digestOfJson } from '../../util/digest';
-import { compact, isObject, type JsonObject } from '../../util/json';
+import { compact, type JsonObject } from '../../util/json';
+import { fieldsOf } from '../../util/lenient';
 import type { Transcribed } from '../dialogs/dialog';
 import { answersIn, askingOf, lastNoteOf, type Asking } from './asking';
+import { callOf } from './callKeys';
 import { DialogReply } from './dialogReply';
 import type { HookCall } from './job';
 import { openDialog } from './openDialog';
-import { callOf, waitInPanel, type Opener, type PanelResult } from './panelWait';
+import { waitInPanel, type Opener, type PanelResult } from './panelWait';
 
 /** Keeps what the transcript said when the questions were opened, for the reply. */
 class PanelAsking {
@@ -91,8 +93,8 @@ function needsNoCard(transaction: Transaction, asking: Asking): boolean {
 export async function joinDialog(call: HookCall, caller: Caller): Promise<JsonObject | undefined> {
   const { event } = call;
   const asking = askingOf(call, caller);
-  const { answers } = isObject(event.tool_input) ? event.tool_input : ({} as JsonObject);
-  if (!asking || (isObject(answers) && Object.keys(answers).length > 0)) return undefined;
+  const isFilledIn = Object.keys(fieldsOf(fieldsOf(event.tool_input).answers)).length > 0;
+  if (!asking || isFilledIn) return undefined;
   const { gists, asked } = asking;
   const inPanel = new PanelAsking(asking, call, caller.store);
   const decide = (decision: JsonObject): JsonObject => ({

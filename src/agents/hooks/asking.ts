@@ -16,8 +16,8 @@ import {
   type DialogAnswer,
   type DialogQuestion,
 } from '../dialogs/dialog';
+import { sessionOf } from './callKeys';
 import type { HookCall } from './job';
-import { sessionOf } from './panelWait';
 
 export interface Asking {
   dialog: Dialog;

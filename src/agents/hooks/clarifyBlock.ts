@@ -1,5 +1,6 @@
 // Claude Code's Stop hook: a clarify block at the end of a turn is answered in the panel, and the turn goes on.
 import { parseClarify } from '../../core/clarify';
+import { allFeedback } from '../../core/listResult';
 import { askerOfCall } from '../../operations/asker';
 import { CLARIFY_TOPIC, listOfBlock } from '../../operations/clarify';
 import { askWithin } from '../../operations/lists/ask';
@@ -10,10 +11,14 @@ import type { HookCall } from './job';
 import { waitInPanel, type PanelResult } from './panelWait';
 import { answerPhrase } from './sentences';
 
-function nextMessage({ answers, earlierFeedback = [], feedback }: PanelResult): string | undefined {
+function nextMessage(result: PanelResult): string | undefined {
   // Another asker that names the list can add topics to it.
-  const answer = answers.find(({ id }) => id === CLARIFY_TOPIC);
-  const note = feedback && [...earlierFeedback, feedback].map(({ text }) => text).join('\n');
+  const answer = result.answers.find(({ id }) => id === CLARIFY_TOPIC);
+  const note =
+    result.feedback &&
+    allFeedback(result)
+      .map(({ text }) => text)
+      .join('\n');
   if (answer) {
     const remark = note ? `\nTheir note, which is not an answer: ${note}` : '';
     return `Your question was answered in the Decision Panel: ${answerPhrase(answer.label, answer)}${remark}\nGo on with that.`;

@@ -1,6 +1,6 @@
 // What a hook hands back to the agent in place of its dialog's result.
 import type { ListAnswer } from '../../core/api';
-import { feedbackToReplyTo } from '../../core/listResult';
+import { allFeedback, feedbackToReplyTo } from '../../core/listResult';
 import { replyCall } from '../../operations/lists/advice';
 import type { Files } from '../../store/files';
 import { findPacket } from '../../store/packets';
@@ -29,8 +29,7 @@ export class DialogReply {
     private readonly outcome: PanelResult,
     lead: string | undefined,
   ) {
-    const { earlierFeedback = [], feedback } = outcome;
-    this.remarks = [...earlierFeedback, ...(feedback ? [feedback] : [])].map(({ topic, text }) => {
+    this.remarks = allFeedback(outcome).map(({ topic, text }) => {
       const about = questions.find((question) => question.topic.id === topic);
       return noteLine(about ? this.nameOf(about) : JSON.stringify(topic), text);
     });

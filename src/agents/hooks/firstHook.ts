@@ -6,11 +6,12 @@ import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { digestOf, digestOfJson } from '../../util/digest';
 import { unlessItFails } from '../../util/fs';
+import { MIB } from '../../util/sizes';
 import { MARGIN_SECONDS } from '../hosts/host';
 import type { HookCall, Job } from './job';
 
 /** Past this size the log starts again. */
-const MOST_BYTES = 1024 * 1024;
+const MOST_BYTES = MIB;
 
 interface Arrival {
   id: string;

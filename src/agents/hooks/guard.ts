@@ -1,25 +1,17 @@
 // `--block-edits`: refuses an agent's edits to the project while a decision is pending.
 import { basename, dirname, join, resolve } from 'node:path';
-import { desertedLists, withdrawAbandoned } from '../../operations/lists/hookCalls';
+import { withdrawAbandoned } from '../../operations/lists/abandoned';
+import { desertedLists } from '../../operations/lists/hookCalls';
 import type { Caller } from '../../operations/operation';
 import { listIdOf } from '../../store/lists';
 import { scanOpen } from '../../store/packets';
 import { realPathOf, statOf } from '../../util/fs';
-import { isObject, type JsonObject } from '../../util/json';
-import { listOf, textOf } from '../../util/lenient';
+import type { JsonObject } from '../../util/json';
+import { textOf } from '../../util/lenient';
 import { contains } from '../../util/paths';
+import { pathsIn } from '../recall/touched';
 import type { HookCall } from './job';
 import { newsSection, openLine } from './news';
-
-const PATH_FIELDS = ['file_path', 'notebook_path', 'path', 'filePath'];
-const PATCH_HEADER = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$/gm;
-
-function pathsIn(input: unknown): string[] {
-  if (typeof input === 'string') return [...input.matchAll(PATCH_HEADER)].flatMap(([, path]) => path ?? []);
-  if (!isObject(input)) return [];
-  const named = PATH_FIELDS.flatMap((field) => textOf(input[field]) ?? []);
-  return [...named, ...[input.command, input.input, input.patch, ...listOf(input.replacements)].flatMap(pathsIn)];
-}
 
 /** Follows the links that lead to a file which may not exist yet. */
 function realPlaceOf(path: string): string {
@@ -44,9 +36,8 @@ export async function guardEdits(call: HookCall, caller: Caller): Promise<JsonOb
   });
   if (pending.length === 0) return undefined;
   const lines = [
-    ...newsSection(
-      'This project allows no edits while a decision is pending:',
-      pending.map(({ id, title }) => openLine({ id, question: title })),
+    ...newsSection('This project allows no edits while a decision is pending:', pending, ({ id, title }) =>
+      openLine({ id, question: title }),
     ),
     'Call wait_for_decisions with its id and brief: true, or ask the user in chat and pass their answer to resolve_decision.',
   ];

@@ -2,14 +2,17 @@
 import { readdirSync, readSync, statSync, writeSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { LIMITS } from '../../core/limits';
-import { findProjectRoot, followedRoot, mayHaveSharedStore } from '../../store/projectRoot';
+import { findProjectRoot, followedRoot } from '../../store/projectRoot';
 import type { JsonObject } from '../../util/json';
 import { claude } from '../hosts/claude';
 import { codex, REPLY_TAG } from '../hosts/codex';
 import { copilot } from '../hosts/copilot';
 import { cursor } from '../hosts/cursor';
 import type { Host } from '../hosts/host';
-import { wakeJobOf } from '../wake/mayHaveNews';
+import { beginSession, recall } from '../recall/recall';
+import { mayHaveDecisions } from '../recall/tables';
+import { EDIT_TOOL, touchesFiles } from '../recall/touched';
+import { wakeJobOf } from '../wake/firstCheck';
 import type { HookCall, Job } from './job';
 
 export interface HookOptions {
@@ -22,12 +25,6 @@ export interface HookOptions {
 
 /** Inside the ten minutes that Claude Code gives a hook with no timeout of its own. */
 export const DEFAULT_WAIT_SECONDS = 540;
-/** No answer is news for longer. */
-const NEWS_MS = 30 * 24 * 60 * 60 * 1000;
-
-/** Of all hosts, since they read each other's hook files and VS Code ignores matchers. */
-const EDIT_TOOL =
-  /^(edit|multiedit|notebookedit|write|create|delete|replace|apply_patch|write_file|create_file|str_replace_editor|(multi_)?replace_string_in_file|insert_edit_into_file|edit_notebook_file)$/i;
 
 /** Repeats a call on a pipe that is not ready. Node's streams would do so too, but take longer to load than the rest. */
 function whenReady(transfer: () => number): number {
@@ -84,17 +81,29 @@ function holdsPackets(path: string): boolean {
   );
 }
 
-function mayHaveNews(decisions: string): boolean {
-  const answeredAt = statSync(join(decisions, 'resolved'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return (
-    Date.now() - answeredAt < NEWS_MS ||
-    holdsPackets(join(decisions, 'pending')) ||
-    holdsPackets(join(decisions, 'parked'))
-  );
+function mayHaveNews(root: string, decisions: string): boolean {
+  return mayHaveDecisions(root) || ['pending', 'parked'].some((folder) => holdsPackets(join(decisions, folder)));
 }
 
 function isBeforeTool({ hook_event_name: name }: JsonObject): boolean {
   return typeof name === 'string' && /^(PreToolUse|BeforeTool)$/i.test(name);
+}
+
+function isStart({ hook_event_name: name }: JsonObject): boolean {
+  return name === 'SessionStart' || name === 'sessionStart';
+}
+
+/** Gemini CLI sends its event at every turn, before it knows whether it will compress. */
+function isCompaction({ hook_event_name: name, trigger }: JsonObject): boolean {
+  return /^PreCompact$/i.test(String(name)) || (name === 'PreCompress' && trigger === 'manual');
+}
+
+/** Before a tool, Gemini CLI and Cursor take no text for the model. */
+function isAboutFiles({ host, event, blockEdits, wake }: HookCall): boolean {
+  const name = String(event.hook_event_name);
+  const takesText =
+    /^(PostToolUse|AfterTool)$/i.test(name) || (name === 'PreToolUse' && host !== cursor && !blockEdits);
+  return takesText && !wake && touchesFiles(event.tool_name);
 }
 
 function dialogJobOf({ host, event }: HookCall): Job | undefined {
@@ -115,8 +124,7 @@ function jobOf(call: HookCall): Job | undefined {
   if (job || wake) return job;
   if (host.parsesBlocks && name === 'Stop')
     return typeof message === 'string' && message.includes('<<<CLARIFY>>>') ? 'clarify' : undefined;
-  if (name === 'SessionStart' || name === 'sessionStart')
-    return mayHaveNews(decisions) || mayHaveSharedStore(root) ? 'news' : undefined;
+  if (isStart(event)) return mayHaveNews(root, decisions) ? 'news' : undefined;
   const edits = isBeforeTool(event) && typeof tool === 'string' && EDIT_TOOL.test(tool);
   return blockEdits && edits && holdsPackets(join(decisions, 'pending')) ? 'guard' : undefined;
 }
@@ -153,7 +161,10 @@ export async function runHook(named: Host, options: HookOptions): Promise<void> 
       root: projectRoot ?? rootOf(event),
     };
     const job = jobOf(call);
+    // Of two entries, only the one that brings the news may begin the session, or it would be told twice.
+    if (isCompaction(event) || (isStart(event) && job !== 'news')) beginSession(call);
     if (job) reply = (await (await import('./hookJobs.entry')).runJob(job, call)) ?? reply;
+    else if (isAboutFiles(call)) reply = (await recall(call)) ?? reply;
   } catch (error) {
     writeReply(2, `decision-panel: the hook did nothing. ${String(error)}`);
   }

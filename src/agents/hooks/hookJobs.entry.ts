@@ -13,6 +13,8 @@ import { isOwnJob } from './levels';
 import { bringNews } from './news';
 import { recordDialog } from './recordDialog';
 
+export { buildDecisions, buildMoves } from '../recall/build';
+
 const JOBS: Record<Job, (call: HookCall, caller: Caller) => Promise<JsonObject | undefined>> = {
   ...WAKE_JOBS,
   news: bringNews,

@@ -10,7 +10,7 @@ import { claude } from '../hosts/claude';
 import { isFirstFor } from './firstHook';
 import type { HookCall, Job } from './job';
 
-/** These write nothing where the product has not been used. */
+/** These write nothing in a project where the product has not been used. */
 const READING_JOBS: Job[] = ['news', 'guard'];
 
 /** Packets alone may have come with a clone, or from another tool. */

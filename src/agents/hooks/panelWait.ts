@@ -1,72 +1,27 @@
 // A hook's wait for the panel, which ends as soon as either side has gone.
 import type { ListResult } from '../../core/api';
 import { listStatusOf, type ListState } from '../../core/list';
-import { resultOf } from '../../core/listResult';
+import { allFeedback, resultOf } from '../../core/listResult';
 import { askerOfCall, type Asker } from '../../operations/asker';
+import { supersedeAbandoned, withdrawAbandoned } from '../../operations/lists/abandoned';
 import { listFor } from '../../operations/lists/askers';
 import { afterDelivery } from '../../operations/lists/delivery';
-import {
-  hookCallsIn,
-  INTERRUPTED,
-  release,
-  saveHookCall,
-  withdrawAbandoned,
-  type HookCallRecord,
-} from '../../operations/lists/hookCalls';
+import { hookCallsIn, INTERRUPTED, release, saveHookCall, type HookCallRecord } from '../../operations/lists/hookCalls';
 import { waitForList } from '../../operations/lists/wait';
 import type { Caller } from '../../operations/operation';
 import type { Files } from '../../store/files';
 import { findList, saveList, withLatestAnswers } from '../../store/lists';
 import { markBetweenWaits } from '../../store/presence';
 import type { Transaction } from '../../store/write/transaction';
-import { digestOfJson } from '../../util/digest';
 import type { JsonObject } from '../../util/json';
-import { textOf } from '../../util/lenient';
 import { ownedName } from '../../util/processes';
-import { sameText } from '../../util/text';
-import { supersedeAbandoned } from './askedAgain';
 import { BothSides, panelIsAttended, TO_TERMINAL, type Stay } from './bothSides';
+import { callOf, sessionOf } from './callKeys';
 import type { HookCall } from './job';
+import { leftBehind, takeUp } from './pauses';
 import { noteLines, takeUnheard } from './unheard';
 
 export type PanelResult = Omit<ListResult, 'next'>;
-
-/** The same in the hooks before and after one use of a tool. */
-export function callOf({ event }: HookCall): string {
-  const id = textOf(event.tool_use_id);
-  return id === undefined ? ownedName() : digestOfJson([event.session_id, id]);
-}
-
-export function sessionOf({ event }: HookCall): string {
-  return digestOfJson([event.session_id]);
-}
-
-function leftBehind(files: Files, { session }: HookCallRecord): HookCallRecord[] {
-  return hookCallsIn(files).filter((entry) => entry.session === session && (entry.state === 'paused' || entry.owed));
-}
-
-/** An agent that has replied through a tool gets the rest there, unless its dialog asks any of that anew. */
-function threadOf(files: Files, paused: HookCallRecord, titles: string[]): 'goes on' | 'ended' | undefined {
-  const list = findList(files, paused.list ?? '');
-  if (!list?.record.leftDialog) return undefined;
-  // A list also counts as finished once it has expired, or an onlooker has read it.
-  if (list.record.finished && list.record.askers?.some(({ told }) => told === 'complete')) return 'ended';
-  const isAskedAnew = list.topics.some(({ packet }) => packet && titles.some((title) => sameText(title, packet.title)));
-  return !isAskedAnew && listStatusOf(list) !== 'complete' ? 'goes on' : undefined;
-}
-
-/** A session that asks again has moved on from its pauses, unless it now waits for the very same list. */
-export function takeUp(transaction: Transaction, entry: HookCallRecord, at: string, titles: string[] = []): void {
-  const paused: HookCallRecord[] = [];
-  for (const earlier of leftBehind(transaction, entry).filter(({ state }) => state === 'paused')) {
-    const thread = threadOf(transaction, earlier, titles);
-    if (thread === 'ended') saveHookCall(transaction, { ...earlier, state: 'settled' });
-    else if (!thread) paused.push(earlier);
-  }
-  saveHookCall(transaction, { list: paused.at(-1)?.list, ...entry });
-  for (const earlier of paused)
-    release(transaction, { ...earlier, owed: true }, 'The agent moved on after a pause.', at);
-}
 
 export interface Opener {
   open: (transaction: Transaction, at: string) => Pick<HookCallRecord, 'list' | 'borrowed'>;
@@ -188,10 +143,9 @@ export async function waitInPanel(call: HookCall, caller: Caller, wait: Wait): P
     supersedeAbandoned(transaction, entry);
     if (interrupted) return undefined;
     const left = outcome ? undefined : findList(transaction, list);
-    const notes = [...(waited.earlierFeedback ?? []), ...(waited.feedback ? [waited.feedback] : [])];
     const take = (): string[] => [
       ...takeUnheard(transaction, entry, asker, wait.gists ?? []),
-      ...(left ? noteLines(left, notes) : []),
+      ...(left ? noteLines(left, allFeedback(waited)) : []),
     ];
     return wait.reply({ transaction, entry: ended, outcome, takeUnheard: take });
   });

@@ -15,6 +15,7 @@ import {
 } from './host';
 
 export const QUESTION_TOOL = 'AskUserQuestion';
+const EDIT_TOOLS = 'Edit|Write|MultiEdit|NotebookEdit';
 
 function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonObject[]> {
   const handler = (timeout: number, ...flags: string[]): JsonObject => ({
@@ -34,14 +35,14 @@ function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonOb
     rewakeSummary: 'News from the Decision Panel',
     rewakeMessage: 'While you were idle:',
   };
-  const guard = commandHook('Edit|Write|MultiEdit|NotebookEdit', handler(QUICK_HOOK_SECONDS, BLOCK_EDITS));
+  const guard = commandHook(EDIT_TOOLS, handler(QUICK_HOOK_SECONDS, BLOCK_EDITS));
   return {
     SessionStart: [commandHook(undefined, quick)],
     UserPromptSubmit: [commandHook(undefined, quick)],
     PreToolUse: blockEdits ? [guard] : [],
     // This one runs while the dialog is on screen.
     PermissionRequest: [commandHook(QUESTION_TOOL, waiting(BACKGROUND_SECONDS))],
-    PostToolUse: [commandHook(`^(${QUESTION_TOOL}|mcp__decisions__.*)$`, quick)],
+    PostToolUse: [commandHook(`^(${QUESTION_TOOL}|mcp__decisions__.*|Read|${EDIT_TOOLS}|Bash|PowerShell)$`, quick)],
     Stop: [commandHook(undefined, waiting(HOLD_SECONDS)), commandHook(undefined, wake)],
     SessionEnd: [commandHook(undefined, quick)],
   };

@@ -47,7 +47,7 @@ function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonOb
       commandHook(QUESTION_TOOLS.join('|'), { ...holding, statusMessage: 'Asking in the Decision Panel' }),
       ...(blockEdits ? [commandHook('apply_patch', handler(BLOCK_EDITS))] : []),
     ],
-    PostToolUse: [commandHook(`^(${QUESTION_TOOLS.join('|')}|mcp__decisions__.*)$`, handler())],
+    PostToolUse: [commandHook(`^(${QUESTION_TOOLS.join('|')}|mcp__decisions__.*|apply_patch|Bash)$`, handler())],
     Stop: [commandHook(undefined, wake)],
   };
 }

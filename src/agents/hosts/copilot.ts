@@ -22,7 +22,8 @@ function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonOb
     SessionStart: [handler()],
     UserPromptSubmit: [handler()],
     PreToolUse: [{ matcher: QUESTION_TOOL, ...holding }, ...(blockEdits ? [handler(BLOCK_EDITS)] : [])],
-    PostToolUse: [{ matcher: `^(${QUESTION_TOOL}|decisions-.*)$`, ...handler() }],
+    PostToolUse: [{ matcher: `^(${QUESTION_TOOL}|decisions-.*|Read|Edit|Write|Bash)$`, ...handler() }],
+    PreCompact: [handler()],
   };
 }
 

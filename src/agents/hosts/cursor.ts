@@ -26,7 +26,8 @@ function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonOb
   return {
     sessionStart: [handler()],
     preToolUse: blockEdits ? [{ matcher: 'Write|Delete', ...handler(BLOCK_EDITS) }] : [],
-    postToolUse: [{ matcher: 'MCP:.*', ...handler() }],
+    postToolUse: [{ matcher: 'MCP:.*|Read|Write|Shell', ...handler() }],
+    preCompact: [handler()],
     // By default it follows up only five times in a conversation.
     stop: [
       { ...handler('--wait', String(HOLD_SECONDS), WAKE), timeout: HOLD_SECONDS + MARGIN_SECONDS, loop_limit: null },

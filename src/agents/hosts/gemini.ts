@@ -13,6 +13,7 @@ import {
 } from './host';
 
 const QUESTION_TOOL = 'ask_user';
+const FILE_TOOLS = 'read_file|read_many_files|write_file|replace|run_shell_command';
 const SETTINGS = '.gemini/settings.json';
 
 function serverEntry(launch: Launch): JsonObject {
@@ -39,7 +40,8 @@ function hookEntries(launch: Launch, blockEdits: boolean): Record<string, JsonOb
       commandHook(`^${QUESTION_TOOL}$`, holding),
       ...(blockEdits ? [commandHook('^(write_file|replace)$', handler('decision-guard', BLOCK_EDITS))] : []),
     ],
-    AfterTool: [commandHook(`^(${QUESTION_TOOL}|mcp_decisions_.*)$`, handler('decision-record'))],
+    AfterTool: [commandHook(`^(${QUESTION_TOOL}|mcp_decisions_.*|${FILE_TOOLS})$`, handler('decision-record'))],
+    PreCompress: [commandHook('manual', handler('decision-forget'))],
   };
 }
 

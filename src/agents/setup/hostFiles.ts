@@ -5,6 +5,7 @@ import { invalid } from '../../util/errors';
 import { retryIfBusy, statOf } from '../../util/fs';
 import { contains } from '../../util/paths';
 import { ownedName } from '../../util/processes';
+import { MIB } from '../../util/sizes';
 
 /** Claude Code keeps its servers beside what it remembers of every project. */
 const MOST_MEBIBYTES = 64;
@@ -28,7 +29,7 @@ export function readText(path: string): string | undefined {
   const stats = statOf(path);
   if (!stats) return undefined;
   if (!stats.isFile()) throw invalid('is not a regular file');
-  if (stats.size > MOST_MEBIBYTES * 2 ** 20) throw invalid(`is larger than the limit of ${MOST_MEBIBYTES} MiB`);
+  if (stats.size > MOST_MEBIBYTES * MIB) throw invalid(`is larger than the limit of ${MOST_MEBIBYTES} MiB`);
   const bytes = fs.readFileSync(path);
   const text = bytes.toString('utf8');
   if (bytes.includes(0) || !bytes.equals(Buffer.from(text))) throw invalid('is not UTF-8 text. Save it as UTF-8');

@@ -1,8 +1,8 @@
 // The launcher in the home folder, and the copy of the command line that it runs. An extension's folder is named after
 // its version and deleted on update, and npx's is a cache, so no configuration file may point into either.
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { digestOf } from '../../util/digest';
 import { namesIn, retryIfBusy } from '../../util/fs';
 import { ownedName } from '../../util/processes';
 import { VERSION } from '../../util/version';
@@ -90,9 +90,7 @@ export class Launcher {
     this.path = launcherPath(machine);
     this.folder = copiesFolder(machine);
     this.files = commandLineFiles(machine.packageRoot);
-    const hash = createHash('sha256');
-    for (const text of this.files.values()) hash.update(text);
-    const own = `${VERSION}_${hash.digest('hex').slice(0, 12)}`;
+    const own = `${VERSION}_${digestOf([...this.files.values()].join('')).slice(0, 12)}`;
     // An editor with an older extension must not undo another's update.
     const newest = this.copies().sort(compareVersions).at(-1);
     this.copy = newest !== undefined && compareVersions(newest, own) > 0 ? newest : own;

@@ -6,7 +6,7 @@ import { parseTree, type JSONPath, type ParseError } from 'jsonc-parser';
 import { invalid } from '../../util/errors';
 import { unlessItFails } from '../../util/fs';
 import { isObject, type JsonObject } from '../../util/json';
-import { listOf } from '../../util/lenient';
+import { fieldsOf, listOf } from '../../util/lenient';
 import { BLOCK_EDITS, type Host, type Launch } from '../hosts/host';
 import { JsonText } from './jsonText';
 import { readTable, withoutKey, withoutTable, withTable } from './tomlText';
@@ -124,11 +124,10 @@ function ourHooks(json: JsonText, host: Host): OurHook[] {
   const pattern = new RegExp(`decision-panel(\\.cmd)?['"]? hook ${host.id}\\b`);
   const isOurs = (handler: unknown): boolean =>
     isObject(handler) && pattern.test([handler.command, handler.bash, handler.powershell].join(' '));
-  const events = json.get(['hooks']);
-  return Object.entries(isObject(events) ? events : {}).flatMap(([event, entries]) =>
+  return Object.entries(fieldsOf(json.get(['hooks']))).flatMap(([event, entries]) =>
     listOf(entries).flatMap((entry, index) => {
       const path = ['hooks', event, index];
-      const handlers = isObject(entry) ? listOf(entry.hooks) : [];
+      const handlers = listOf(fieldsOf(entry).hooks);
       if (isOurs(entry) || (handlers.length > 0 && handlers.every(isOurs))) return [{ event, path, value: entry }];
       return handlers.flatMap((value, at) => (isOurs(value) ? { event, path: [...path, 'hooks', at], value } : []));
     }),

@@ -2,6 +2,7 @@
 import { dirname } from 'node:path';
 import { CodedError, errnoOf, invalid, messageOf } from '../../util/errors';
 import { unlessItFails } from '../../util/fs';
+import { groupBy } from '../../util/groupBy';
 import { textsOf } from '../../util/lenient';
 import { HOSTS } from '../hosts/all';
 import type { Host } from '../hosts/host';
@@ -113,11 +114,7 @@ function placeOf(scope: Scope, { file }: Part): string {
 
 /** Several parts may lie in one file, by name or through a link. A file that fails one of them gets none. */
 function changesOf(edit: Edit, parts: Part[]): Pick<Plan, 'changes' | 'leftAlone'> {
-  const files = new Map<string, [Part, ...Part[]]>();
-  for (const part of parts) {
-    const place = placeOf(edit.scope, part);
-    files.set(place, [...(files.get(place) ?? []), part] as [Part, ...Part[]]);
-  }
+  const files = groupBy(parts, (part) => placeOf(edit.scope, part));
   const changes: FileChange[] = [];
   const leftAlone: LeftAlone[] = [];
   for (const group of files.values()) {
@@ -159,10 +156,13 @@ export function planSetup(request: SetupRequest, machine: Machine): Plan {
 
   if (remove) {
     const leaving = hosts.map(({ id }) => id);
-    const staying = HOSTS.filter((host) => !leaving.includes(host.id) && connectionOf(scope, host).connected);
+    const connected = HOSTS.filter((host) => connectionOf(scope, host).connected);
+    const staying = connected.filter(({ id }) => !leaving.includes(id));
     const needed = new Set(staying.flatMap(partsOf).map((part) => placeOf(scope, part)));
     const parts = hosts.flatMap(partsOf).filter((part) => !needed.has(placeOf(scope, part)));
-    return { ...base, ...changesOf(base, parts), local: [] };
+    // The others' leftovers go too, but nobody should read that an agent they never connected is disconnected.
+    const named = hosts.filter((host) => connected.some(({ id }) => id === host.id));
+    return { ...base, ...changesOf(base, parts), hosts: named.length > 0 ? named : hosts, local: [] };
   }
 
   const { changes, leftAlone } = changesOf(base, hosts.flatMap(partsOf));
@@ -200,13 +200,13 @@ async function applyChange(plan: Plan, shown: FileChange): Promise<void> {
 
 /** Returns the files that could not be changed as shown. */
 export async function applyPlan(plan: Plan): Promise<LeftAlone[]> {
-  const { changes, launcher, machine } = plan;
+  const { changes, launcher, machine, scope } = plan;
   try {
     // First, so that no entry ever names a launcher that is not there.
     await launcher?.install();
   } catch (error) {
     const others = changes.map(({ file }) => ({ file, cause: 'needs the launcher' }));
-    return [{ file: launcherPath(machine), cause: causeOf(error) }, ...others];
+    return [{ file: scope.nameOf(launcherPath(machine)), cause: causeOf(error) }, ...others];
   }
   const failed: LeftAlone[] = [];
   for (const change of changes)

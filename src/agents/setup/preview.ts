@@ -52,7 +52,7 @@ function planSummary({ hosts, remove, update, scope, changes, launcher }: Plan):
     const verb = before === undefined ? 'create' : after === undefined ? 'delete' : 'change';
     return `  ${verb}  ${file} (${kinds.join(', ')})`;
   });
-  if (launcher) rows.push(`  write   ${launcher.path} (launcher, with a copy of the command line)`);
+  if (launcher) rows.push(`  write   ${scope.nameOf(launcher.path)} (launcher, with a copy of the command line)`);
   const verb = remove ? 'Disconnect' : update ? 'Update' : 'Connect';
   return [`${verb} ${namesOf(hosts)}${scope.level === 'user' ? ', for all your projects' : ''}:`, ...rows].join('\n');
 }
@@ -80,8 +80,8 @@ export function previewOf(plan: Plan): string {
 }
 
 /** What became of a plan, once it is applied. */
-export function describeWritten({ changes, launcher }: Plan, failed: LeftAlone[]): string {
-  const done = [...(launcher ? [{ file: launcher.path, after: '' }] : []), ...changes].filter(
+export function describeWritten({ changes, launcher, scope }: Plan, failed: LeftAlone[]): string {
+  const done = [...(launcher ? [{ file: scope.nameOf(launcher.path), after: '' }] : []), ...changes].filter(
     ({ file }) => !failed.some((problem) => problem.file === file),
   );
   const list = (verb: string, files: { file: string }[]): string[] =>

@@ -20,6 +20,8 @@ export interface Scope {
   tops: string[];
   /** The host, with its files named as they are here. */
   place(host: Host): Host;
+  /** How a path on this machine is written beside this scope's files. */
+  nameOf(path: string): string;
   pathOf(file: string): string;
   /** Throws a phrase that says why the file cannot be reached. */
   realPathOf(file: string): string;
@@ -41,6 +43,7 @@ function projectScope(given: string, opened: string = given): Scope {
       if (!readsOpenedFolder || below === '') return host;
       return withFiles(host, { mcp: mcp.file, hooks: hooks.file, skills }, (file) => `${below}/${file}`);
     },
+    nameOf: (path) => path,
     pathOf,
     // A cloned repository can hold a link to anywhere.
     realPathOf: (file) => followLinks(pathOf(file), root),
@@ -62,6 +65,7 @@ function userScope(machine: Machine): Scope {
     level: 'user',
     tops: [home, ...HOSTS.flatMap((host) => movedFolder(host, machine) ?? [])],
     place: (host) => withFiles(host, host.user.files(home, movedFolder(host, machine)), nameOf),
+    nameOf,
     pathOf,
     // The user's own links may lead anywhere, such as into a repository of dotfiles.
     realPathOf: (file) => followLinks(pathOf(file)),

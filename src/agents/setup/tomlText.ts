@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { invalid } from '../../util/errors';
+import { unlessItFails } from '../../util/fs';
 import { isObject, type JsonObject } from '../../util/json';
 
 /** A header, a key with its whole value, or a line that holds neither. */
@@ -19,11 +20,7 @@ function parsed(text: string): JsonObject {
 }
 
 function tryToParse(text: string): JsonObject | undefined {
-  try {
-    return parsed(text);
-  } catch {
-    return undefined;
-  }
+  return unlessItFails(() => parsed(text));
 }
 
 function valueAt(root: unknown, path: string[]): unknown {

@@ -3,9 +3,10 @@ import { asListId, asPacketId } from '../../core/ids';
 import { awaitsResponse, isUsersTurn, type TopicState } from '../../core/list';
 import type { Caller } from '../../operations/operation';
 import { editorIsOpen } from '../../store/presence';
-import { isObject, type JsonObject } from '../../util/json';
+import type { JsonObject } from '../../util/json';
+import { fieldsOf } from '../../util/lenient';
 import type { HookCall } from '../hooks/job';
-import { ownToolOf } from './mayHaveNews';
+import { ownToolOf } from './firstCheck';
 import { closedTopics, lookAt, remarkMarks, withKnown, type Sighting } from './news';
 import { Session, withFollowed, type Followed } from './session';
 import { wakerOf } from './wakers';
@@ -33,7 +34,7 @@ function tells(tool: string, { event }: HookCall, text: string, { list }: Sighti
   const { decisionId, state } = topic;
   if (tool === 'list_open_decisions') return text.split('"answered":')[1]?.includes(`"${decisionId}"`) === true;
   if (tool.endsWith('_task')) return text.includes(`"decisionId":"${decisionId}"`);
-  const named = isObject(event.tool_input) ? event.tool_input.id : undefined;
+  const named = fieldsOf(event.tool_input).id;
   if (tool === 'withdraw_decision') return state === 'withdrawn' && (named === decisionId || named === list.record.id);
   if (tool === 'resolve_decision') return named === decisionId && topic.packet?.answer?.via === 'agent';
   // A brief result has only counts, and the user may have finished just after it.

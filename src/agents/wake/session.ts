@@ -6,9 +6,9 @@ import { SESSIONS } from '../../store/layout';
 import type { Store } from '../../store/store';
 import { isObject } from '../../util/json';
 import { listOf, textOf } from '../../util/lenient';
+import { sessionOf } from '../hooks/callKeys';
 import type { HookCall } from '../hooks/job';
-import { sessionOf } from '../hooks/panelWait';
-import { sessionFileOf } from './mayHaveNews';
+import { sessionFileOf } from './firstCheck';
 
 const MOST_FOLLOWED = 100;
 const MOST_SETTLED = 20;

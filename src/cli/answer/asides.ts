@@ -2,8 +2,7 @@
 import { precedentsFor } from '../../inbox/precedents';
 import { topicInHand, type InboxState } from '../../inbox/state';
 import type { TopicView } from '../../protocol/panel';
-import { describeProblem } from '../../store/packets';
-import { readOpenInReach } from '../../store/reach';
+import { describeProblemAt, readOpenInReach } from '../../store/reach';
 import type { Store } from '../../store/store';
 import { oneLine } from '../../util/text';
 
@@ -47,7 +46,7 @@ export class Asides {
       this.scan = undefined;
       const before = this.problems.join();
       this.problems = (await readOpenInReach(this.store)).problems.map((problem) =>
-        oneLine(`${problem.root === this.store.root ? '' : `${problem.root}/`}${describeProblem(problem)}`, 400),
+        oneLine(describeProblemAt(problem, this.store.root), 400),
       );
       return this.problems.join() !== before;
     });

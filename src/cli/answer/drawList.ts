@@ -1,7 +1,7 @@
 // What is drawn of a list as a whole, and of the others that are open.
 import colours from 'picocolors';
 import { isPicked } from '../../inbox/draft';
-import { leftText, overviewTitle, replyText, type Overview } from '../../inbox/overview';
+import { leftText, overviewTitle, replyText, ruleText, type Overview } from '../../inbox/overview';
 import { summaryTitle, summaryTopics, whereKept } from '../../inbox/summary';
 import type { ListView, Origin, QueueItem, Shown, TopicStatus } from '../../protocol/panel';
 import type { Changes } from './changes';
@@ -74,16 +74,20 @@ export function summaryLines(list: List, next: QueueItem | undefined, spot: Spot
   const { onRecord, offRecord } = whereKept(topics);
   return spaced(
     [bold(summaryTitle(topics))],
-    topics.flatMap(({ id, list: key, question, status, outcome = '', rationale }) =>
+    topics.flatMap(({ id, list: key, question, status, outcome = '', rationale, rule }) =>
       item(
         `${pointer(spot === rowId(key + id))}${STATUS_MARKS[status]} `,
-        `${dim(withCode(question))}\n${withCode(outcome)}${whyLine(rationale)}`,
+        `${dim(withCode(question))}\n${withCode(outcome)}${ruleLine(rule)}${whyLine(rationale)}`,
         width,
       ),
     ),
     [onRecord, offRecord].flatMap((sentence) => (sentence ? wrap(dim(sentence), width) : [])),
     next && item(dim('Next: '), withCode(next.title), width),
   );
+}
+
+function ruleLine(rule: string | undefined): string {
+  return rule ? dim(`\n${plain(rule)}`) : '';
 }
 
 function whyLine(rationale: string | undefined): string {
@@ -102,7 +106,7 @@ export function overviewLines(overview: Overview, spot: Spot, width: number): st
     const text = [dim(withCode(row.question)), ...(spot === index ? picks : [choice])].join('\n');
     return item(
       `${pointer(spot === index)}${reply ? '→' : STATUS_MARKS[line.ruledOut ? 'closed' : 'open']} `,
-      text + whyLine(reply?.rationale),
+      text + ruleLine(ruleText(line)) + whyLine(reply?.rationale),
       width,
     );
   });

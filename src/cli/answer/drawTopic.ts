@@ -1,6 +1,6 @@
 // One topic: what is asked, and its form or its outcome.
 import colours from 'picocolors';
-import { FIELD_OF, isForOtherWording, isPicked, rowsOf, type Box, type Form } from '../../inbox/draft';
+import { FIELD_OF, isForOtherWording, isPicked, rowsOf, showsRule, type Box, type Form } from '../../inbox/draft';
 import { ownDigit } from '../../inbox/keys';
 import type { OptionView, RemarkView, TopicContent } from '../../protocol/panel';
 import type { AsidesView } from './asides';
@@ -71,7 +71,10 @@ function choiceLines(page: Page, topic: TopicContent, form: Form, width: number)
     const lead = rank
       ? `${pointer(spot === index)}${form.typing ? dim(' –') : bold(`${index + 1}.`)} `
       : rowLead(topic, index < 9 ? index + 1 : undefined, checked, pointer(spot === index));
-    const tags = [mark, recommended && mark !== 'Now recommended' && 'Recommended'].filter(Boolean).join(', ');
+    const wasLastTime = page.screen.view?.precedents.some(({ picks }) => picks?.includes(key));
+    const tags = [wasLastTime && 'Last time', mark, recommended && mark !== 'Now recommended' && 'Recommended']
+      .filter(Boolean)
+      .join(', ');
     const title = (checked && !rank ? bold : String)(withCode(label)) + (tags && ` ${green(`(${tags})`)}`);
     const more = [...details, ...(recommended && reason ? [`Why: ${reason}`] : []), ...(file ? [file] : [])];
     const texts = [title, ...more.map((detail) => dim(withCode(detail)))];
@@ -103,20 +106,32 @@ export function formLines(page: Page, topic: TopicContent, form: Form, width: nu
     isForOtherWording(screen.draft, topic.wording) && aside('This question was reworded after you made your choice.'),
     choiceLines(page, topic, form, width),
     previewLines(page, topic, form, width),
-    topic.offRecord && [dim('Off the record.')],
+    topic.offRecord && !form.standing && [dim('Off the record.')],
     topic.talking &&
       !form.discussing &&
       wrap(dim(`Type to reply, or ${topic.options.length > 0 ? 'pick an' : 'Tab to your'} answer.`), width),
     !topic.allowCustom && form.text.trim() && aside(`A typed answer is no longer allowed. You had typed: ${form.text}`),
     box(page, form, 'rationale', label('rationale', name), placeholder, width),
+    topic.ruleFor !== undefined &&
+      showsRule(topic, screen.draft) &&
+      item(
+        `  ${form.standing ? green('[x]') : dim('[ ]')} `,
+        `Keep as a rule for ${plain(topic.ruleFor)} ${dim('(Ctrl+R)')}`,
+        width,
+      ),
     form.discussing && box(page, form, 'note', label('note', 'Discuss'), noteHelp, width),
   );
 }
 
 export function precedentLines(precedents: AsidesView['precedents'], width: number): string[] {
-  const rows = precedents.flatMap(({ title, answer, branch }) =>
-    item(dim('• '), dim(withCode(`${title} → ${answer}${branch ? ` (on ${branch})` : ''}`)), width),
-  );
+  const rows = precedents.flatMap(({ title, answer, branch, rule, record }) => {
+    const where = record ? ` (ADR, ${record.status}: ${record.path})` : branch ? ` (on ${branch})` : '';
+    return item(
+      dim('• '),
+      dim(withCode(`${title}${answer && ` → ${answer}`}${rule ? ' (a rule)' : ''}${where}`)),
+      width,
+    );
+  });
   return rows.length > 0 ? [dim('Decided before'), ...rows] : [];
 }
 
@@ -124,7 +139,12 @@ export function outcomeLines(topic: TopicContent, width: number): string[] {
   const { status, outcome = 'Not asked yet', rationale = topic.condition, answeredBy, offer } = topic;
   const { text = '', rationale: reason = '', note = '' } = topic.draft;
   const unsent = [text, reason, note].filter((typed) => !`${outcome} ${rationale}`.includes(typed.trim())).join('\n');
-  const facts = [bold(withCode(outcome)), rationale && withCode(rationale), answeredBy && dim(plain(answeredBy))];
+  const facts = [
+    bold(withCode(outcome)),
+    rationale && withCode(rationale),
+    topic.rule && dim(plain(topic.rule)),
+    answeredBy && dim(plain(answeredBy)),
+  ];
   return spaced(
     item(`${STATUS_MARKS[status]} `, facts.filter(Boolean).join('\n'), width),
     unsent && wrap(dim(`Your unsent draft: ${plain(unsent)}`), width),

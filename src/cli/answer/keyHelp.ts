@@ -43,6 +43,7 @@ function keysOf(page: Page): Help[] {
     ['Tab', 'more'],
     steps,
     others,
+    topic.ruleFor !== undefined && ['Ctrl+R', 'rule'],
   ];
 }
 

@@ -1,7 +1,7 @@
 // Turns a terminal's bytes into the keys that a `Screen` takes. A browser says which keys were pasted and which repeat.
 // A terminal may say neither, so here that is told from how they arrive.
 import { emitKeypressEvents, type Interface, type Key as Keypress } from 'node:readline';
-import { isEnter, type Key } from '../../inbox/keys';
+import { isEnter, RULE_CHORD, type Key } from '../../inbox/keys';
 import { stripControls } from '../../util/text';
 import { HeldKeys } from './heldKeys';
 
@@ -39,6 +39,8 @@ export interface KeyListener {
 
 function keyOf({ sequence = '', name = '', ctrl, meta, shift }: Keypress, at: number): Key | undefined {
   if (NEW_LINES.includes(sequence)) return { name: 'Enter', text: '\n', at };
+  // A Mac's terminal keeps Option for itself.
+  if (name === 'r' && (ctrl || meta)) return { name: RULE_CHORD, at };
   if (name === 'escape') return { name: 'Escape', at };
   if (/^\P{Cc}$/u.test(sequence))
     return { name: sequence, text: sequence, digit: /\d/.test(sequence) ? Number(sequence) : undefined, at };

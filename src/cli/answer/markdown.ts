@@ -1,11 +1,10 @@
 // Agents' Markdown as lines of a terminal. As in the panel, HTML stays text and a link only shows where it would lead.
 import MarkdownIt, { type Token } from 'markdown-it';
 import colours from 'picocolors';
+import { MARKDOWN_LENGTH } from '../../util/sizes';
 import { oneLine } from '../../util/text';
 import { asCode, hang, item, plain, spaced, widthOf, wrap } from './text';
 
-/** Parsing more than this would stall the keys. The rest shows as it was written. */
-const MARKDOWN_LENGTH = 20_000;
 const REMEMBERED_TEXTS = 300;
 const COLUMN_GAP = '  ';
 

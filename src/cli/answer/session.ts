@@ -1,6 +1,7 @@
 // The inbox of one terminal: what it reads, when it reads again, and the requests that it carries out.
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
+import { ownFolder } from '../../agents/setup/machine';
 import { copyAnswers } from '../../inbox/collected';
 import { Inbox } from '../../inbox/inbox';
 import { groupOf, isParked, openTopics, type InboxList } from '../../inbox/list';
@@ -61,7 +62,7 @@ export class Session {
       handOverNote: () => Promise.resolve('nowhere'),
       onChange: () => this.publish(),
       logError,
-      draftsFolder: join(homedir(), '.decision-panel', 'drafts'),
+      draftsFolder: join(ownFolder({ home: homedir() }), 'drafts'),
     });
     this.asides = new Asides(this.store, () => void this.inbox.refresh([]), logError);
     this.presence = new TerminalPresence(this.store, () => this.reach.projects);
@@ -103,6 +104,7 @@ export class Session {
   private async meet(request: PanelRequest): Promise<Notice | void> {
     const { inbox, outlet } = this;
     if (request.type === 'openFile' || request.type === 'openDecision' || request.type === 'openProblem') return;
+    if (request.type === 'settleConflict') return;
     if (request.type !== 'command') return carryOut(inbox, request);
     const list = await listNamed(inbox, request.list ?? '');
     if (request.command === 'copyAnswers') {

@@ -3,7 +3,7 @@ import colours from 'picocolors';
 import type { Key } from '../../inbox/keys';
 import { plain, withCursor, wrap } from './text';
 
-export interface Text {
+export interface BoxContent {
   text: string;
   caret: number;
 }
@@ -15,16 +15,19 @@ function characterAt(text: string, index: number): string {
 }
 
 /** Undefined for a key that means nothing in a box. */
-export function afterKey({ text, caret }: Text, key: Key): Text | undefined {
+export function afterKey({ text, caret }: BoxContent, key: Key): BoxContent | undefined {
   const [before, after] = [text.slice(0, caret), text.slice(caret)];
   const [left, right] = [caret - characterAt(text, caret - 1).length, caret + characterAt(text, caret).length];
   const wordStart = before.trimEnd().length - (before.trimEnd().split(/\s/).at(-1)?.length ?? 0);
   const wordEnd = caret + (/^\s*\S*/.exec(after)?.[0].length ?? 0);
   const [lineStart, lineEnd] = [before.lastIndexOf('\n') + 1, caret + `${after}\n`.indexOf('\n')];
-  const to = (place: number): Text => ({ text, caret: place });
-  const without = (from: number, end: number): Text => ({ text: text.slice(0, from) + text.slice(end), caret: from });
+  const to = (place: number): BoxContent => ({ text, caret: place });
+  const without = (from: number, end: number): BoxContent => ({
+    text: text.slice(0, from) + text.slice(end),
+    caret: from,
+  });
   if (key.text !== undefined) return { text: before + key.text + after, caret: caret + key.text.length };
-  const effects: [string[], Text][] = [
+  const effects: [string[], BoxContent][] = [
     [['ArrowLeft', 'Ctrl+b'], to(left)],
     [['ArrowRight', 'Ctrl+f'], to(right)],
     [['Ctrl+ArrowLeft', 'Alt+ArrowLeft', 'Alt+b'], to(wordStart)],

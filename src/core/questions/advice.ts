@@ -1,4 +1,5 @@
 // Which option is recommended, and why.
+import { wordsIn } from '../../util/text';
 import { doubt } from './doubt';
 import type { Offer } from './offers';
 import type { Passage } from './passages';
@@ -63,11 +64,7 @@ function named(text: string, offers: Offer[]): { offer: Offer; rest: string } | 
 
 /** Whether the text speaks of one of these options. A short name, such as "no" or "2", must stand alone. */
 function mentions(text: string, offers: Offer[]): boolean {
-  const words = (part: string): string =>
-    ` ${part
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, ' ')
-      .trim()} `;
+  const words = (part: string): string => ` ${wordsIn(part).join(' ')} `;
   const all = words(text);
   const alone = text.match(
     /(?<![\p{L}\p{N}.'’])(?:[A-Zb-z](?![\p{L}\p{N}'’]|\.\w)|[\p{L}\p{N}]{1,3}(?=$|[.,:;)](?: |$)| (?:for|if|is|would) ))/gu,

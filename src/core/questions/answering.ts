@@ -1,4 +1,5 @@
 // Whether a list holds a question's answers, and how many of them the user gives.
+import { wordsIn } from '../../util/text';
 import { doubt } from './doubt';
 import type { Offer } from './offers';
 import type { Passage } from './passages';
@@ -50,7 +51,6 @@ export function wayOf(asking: Passage, texts: string[]): Way {
 
 /** Whether the question itself names each option, as "Tabs or spaces?" does. */
 function isSpelledOut(problem: string, offers: Offer[]): boolean {
-  const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const asked = new Set(wordsIn(problem));
   return asked.has('or') && offers.every(({ label }) => asked.has(wordsIn(label)[0] ?? ''));
 }

@@ -1,10 +1,10 @@
 // Tells a question's options from the text around them.
 import { LIMITS } from '../limits';
-import type { Choice } from './choice';
 import { doubt, tooMany } from './doubt';
 import type { Passage } from './passages';
 import { choicesOfTable, isOptionTable } from './table';
 import { plain } from './wording';
+import type { WrittenOption } from './writtenOption';
 
 const ASIDE =
   /^(?:context|background|why(?: it matters)?|reason(?:ing)?|rationale|notes?|example|impact|currently)[:：]/i;
@@ -27,7 +27,7 @@ function firstListed(passages: Passage[], question: Passage): Passage | undefine
   return first;
 }
 
-function addDetail(choice: Choice, passage: Passage): void {
+function addDetail(choice: WrittenOption, passage: Passage): void {
   if (passage.kind === 'code' || passage.kind === 'table') (choice.blocks ??= []).push(passage);
   else if (choice.at.role !== 'letter' && isListed(passage) && !/^(?:\w+[:：]|[✅❌👍👎])/u.test(plain(passage.body)))
     throw doubt(passage, 'may be an option of a second question');
@@ -45,7 +45,7 @@ function refuseSecondList(below: Passage[]): void {
 }
 
 /** `question` is the passage that asks. `rest` is all that belongs to no option. */
-export function choicesIn(passages: Passage[], question: Passage): { choices: Choice[]; rest: Passage[] } {
+export function choicesIn(passages: Passage[], question: Passage): { choices: WrittenOption[]; rest: Passage[] } {
   const first =
     passages.find((passage) => passage.role === 'letter' || isOptionTable(passage)) ?? firstListed(passages, question);
   const isOption = (passage: Passage): boolean =>
@@ -56,9 +56,9 @@ export function choicesIn(passages: Passage[], question: Passage): { choices: Ch
       passage.indent <= first.indent + 1 &&
       passage.number >= first.number);
   const lastIndex = passages.findLastIndex(isOption);
-  const choices: Choice[] = [];
+  const choices: WrittenOption[] = [];
   const rest: Passage[] = [];
-  let current: Choice | undefined;
+  let current: WrittenOption | undefined;
   /** The kinds of passage that stood between options with no indent. After the last they are its details too. */
   const flush = new Set<string>();
   for (const [index, passage] of passages.entries()) {

@@ -1,11 +1,11 @@
 // Reads each option's label, description and marks, and checks that together they are one set.
 import { sameText } from '../../util/text';
 import { LIMITS } from '../limits';
-import type { Choice } from './choice';
 import { doubt, tooMany } from './doubt';
 import { boldTitle, plain, withoutCode } from './wording';
+import type { WrittenOption } from './writtenOption';
 
-export interface Offer extends Choice {
+export interface Offer extends WrittenOption {
   label: string;
   description?: string;
   isMarked: boolean;
@@ -21,7 +21,7 @@ const INVITATION = /\b(?:describe|specify|explain|provide|your own|tell me|custo
 const STOCK_WORDS =
   /\b(?:other|something|else|custom|short|free|form|please|describe|specify|explain|provide|type|tell|me|your|own|an?|it|the|how|to|different|answer|input|below|after|tag|words|\d)\b|其他|请说明|[^\p{L}\p{N}]/giu;
 
-function isTyped({ isTyped: known, text, details }: Choice): boolean {
+function isTyped({ isTyped: known, text, details }: WrittenOption): boolean {
   const words = plain(text);
   const isInvited = INVITATION.test([words, ...details].join(' '));
   // "Custom" and "Short" may be options like any other.
@@ -41,7 +41,7 @@ function labelAndRest(text: string): [string, string] {
   return boldTitle(text) ?? (parts as [string, string]);
 }
 
-function offerOf(choice: Choice): Offer {
+function offerOf(choice: WrittenOption): Offer {
   let isMarked = false;
   let reason: string | undefined;
   const unmarked = (text: string): string => {
@@ -72,7 +72,7 @@ function described(parts: string[]): string | undefined {
   return joined.join(' ') || undefined;
 }
 
-function refuseGaps(choices: Choice[]): void {
+function refuseGaps(choices: WrittenOption[]): void {
   const isNumbered = /^\d/.test(choices[0]?.key ?? '');
   // Markdown numbers "1. 1. 1." by itself.
   if (choices.every(({ key }) => key === undefined) || choices.every(({ key }) => key === '1')) return;
@@ -85,7 +85,7 @@ function refuseGaps(choices: Choice[]): void {
 }
 
 /** `typed` are the options that stand for the user's own answer. */
-export function offersOf(choices: Choice[]): { offers: Offer[]; typed: Choice[] } {
+export function offersOf(choices: WrittenOption[]): { offers: Offer[]; typed: WrittenOption[] } {
   refuseGaps(choices);
   if (choices.length === 1 && choices[0]) throw doubt(choices[0].at, 'is a lone option, or else a remark');
   const offers: Offer[] = [];

@@ -40,7 +40,7 @@ function bodyAfter(text: string, length: number): string {
   return after(text, length).replace(/^(?:[-–—:：]|__) /, '');
 }
 
-export function passageOf(line: Line): Passage {
+function passageOf(line: Line): Passage {
   if (line.kind !== 'text' && line.kind !== 'heading') return { ...line, role: 'prose', body: '' };
   const text = line.text.replace(BULLET, '');
   const ornament = ORNAMENT.exec(text)?.[0] ?? '';

@@ -1,8 +1,8 @@
 // A table whose rows are options.
-import type { Choice } from './choice';
 import type { Row } from './lines';
 import { partOf, type Passage } from './passages';
 import { plain } from './wording';
+import type { WrittenOption } from './writtenOption';
 
 const OPTION_COLUMN = /^(?:options?|choices?|answers?|approach|alternative|选项)$/i;
 /** The others, such as Pros and Cons, need their name in front. */
@@ -20,7 +20,7 @@ export function isOptionTable({ rows: [header, first, second] = [] }: Passage): 
   return OPTION_COLUMN.test(name) || keys.toLowerCase() === 'ab' || (keys === '12' && OPTION_COLUMN.test(next));
 }
 
-export function choicesOfTable(table: Passage): Choice[] {
+export function choicesOfTable(table: Passage): WrittenOption[] {
   const [header, ...rows] = table.rows ?? [];
   const names = header?.cells.map(plain) ?? [];
   const isKeyed = rows

@@ -6,6 +6,7 @@ import type { SetupRequest } from '../../agents/setup/plan';
 import type { Target } from '../../agents/setup/scope';
 import type { HostStatus } from '../../agents/setup/survey';
 import { plainLabel, requireTrust } from '../commands';
+import { workspaceFolders } from '../projects';
 import type { Services } from '../services';
 import { previewAndApply } from './apply';
 
@@ -21,7 +22,7 @@ interface Place {
 
 /** Where agents can be connected from this window, with the user's own configuration first. */
 export function placesOf({ projects }: Services, { home }: Machine): Place[] {
-  const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  const folders = workspaceFolders();
   const inProjects = folders.map((folder) => ({
     target: { root: projects.require(folder).root, opened: folder.uri.fsPath },
     label: folders.length === 1 ? 'This project only' : plainLabel(`${folder.name} only`),

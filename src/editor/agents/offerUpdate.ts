@@ -37,7 +37,6 @@ async function offerUpdate(services: Services, target: Target, machine: Machine)
 
 export async function offerUpdates(services: Services, machine: Machine): Promise<void> {
   if (!vscode.workspace.isTrusted) return;
-  await services.startupGate.over;
   const targets = placesOf(services, machine)
     .map(({ target }) => target)
     .filter((target) => mayBeConnected(target, machine));

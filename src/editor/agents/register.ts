@@ -4,8 +4,6 @@ import { launcherPath, thisMachine, type Machine } from '../../agents/setup/mach
 import { EDITOR_VARIABLE } from '../../util/editorVariable';
 import { userCommand } from '../commands';
 import type { Services } from '../services';
-import { runSetup } from './connect';
-import { offerUpdates } from './offerUpdate';
 
 /** After an update of the extension or the editor. Whoever never connected an agent has no launcher, and gets none. */
 async function refreshLauncher(machine: Machine): Promise<void> {
@@ -20,7 +18,11 @@ export function registerAgents(services: Services): vscode.Disposable[] {
   process.env[EDITOR_VARIABLE] = vscode.env.appName;
   const machine = (): Machine => thisMachine(context.extensionPath);
   const offer = (): void =>
-    void offerUpdates(services, machine()).catch((error: unknown) => log.error('Could not update the agents:', error));
+    void services.startupGate.over
+      .then(async () => (await import('../later')).offerUpdates(services, machine()))
+      .catch((error: unknown) => log.error('Could not update the agents:', error));
+  const setUp = async (remove: boolean): Promise<void> =>
+    (await import('../later')).runSetup(services, machine(), remove);
   const afterStartUp = setTimeout(() => {
     // A build that is being debugged must not take over the developer's own launcher.
     if (context.extensionMode !== vscode.ExtensionMode.Production) return;
@@ -28,8 +30,8 @@ export function registerAgents(services: Services): vscode.Disposable[] {
     offer();
   }, 500);
   return [
-    userCommand(services, 'connectAgent', () => runSetup(services, machine(), false)),
-    userCommand(services, 'disconnectAgent', () => runSetup(services, machine(), true)),
+    userCommand(services, 'connectAgent', () => setUp(false)),
+    userCommand(services, 'disconnectAgent', () => setUp(true)),
     vscode.workspace.onDidGrantWorkspaceTrust(offer),
     { dispose: () => clearTimeout(afterStartUp) },
   ];

@@ -44,7 +44,8 @@ export function offerChoices({ stream, buttons, services }: Turn, choices: Choic
     const reply = await replyFor(choices, option);
     if (!reply) return false;
     await choices.onChoice(async () => {
-      const { packet: answered, warning } = await confirmAnswer(person, seen, reply);
+      // A rule may have been proposed since the buttons were drawn.
+      const { packet: answered, warning } = await confirmAnswer(person, seen, { ...reply, standing: false });
       if (warning) void vscode.window.showWarningMessage(plainLabel(warning, 600));
       return answered;
     });

@@ -7,7 +7,7 @@ import { topicIds } from '../../operations/readQuestions';
 import { checkedInput } from '../../operations/run';
 import { invalid, messageOf } from '../../util/errors';
 import { isObject, parseJson } from '../../util/json';
-import { listOf } from '../../util/lenient';
+import { fieldsOf, listOf } from '../../util/lenient';
 import { replyOf } from './model';
 import { COLLECT_INSTRUCTIONS } from './prompts';
 
@@ -21,7 +21,7 @@ function repairedTopic(topic: Topic, id: string): Topic {
 /** Only the topics are taken, so that a model can neither answer them nor change another list. */
 function readReply(reply: string): CollectInput {
   const parsed = parseJson(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1));
-  const topics = listOf(isObject(parsed) ? parsed.decisions : undefined).filter(isObject);
+  const topics = listOf(fieldsOf(parsed).decisions).filter(isObject);
   if (topics.length === 0) throw invalid('it holds no question');
   const sent = topics.map((topic) => ({ choices: [], ...topic, id: 'topic' }));
   const { decisions } = checkedInput(collectDecisions, { decisions: sent }) as CollectInput;

@@ -1,6 +1,6 @@
 import type { Packet } from '../../core/packet';
 import type { TopicInHand } from '../../inbox/inbox';
-import { scanOpenAtHome } from '../../store/homes';
+import { questionKey, scanOpenAtHome } from '../../store/homes';
 import { listIdOf } from '../../store/lists';
 import { describeProblem } from '../../store/packets';
 import { unreadable } from '../../util/errors';
@@ -21,7 +21,7 @@ export function openInReach({ all, inReach }: Projects): { topics: TopicInHand[]
     try {
       const { packets, problems } = scanOpenAtHome(project.store.peek());
       for (const packet of packets) {
-        const key = JSON.stringify([packet.id, packet.title, packet.createdAt]);
+        const key = questionKey(packet);
         if (!topics.has(key)) topics.set(key, topicAt(project, packet));
       }
       problems.map(describeProblem).forEach(warn);

@@ -65,9 +65,9 @@ export function optionsAsMarkdown(packet: Packet): string {
   return [items.join('\n'), reason && `${lead}: ${withCode(reason)}`].filter(Boolean).join('\n\n');
 }
 
-/** Buttons can neither tick, nor order, nor show a preview. */
-export function needsPanel({ multiSelect, rank, options }: Packet): boolean {
-  return multiSelect || rank || options.some(({ preview }) => preview);
+/** Buttons can neither tick, nor order, nor show a preview or that a rule is proposed. */
+export function needsPanel({ multiSelect, rank, standing, options }: Packet): boolean {
+  return multiSelect || rank || standing || options.some(({ preview }) => preview);
 }
 
 export function fitsInChat(packet: Packet): boolean {

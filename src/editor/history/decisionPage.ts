@@ -24,6 +24,7 @@ import { closedTarget, type Target } from './decisionActions';
 import { decisionView, type PageFacts } from './decisionView';
 import { UNTRUSTED, type GitActivity } from './gitAccess';
 import type { DecisionRef } from './packetFiles';
+import { setRuleAt } from './rules';
 import { localTime, mayChange } from './treeItems';
 
 const COMMANDS: DecisionCommand[] = ['changeDecision', 'copyDecision', 'openDecisionJson', 'stageDecision'];
@@ -101,8 +102,9 @@ export class DecisionPage {
     const { type, link, id } = message;
     if (type === 'ready') return this.draw();
     const { root } = this.shown;
-    const { project, decided } = (await this.find(this.shown)) ?? {};
-    if (!project || !decided) return;
+    const target = await this.find(this.shown);
+    if (!target) return;
+    const { project, decided } = target;
     const command = COMMANDS.find((name) => name === message.command);
     if (type === 'openFile' && typeof link === 'string') await openFileLink(project, link);
     else if (type === 'openDecision' && typeof id === 'string')
@@ -110,7 +112,10 @@ export class DecisionPage {
         root,
         id: keyIn(decided.history.store, id),
       });
-    else if (type === 'command' && command)
+    else if (type === 'setRule') {
+      const standing = await setRuleAt(target, message.standing === true);
+      this.show({ root, id: keyIn(project.store, standing.id) }, false);
+    } else if (type === 'command' && command)
       await vscode.commands.executeCommand(`decisionPanel.${command}`, this.shown);
   }
 

@@ -2,11 +2,19 @@
 import type { Packet } from '../../core/packet';
 import { previewAsMarkdown } from '../../core/preview';
 import { ownContext } from '../../core/question';
+import { isRule, reachOf, whyNoRule } from '../../core/rule';
 import { optionView } from '../../inbox/optionView';
 import { threadOf } from '../../inbox/thread';
 import type { DecisionView, FileListView, FileView, LineageNotice, PastOption } from '../../protocol/decision';
-import type { Origin } from '../../review/commits';
-import { attribution, closedOn, isChosen, outcomeText } from '../../review/facts';
+import { remarkOn, type Origin } from '../../review/commits';
+import {
+  attribution,
+  closedOn,
+  isChosen,
+  labelWithoutAdvice,
+  outcomeText,
+  recommendedOption,
+} from '../../review/facts';
 import { CYCLE_WARNING, type Lineage } from '../../review/lineage';
 import { idOfKey } from '../../store/closed/keys';
 import { splitFileLink } from '../../util/paths';
@@ -59,6 +67,16 @@ function placeNotices(packet: Packet, { branchOf, checkout }: PageFacts): Lineag
   return text ? [{ tone: 'info', icon: 'git-branch', text }] : [];
 }
 
+function ruleNotices(packet: Packet, { lineage }: PageFacts): LineageNotice[] {
+  if (lineage.replacedBy.length > 0) return [];
+  if (packet.retired)
+    return [{ tone: 'info', icon: 'archive', text: 'A retired rule. Agents are no longer told of it.' }];
+  const when = packet.files.length > 0 ? 'when they read or edit such a file' : 'when a session starts';
+  return isRule(packet)
+    ? [{ tone: 'info', icon: 'law', text: `A rule for ${reachOf(packet)}. Agents are told of it ${when}.` }]
+    : [];
+}
+
 function lineageNotices({ title }: Packet, { lineage, localTime, branchOf }: PageFacts): LineageNotice[] {
   const { replaces, replacedBy, current, inCycle } = lineage;
   const linkTo = (other: Packet): LineageNotice['other'] => ({
@@ -82,8 +100,9 @@ function lineageNotices({ title }: Packet, { lineage, localTime, branchOf }: Pag
 
 function pastOptions(packet: Packet, around: PageFacts): PastOption[] {
   const offered = packet.options.map((source) => {
+    const advice = source === recommendedOption(packet) && { recommended: true, label: labelWithoutAdvice(source) };
     // Nothing is new any more, and the thread says what was added.
-    const option = { ...optionView(source, packet), mark: undefined };
+    const option = { ...optionView(source, packet), ...advice, mark: undefined };
     const file = option.file ? fileView({ path: option.file }, around) : undefined;
     const place = (packet.rank && (packet.answer?.picks.indexOf(source.key) ?? -1) + 1) || undefined;
     const previewHtml = source.preview && around.markdown.html(previewAsMarkdown(source.preview));
@@ -99,9 +118,13 @@ function commitView(around: PageFacts): DecisionView['commit'] {
   const { origin = 'Asking git…', localTime } = around;
   if (typeof origin === 'string') return origin;
   if (origin.state !== 'committed') return NO_COMMIT[origin.state];
-  const { commit, author, at, files } = origin;
+  const { commit, author, at } = origin;
+  const files = fileListView(
+    origin.files.map(({ path, deleted }) => ({ path, deleted })),
+    around,
+  );
   const hash = commit.hash.slice(0, 7);
-  return { hash, subject: commit.subject, author, at: localTime(at), files: fileListView(files, around) };
+  return { hash, subject: commit.subject, author, at: localTime(at), files, remark: remarkOn(origin) };
 }
 
 /** Strips every string at once, so that no field can be forgotten. */
@@ -120,22 +143,23 @@ export function decisionView(packet: Packet, around: PageFacts): DecisionView {
   return withoutControls({
     id: idOfKey(packet.id),
     title: packet.title,
-    notices: [...lineageNotices(packet, around), ...placeNotices(packet, around)],
+    notices: [...ruleNotices(packet, around), ...lineageNotices(packet, around), ...placeNotices(packet, around)],
     answered: answer !== undefined,
     outcome: {
-      stands: answer !== undefined && lineage.replacedBy.length === 0,
+      stands: answer !== undefined && lineage.replacedBy.length === 0 && !packet.retired,
       text: outcomeText(packet),
       rationale: answer?.rationale,
       byline: joinPresent(' · ', attribution(packet), localTime(closedOn(packet))),
     },
     mayChange: around.mayChange,
+    standing: around.mayChange && answer && !whyNoRule(packet) ? isRule(packet) : undefined,
     mayStage: typeof around.origin === 'object' && around.origin.state === 'uncommitted',
     hasFile: !packet.onlyKept,
     rich: packet.rich,
     contextHtml: context && markdown.html(context),
     options: pastOptions(packet, around),
     reason: recommendationReason,
-    advice: packet.recommendation === undefined ? recommendationReason : undefined,
+    advice: recommendedOption(packet) ? undefined : recommendationReason,
     remarks: markdown.thread(threadOf(packet)).map((remark) => ({ ...remark, at: localTime(remark.at) })),
     commit: commitView(around),
     asked: joinPresent(' · ', askedBy && `by ${askedBy}`, localTime(packet.createdAt)),

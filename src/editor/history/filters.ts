@@ -7,11 +7,22 @@ export interface Filter {
   label: string;
   detail: string;
   usesGit?: boolean;
-  select(project: Project): Promise<{ selection: Selection; base?: string }> | { selection: Selection; base?: string };
+  /** Whether the standing rules, and the team's own records, have their groups. */
+  withRules?: boolean;
+  withRecords?: boolean;
+  /** Absent where those are all that it shows. */
+  select?(project: Project): Promise<{ selection: Selection; base?: string }> | { selection: Selection; base?: string };
 }
 
 export const FILTERS = {
-  all: { label: 'All decisions', detail: 'Answered and withdrawn', select: () => ({ selection: () => true }) },
+  all: {
+    label: 'All decisions',
+    detail: 'Answered and withdrawn',
+    withRules: true,
+    withRecords: true,
+    select: () => ({ selection: () => true }),
+  },
+  rules: { label: 'Rules', detail: 'The answers that go on applying, from every worktree', withRules: true },
   branch: { label: 'This branch', detail: 'What a pull request would add', usesGit: true, select: thisBranch },
   uncommitted: {
     label: 'Uncommitted',
@@ -32,6 +43,7 @@ export const FILTERS = {
     detail: 'An agent or a script recorded the answer',
     select: () => ({ selection: ({ answer }) => answer?.via === 'agent' }),
   },
+  records: { label: 'Decision records', detail: "The team's own ADRs", withRecords: true },
 } satisfies Record<string, Filter>;
 
 export type FilterName = keyof typeof FILTERS;

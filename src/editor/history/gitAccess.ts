@@ -1,9 +1,11 @@
 // The editor's ways to git. A repository's config can make git run programs, so none is open in an untrusted workspace.
-import { watch, type FSWatcher } from 'node:fs';
+import type { FSWatcher } from 'node:fs';
 import * as vscode from 'vscode';
 import { DecisionError } from '../../core/errors';
-import { addedSince, defaultBase, type Selection } from '../../review/branch';
+import { defaultBase, type Selection } from '../../review/branch';
+import { addedSince } from '../../review/branchChanges';
 import { gitLine } from '../../util/git';
+import { watchFolder } from '../../util/watchFolder';
 import type { Project } from '../projects';
 
 const SETTLE_MS = 300;
@@ -37,12 +39,13 @@ export class GitActivity implements vscode.Disposable {
 
   private async watchRepository(root: string, forget: () => void): Promise<FSWatcher> {
     const folder = await gitLine(root, ['rev-parse', '--absolute-git-dir']);
-    return watch(folder ?? '', (_event, name) => {
+    const onEvent = (name: string | null): void => {
       // Other tools take this lock whenever they look.
       if (name === 'index.lock') return;
       clearTimeout(this.timer);
       this.timer = setTimeout(this.listener, SETTLE_MS);
-    }).on('error', forget);
+    };
+    return watchFolder(folder ?? '', onEvent, forget);
   }
 
   dispose(): void {

@@ -3,15 +3,16 @@ import * as vscode from 'vscode';
 import { lastClosedFirst, type Packet } from '../../core/packet';
 import { outcomeText } from '../../review/facts';
 import { forgettingWarning } from '../../review/forgetting';
+import { blocks } from '../../review/markdownExport';
 import type { Decided } from '../../store/closed/decided';
 import { forgetLost, lostOutcomes, restoreLost } from '../../store/kept/lost';
 import { invalid } from '../../util/errors';
 import { isObject } from '../../util/json';
 import { plainLabel } from '../commands';
 import type { Project, Projects } from '../projects';
+import { entryNodes, hoverLine, type TreeNode } from './entries';
 import { requireGit } from './gitAccess';
 import { currentDecided } from './histories';
-import type { TreeNode } from './treeItems';
 
 export const LOST_LABEL = 'Removed by git';
 const NOT_LOST = 'This decision is no longer among those that git has removed.';
@@ -22,23 +23,22 @@ export async function lostIn({ away, history }: Decided): Promise<Packet[]> {
   return (await lostOutcomes(history.store, [...away])).sort(lastClosedFirst);
 }
 
-export function lostNode({ root }: Project, packet: Packet): TreeNode {
-  const [label, answer] = [plainLabel(packet.title, 300), plainLabel(outcomeText(packet), 600)];
-  return {
-    item: {
-      id: `${root}/lost/${packet.id}`,
-      label,
-      description: answer,
-      tooltip: `${label}\n${answer}\n\nIts file is gone, and git has no copy. Select it to restore or forget it.`,
-      iconPath: new vscode.ThemeIcon('diff-removed'),
-      accessibilityInformation: { label: `${label} ${answer}. ${LOST_LABEL}` },
-      command: {
-        title: 'Restore or Forget',
-        command: 'decisionPanel.recoverDecision',
-        arguments: [{ root, id: packet.id }],
-      },
+export function lostNodes({ root }: Project, packet: Packet): TreeNode[] {
+  const [question, answer] = [packet.title, outcomeText(packet)];
+  const advice = 'Its file is gone, and git has no copy. Select it to restore or forget it.';
+  return entryNodes({
+    id: `${root}/lost/${packet.id}`,
+    icon: new vscode.ThemeIcon('diff-removed'),
+    question,
+    details: [answer],
+    spoken: LOST_LABEL,
+    hover: () => new vscode.MarkdownString(blocks(hoverLine(question), hoverLine(answer), advice)),
+    command: {
+      title: 'Restore or Forget',
+      command: 'decisionPanel.recoverDecision',
+      arguments: [{ root, id: packet.id }],
     },
-  };
+  });
 }
 
 async function forget({ store }: Project, decided: Decided, packet: Packet): Promise<void> {

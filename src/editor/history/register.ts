@@ -2,12 +2,15 @@ import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { historyOf } from '../../review/histories';
 import { userCommand } from '../commands';
+import { OnFirstUse } from '../onFirstUse';
 import type { ProjectChange } from '../projects';
 import type { Services } from '../services';
+import { HISTORY_COMMANDS } from './commandNames';
+import type { TreeNode } from './entries';
+import { FileLens } from './fileLens';
 import { touchesHistory } from './histories';
 import { PACKET_FILES, packetLenses } from './packetFiles';
-import { Reviewing } from './reviewing';
-import type { TreeNode } from './treeItems';
+import type { Reviewing } from './reviewing';
 
 export function registerHistory(services: Services): vscode.Disposable[] {
   const { projects, log, startupGate } = services;
@@ -15,12 +18,16 @@ export function registerHistory(services: Services): vscode.Disposable[] {
   const view: vscode.TreeView<TreeNode> = vscode.window.createTreeView<TreeNode>('decisionPanel.history', {
     treeDataProvider: {
       onDidChangeTreeData: treeChanged.event,
-      getChildren: (node) => node?.children?.() ?? startupGate.over.then(() => reviewing.tree.roots()),
+      getChildren: (node) => node?.children?.() ?? afterStartUp().then(({ tree }) => tree.roots()),
       getTreeItem: ({ item }) => item,
       resolveTreeItem: (item, { hover }) => Object.assign(item, { tooltip: hover?.() }),
     },
   });
-  const reviewing: Reviewing = new Reviewing(services, view, () => treeChanged.fire());
+  const activatedAt = Date.now();
+  const reviewing: OnFirstUse<Reviewing> = new OnFirstUse(
+    async () => new (await import('../later')).Reviewing(services, view, () => treeChanged.fire(), activatedAt),
+  );
+  const afterStartUp = (): Promise<Reviewing> => startupGate.over.then(() => reviewing.get());
 
   let present = false;
   /** Keeps "Why Is This So?" out of the context menus of a workspace that has no decisions. */
@@ -34,8 +41,7 @@ export function registerHistory(services: Services): vscode.Disposable[] {
   async function onChange(change: ProjectChange): Promise<void> {
     notePresence();
     historyOf(change.project.store).hint(change);
-    await startupGate.over;
-    await reviewing.onHistoryChange(change.project);
+    await (await afterStartUp()).onHistoryChange(change.project);
   }
 
   return [
@@ -48,14 +54,17 @@ export function registerHistory(services: Services): vscode.Disposable[] {
     }),
     projects.onDidChangeInReach((change) => {
       if (!touchesHistory(change)) return;
-      startupGate.over
-        .then(() => reviewing.onChangeInReach(change))
+      afterStartUp()
+        .then((loaded) => loaded.onChangeInReach(change))
         .catch((error: unknown) => log.error('Could not update the history:', error));
     }),
-    ...Object.entries(reviewing.commands).map(([name, run]) => userCommand(services, name, run)),
+    ...HISTORY_COMMANDS.map((name) =>
+      userCommand(services, name, async (given: unknown) => (await reviewing.get()).commands[name](given)),
+    ),
     vscode.languages.registerCodeLensProvider(PACKET_FILES, packetLenses(projects)),
+    ...new FileLens(services).register(),
     vscode.window.registerWebviewPanelSerializer('decisionPanel.decision', {
-      deserializeWebviewPanel: (panel, state) => Promise.resolve(reviewing.page.restore(panel, state)),
+      deserializeWebviewPanel: async (panel, state) => (await reviewing.get()).page.restore(panel, state),
     }),
     reviewing,
   ];

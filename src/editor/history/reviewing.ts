@@ -1,24 +1,24 @@
 import * as vscode from 'vscode';
-import { CLOSED_FOLDERS, type Packet } from '../../core/packet';
+import { CLOSED_FOLDERS } from '../../core/packet';
 import type { Grouping } from '../../review/groups';
 import { historyOf } from '../../review/histories';
-import { exported, sectionAsMarkdown } from '../../review/markdownExport';
 import { isObject } from '../../util/json';
-import { plural } from '../../util/text';
-import { plainLabel } from '../commands';
 import type { ChangeInReach, Project } from '../projects';
 import type { Services } from '../services';
+import type { HistoryCommand } from './commandNames';
 import { changeDecision, copyDecision, openJson, targetOf, type Target } from './decisionActions';
 import { DecisionPage } from './decisionPage';
+import type { TreeNode } from './entries';
 import { FILTERS } from './filters';
-import { GitActivity, thisBranch } from './gitAccess';
+import { GitActivity } from './gitAccess';
 import { closedBy, currentDecided, currentHistory } from './histories';
 import { recoverDecision } from './lost';
 import type { DecisionRef } from './packetFiles';
 import { pickKey, showSearch } from './pickers';
+import { copyForPullRequest } from './pullRequest';
+import { offerToSetRule } from './rules';
 import { Staging } from './staging';
 import { HistoryTree } from './tree';
-import type { TreeNode } from './treeItems';
 import { pickBehindFile, pickBehindLine } from './why';
 
 const GROUPINGS: Record<Grouping, { label: string }> = {
@@ -35,11 +35,13 @@ export class Reviewing implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
   private readonly drawn: WeakMap<Project, number> = new WeakMap();
 
-  readonly commands: Record<string, (given: unknown) => unknown> = {
+  readonly commands: Record<HistoryCommand, (given: unknown) => unknown> = {
     openDecision: (given) => this.open(given),
     openDecisionJson: async (given) => openJson(await this.target(given)),
     copyDecision: async (given) => copyDecision(await this.target(given)),
     changeDecision: async (given) => changeDecision(this.services, await this.target(given)),
+    keepAsRule: async (given) => offerToSetRule(await this.target(given), true),
+    retireRule: async (given) => offerToSetRule(await this.target(given), false),
     stageDecision: async (given) => this.staging.stageOne(await this.target(given)),
     recoverDecision: (given) => recoverDecision(this.services.projects, given).finally(() => this.redraw()),
     searchHistory: (query) =>
@@ -61,14 +63,15 @@ export class Reviewing implements vscode.Disposable {
     showMoreHistory: (id) => this.tree.showMore(String(id)),
     explainLine: async () => this.openPicked(await pickBehindLine(this.services.projects)),
     explainFile: async (uri) => this.openPicked(await pickBehindFile(this.services.projects, uri)),
-    stageDecisions: async (given) => this.staging.stageAll(await this.projectsFor(given)),
-    copyForPullRequest: (given) => this.copyForPullRequest(given),
+    stageDecisions: async (given) => this.staging.stageAll(await this.projectsFor(given), this.services.projects),
+    copyForPullRequest: async (given) => copyForPullRequest(await this.projectsFor(given)),
   };
 
   constructor(
     private readonly services: Services,
     private readonly view: vscode.TreeView<TreeNode>,
     redrawTree: () => void,
+    activatedAt: number,
   ) {
     const git = new GitActivity(() => {
       if (this.tree.dependsOnGit) this.tree.redraw();
@@ -76,9 +79,10 @@ export class Reviewing implements vscode.Disposable {
     });
     this.tree = new HistoryTree(services, view, git, redrawTree);
     this.page = new DecisionPage(services, git);
-    this.staging = new Staging(services.log);
+    this.staging = new Staging(services.log, activatedAt);
     this.subscriptions = vscode.Disposable.from(
       git,
+      this.tree,
       services.projects.onDidChangeSet(() => {
         git.dispose();
         this.redraw();
@@ -86,6 +90,7 @@ export class Reviewing implements vscode.Disposable {
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.redraw()),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration('decisionPanel.git.baseBranch')) this.redraw();
+        if (event.affectsConfiguration('decisionPanel.history.width')) this.tree.redraw();
       }),
       // "Today" may have become yesterday meanwhile.
       vscode.window.onDidChangeWindowState(({ focused }) => {
@@ -152,23 +157,6 @@ export class Reviewing implements vscode.Disposable {
       if (history.decisions.length + away.length > 0) found.push(project);
     }
     return found.length > 0 ? found : [projects.active()];
-  }
-
-  private async copyForPullRequest(given: unknown): Promise<void> {
-    const items = (await this.projectsFor(given)).map((project) => ({ label: plainLabel(project.name), project }));
-    const picked =
-      items.length > 1 ? await vscode.window.showQuickPick(items, { title: 'Copy the Decisions Of' }) : items[0];
-    if (!picked) return;
-    const { base, selection } = await thisBranch(picked.project);
-    const decided = await currentDecided(picked.project);
-    const packets: Packet[] = exported(decided.history, selection);
-    if (packets.length > 0) await vscode.env.clipboard.writeText(sectionAsMarkdown(decided, packets));
-    const since = base === undefined ? '' : ` since ${base}`;
-    const message =
-      packets.length > 0
-        ? `Copied ${plural(packets.length, 'decision')} made${since}, as Markdown.`
-        : `No decisions were made${since}, so nothing was copied.`;
-    void vscode.window.showInformationMessage(plainLabel(message));
   }
 
   dispose(): void {

@@ -8,23 +8,28 @@ import { messageOf } from '../../util/errors';
 import { NO_REPOSITORY } from '../../util/git';
 import { plural } from '../../util/text';
 import { plainLabel, setting } from '../commands';
-import type { Project } from '../projects';
+import type { Project, Projects } from '../projects';
+import { whereAsked } from '../whereAsked';
 import type { Target } from './decisionActions';
 import { requireGit } from './gitAccess';
 
 /** An answer older than this was brought by git or another tool, not given just now. */
 const FRESH_MS = 60_000;
 
-function summary(results: Staged[]): string {
+function summary(results: Staged[], where?: string): string {
   const total = (count: (staged: Staged) => number): number => results.reduce((sum, staged) => sum + count(staged), 0);
   const decisions = total(({ decisions }) => decisions.length);
   const files = total(({ files }) => files.length);
   const ignored = total(({ ignored }) => ignored);
-  const left = ignored > 0 ? ` Git is set to ignore ${plural(ignored, 'decision')}: see .gitignore.` : '';
+  const conflicts = total(({ conflicts }) => conflicts);
+  const left =
+    (ignored > 0 ? ` Git is set to ignore ${plural(ignored, 'decision')}: see .gitignore.` : '') +
+    (conflicts > 0 ? ` Git still has a merge conflict in ${plural(conflicts, 'decision')}.` : '');
   const restored = total(({ restored }) => restored);
   const back = restored > 0 ? `Restored ${plural(restored, 'decision')} that git had removed. ` : '';
-  if (files === 0) return `${back}There is nothing new to stage.${left}`;
-  return `${back}Staged ${decisions > 0 ? plural(decisions, 'decision') : plural(files, 'file')}. Commit when you are ready.${left}`;
+  if (files === 0) return `${back}${conflicts > 0 ? 'Nothing was staged.' : 'There is nothing new to stage.'}${left}`;
+  const what = decisions > 0 ? plural(decisions, 'decision') : plural(files, 'file');
+  return `${back}Staged ${what}${where ? ` ${where}` : ''}.${conflicts > 0 ? '' : ' Commit when you are ready.'}${left}`;
 }
 
 export class Staging {
@@ -32,11 +37,12 @@ export class Staging {
   /** Each answer is staged by itself only once, so that one which the user unstages stays out. */
   private readonly handled: Set<string> = new Set();
 
-  private readonly startedAt: number = Date.now();
+  constructor(
+    private readonly log: vscode.LogOutputChannel,
+    private readonly activatedAt: number,
+  ) {}
 
-  constructor(private readonly log: vscode.LogOutputChannel) {}
-
-  async stageAll(projects: Project[]): Promise<void> {
+  async stageAll(projects: Project[], known: Projects): Promise<void> {
     requireGit();
     const results: Staged[] = [];
     const failures: string[] = [];
@@ -49,7 +55,10 @@ export class Staging {
         failures.push(`${project.name}: ${messageOf(error)}`);
       }
     }
-    void vscode.window.showInformationMessage(plainLabel([summary(results), ...failures].join(' '), 600));
+    // The commit has to be made in that checkout, and the editor shows two equal messages as one.
+    const [first, second] = projects;
+    const where = first && !second ? whereAsked(known, first) : undefined;
+    void vscode.window.showInformationMessage(plainLabel([summary(results, where), ...failures].join(' '), 600));
   }
 
   async stageOne({ project, packet }: Target): Promise<void> {
@@ -62,7 +71,7 @@ export class Staging {
   /** Stages what was just closed, if the user has asked for that. */
   async stageFresh(project: Project, recent: () => Promise<readonly Packet[]>): Promise<void> {
     if (!vscode.workspace.isTrusted || !setting('git.alwaysStage', false)) return;
-    const since = new Date(Math.max(this.startedAt, Date.now() - FRESH_MS)).toISOString();
+    const since = new Date(Math.max(this.activatedAt, Date.now() - FRESH_MS)).toISOString();
     const keyOf = ({ id, closedAt }: Packet): string => `${project.root} ${id} ${closedAt}`;
     const fresh = (await recent()).filter(
       (packet) => (packet.closedAt ?? '') >= since && !this.handled.has(keyOf(packet)),

@@ -1,36 +1,21 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { groupsOf, type Group, type Grouping } from '../../review/groups';
 import { decidedOf } from '../../review/histories';
 import type { Decided } from '../../store/closed/decided';
-import type { History } from '../../store/closed/history';
 import { messageOf } from '../../util/errors';
 import { plainLabel } from '../commands';
 import type { Project } from '../projects';
 import type { Services } from '../services';
-import { FILTERS, type Filter, type FilterName } from './filters';
+import { forgetRowWidth, type TreeNode } from './entries';
+import { FILTERS, type Filter } from './filters';
 import type { GitActivity } from './gitAccess';
 import { currentDecided } from './histories';
-import { LOST_LABEL, lostIn, lostNode } from './lost';
-import {
-  branchNode,
-  decisionNodes,
-  moreNode,
-  problemNode,
-  problemsLabel,
-  warningNode,
-  type TreeNode,
-} from './treeItems';
+import { watchRecords } from './recordItems';
+import { Sections, type Arrangement } from './sections';
+import { branchNode, moreNode, warningNode } from './treeItems';
 
-const PAGE_SIZE = 100;
-/** Groups start open until they hold this many decisions. */
-const OPEN_ROWS = 50;
+/** An entry takes several rows, and the editor converts all that are listed in one go. */
+const PAGE_SIZE = 30;
 const STATE_KEY = 'history.view';
-
-interface Arrangement {
-  filter: FilterName;
-  grouping: Grouping;
-}
 
 interface ProjectRows {
   project: Project;
@@ -42,12 +27,14 @@ function setContext(name: string, value: unknown): void {
   void vscode.commands.executeCommand('setContext', `decisionPanel.history.${name}`, value);
 }
 
-export class HistoryTree {
+export class HistoryTree implements vscode.Disposable {
   arrangement: Arrangement;
   /** How many entries a node shows, where that is more than a page. */
   private readonly lengths: Map<string, number> = new Map();
   private listings: number = 0;
   private listedOn: string = '';
+  /** From the first listing on. */
+  private records: vscode.Disposable | undefined;
 
   constructor(
     private readonly services: Services,
@@ -64,8 +51,10 @@ export class HistoryTree {
   }
 
   get dependsOnGit(): boolean {
+    const isUnsettled = ({ away, history }: Decided): boolean =>
+      away.length + history.problems.length + history.twins.length > 0;
     return (
-      this.filter.usesGit === true || this.services.projects.all.some(({ store }) => decidedOf(store).away.length > 0)
+      this.filter.usesGit === true || this.services.projects.all.some(({ store }) => isUnsettled(decidedOf(store)))
     );
   }
 
@@ -89,6 +78,8 @@ export class HistoryTree {
   async roots(): Promise<TreeNode[]> {
     const turn = ++this.listings;
     this.listedOn = new Date().toDateString();
+    this.records ??= watchRecords(this.services.projects, this.redraw);
+    forgetRowWidth();
     const all = await Promise.all(this.services.projects.all.map((project) => this.list(project)));
     const listings = all.filter(({ nodes }) => nodes.length > 0);
     if (turn === this.listings) this.describe(all, listings.length === 0);
@@ -112,59 +103,23 @@ export class HistoryTree {
   }
 
   private async list(project: Project): Promise<ProjectRows> {
-    const { filter, arrangement } = this;
     try {
       const decided = await currentDecided(project);
-      const { history } = decided;
-      const problems = [...this.problemNodes(history), ...(await this.lostNodes(project, decided))];
-      if (history.decisions.length === 0) return { project, nodes: problems };
-      if (filter.usesGit) this.git.follow(project);
-      const { selection, base } = await filter.select(project);
-      // Loading, grouping and drawing a long history would together stall the editor.
-      await nextTurn();
-      const groups = groupsOf(history.decisions.filter(selection), arrangement.grouping);
-      await nextTurn();
-      return { project, base, nodes: [...problems, ...this.groupNodes(decided, groups, arrangement)] };
+      const sections = new Sections(project, decided, this.arrangement, this.git, this.paged.bind(this));
+      return { project, ...(await sections.list()) };
     } catch (error) {
       this.services.log.warn('Could not list the history:', error);
       return { project, nodes: [warningNode(`${project.root}/failure`, messageOf(error))] };
     }
   }
 
-  private problemNodes(history: History): TreeNode[] {
-    const { problems } = history;
-    if (problems.length === 0) return [];
-    const id = `${history.store.root}/problems`;
-    const children = (): TreeNode[] => this.paged(id, problems, (problem) => problemNode(history, problem));
-    return [branchNode(warningNode(id, problemsLabel(problems.length)).item, false, children)];
-  }
-
-  private async lostNodes(project: Project, decided: Decided): Promise<TreeNode[]> {
-    // Dropping a stash or deleting a branch loses an answer, and changes no file of the project.
-    if (decided.away.length > 0) this.git.follow(project);
-    const lost = await lostIn(decided);
-    if (lost.length === 0) return [];
-    const id = `${project.root}/lost`;
-    const item = { ...warningNode(id, LOST_LABEL).item, description: String(lost.length) };
-    return [branchNode(item, true, () => this.paged(id, lost, (packet) => lostNode(project, packet)))];
-  }
-
-  private groupNodes(decided: Decided, groups: Group[], { filter, grouping }: Arrangement): TreeNode[] {
-    const parentId = `${decided.history.store.root}/${filter}/${grouping}`;
-    let rows = 0;
-    return this.paged(parentId, groups, ({ key, label, packets }) => {
-      const id = `${parentId}/${JSON.stringify(key)}`;
-      const expanded = rows < OPEN_ROWS;
-      rows += packets.length;
-      return branchNode({ id, label: plainLabel(label), description: String(packets.length) }, expanded, () =>
-        this.paged(id, packets, (packet) => decisionNodes(decided, packet, id)),
-      );
-    });
-  }
-
   private paged<T>(parentId: string, all: readonly T[], nodeOf: (each: T) => TreeNode | TreeNode[]): TreeNode[] {
     const length = this.lengths.get(parentId) ?? PAGE_SIZE;
     const nodes = all.slice(0, length).flatMap(nodeOf);
     return all.length > length ? [...nodes, moreNode(parentId, length, all.length - length)] : nodes;
+  }
+
+  dispose(): void {
+    this.records?.dispose();
   }
 }

@@ -1,26 +1,18 @@
 import * as vscode from 'vscode';
 import type { Packet, Problem } from '../../core/packet';
+import { isRule, reachOf, whyNoRule } from '../../core/rule';
 import { attribution, closedOn, outcomeText, recommendedOption, wentAgainstRecommendation } from '../../review/facts';
 import { lineageOf } from '../../review/lineage';
-import { blocks, inline, lineageLines } from '../../review/markdownExport';
+import { blocks, lineageLines } from '../../review/markdownExport';
+import { restatementOf } from '../../review/restated';
 import type { Decided } from '../../store/closed/decided';
 import type { Decisions } from '../../store/closed/decisionSet';
 import type { History } from '../../store/closed/history';
 import { taskTitle } from '../../store/tasks/state';
-import { oneLine, plural } from '../../util/text';
+import { plural } from '../../util/text';
 import { plainLabel } from '../commands';
 import { openCommand } from '../fileLinks';
-import type { DecisionRef } from './packetFiles';
-
-/** About as many characters as a side bar of the usual width shows. */
-const ROW_LENGTH = 32;
-const ANSWER_IN_SIGHT = 14;
-
-export interface TreeNode extends Partial<DecisionRef> {
-  item: vscode.TreeItem;
-  children?: () => TreeNode[];
-  hover?: () => vscode.MarkdownString;
-}
+import { entryNodes, hoverLine, type TreeNode } from './entries';
 
 export function localTime(iso: string | undefined): string | undefined {
   return iso && new Date(iso).toLocaleString(vscode.env.language, { dateStyle: 'medium', timeStyle: 'short' });
@@ -33,58 +25,80 @@ export function mayChange(history: Decisions, packet: Packet): boolean {
 export function decisionIcon(history: Decisions, packet: Packet): vscode.ThemeIcon {
   if (history.isReplaced(packet)) return new vscode.ThemeIcon('history', new vscode.ThemeColor('disabledForeground'));
   if (!packet.answer) return new vscode.ThemeIcon('circle-slash', new vscode.ThemeColor('disabledForeground'));
+  if (isRule(packet)) return new vscode.ThemeIcon('law');
+  if (packet.retired) return new vscode.ThemeIcon('archive', new vscode.ThemeColor('disabledForeground'));
   return new vscode.ThemeIcon(packet.answer.via === 'agent' ? 'robot' : 'check');
+}
+
+function answerText(decided: Decided, packet: Packet): string {
+  const outcome = outcomeText(packet);
+  if (!decided.isReplaced(packet)) return packet.retired ? `Retired rule · ${outcome}` : outcome;
+  const [next] = decided.replacementsOf(packet.id);
+  const branch = next && decided.branchOf(next);
+  const restated = restatementOf(decided, packet);
+  const fate = !restated ? 'Replaced' : restated.standing ? 'Made a rule' : 'Retired';
+  return `${fate}${branch ? ` on ${branch}` : ''} · ${outcome}`;
 }
 
 /** The answer as a row shows it. */
 export function answerLabel(decided: Decided, packet: Packet): string {
-  if (!decided.isReplaced(packet)) return plainLabel(outcomeText(packet), 600);
-  const [next] = decided.replacementsOf(packet.id);
-  const branch = next && decided.branchOf(next);
-  return plainLabel(`Replaced${branch ? ` on ${branch}` : ''} · ${outcomeText(packet)}`, 600);
+  return plainLabel(answerText(decided, packet), 600);
+}
+
+function isRestatement(decided: Decided, packet: Packet): boolean {
+  const older = packet.supersedes === undefined ? undefined : decided.get(packet.supersedes);
+  return older !== undefined && restatementOf(decided, older)?.id === packet.id;
+}
+
+/** What a rule that stands applies to, and the branch that has it if this one does not. */
+function scopeLines(decided: Decided, packet: Packet): string[] {
+  if (!isRule(packet) || decided.isReplaced(packet)) return [];
+  const branch = decided.branchOf(packet);
+  return [`Rule for ${reachOf(packet)}`, ...(branch ? [`From the branch ${branch}`] : [])];
 }
 
 function hoverOf(decided: Decided, packet: Packet): vscode.MarkdownString {
-  const short = (text: string): string => inline(oneLine(text, 600));
   const advised = wentAgainstRecommendation(packet) ? recommendedOption(packet) : undefined;
   return new vscode.MarkdownString(
     blocks(
-      short(packet.title),
-      `**${short(outcomeText(packet))}**`,
-      short(packet.answer?.rationale ?? ''),
-      advised && `Recommended, but not chosen: ${short(advised.label)}`,
-      packet.task && `Task: ${short(taskTitle(decided.history.store.peek(), packet.task))}`,
-      ...lineageLines(decided, packet, ({ title }) => `“${short(title)}”`),
-      short([attribution(packet), localTime(closedOn(packet))].filter(Boolean).join(' · ')),
+      hoverLine(packet.title),
+      `**${hoverLine(answerText(decided, packet))}**`,
+      hoverLine(packet.answer?.rationale ?? ''),
+      advised && `Recommended, but not chosen: ${hoverLine(advised.label)}`,
+      ...scopeLines(decided, packet).map(hoverLine),
+      packet.task && `Task: ${hoverLine(taskTitle(decided.history.store.peek(), packet.task))}`,
+      ...(isRestatement(decided, packet) && !decided.isReplaced(packet)
+        ? []
+        : lineageLines(decided, packet, ({ title }) => `“${hoverLine(title)}”`)),
+      hoverLine([attribution(packet), localTime(closedOn(packet))].filter(Boolean).join(' · ')),
     ),
   );
 }
 
-/** One row, or two where the question would push the answer out of sight. */
+/** The menus in package.json go by this. */
+function contextOf(decided: Decided, packet: Packet): string {
+  if (!mayChange(decided, packet)) return 'decision';
+  if (!packet.answer || whyNoRule(packet)) return 'decision.changeable';
+  return isRule(packet) ? 'decision.changeable.rule' : 'decision.changeable.mayBeRule';
+}
+
 export function decisionNodes(decided: Decided, packet: Packet, parentId: string): TreeNode[] {
   const ref = { root: decided.history.store.root, id: packet.id };
-  const id = `${parentId}/${packet.id}`;
-  const [label, answer] = [plainLabel(packet.title, 300), answerLabel(decided, packet)];
-  const row = (item: vscode.TreeItem, spoken: string): TreeNode => ({
-    ...ref,
+  return entryNodes({
+    id: `${parentId}/${packet.id}`,
+    ref,
+    icon: decisionIcon(decided, packet),
+    question: packet.title,
+    details: [answerText(decided, packet), ...scopeLines(decided, packet)],
+    spoken: attribution(packet),
     hover: () => hoverOf(decided, packet),
-    item: {
-      ...item,
-      contextValue: mayChange(decided, packet) ? 'decision.changeable' : 'decision',
-      accessibilityInformation: { label: spoken },
-      command: {
-        title: 'Open Decision',
-        command: 'decisionPanel.openDecision',
-        arguments: [{ ...ref, preserveFocus: true }],
-      },
+    contextValue: contextOf(decided, packet),
+    command: {
+      title: 'Open Decision',
+      command: 'decisionPanel.openDecision',
+      arguments: [{ ...ref, preserveFocus: true }],
     },
   });
-  const question = { id, label, iconPath: decisionIcon(decided, packet) };
-  const spoken = `${label} ${answer}. ${plainLabel(attribution(packet))}`;
-  if (label.length + Math.min(answer.length, ANSWER_IN_SIGHT) <= ROW_LENGTH)
-    return [row({ ...question, description: answer }, spoken)];
-  const below = { id: `${id}/answer`, label: '', description: answer, iconPath: new vscode.ThemeIcon('blank') };
-  return [row(question, spoken), row(below, `Answer: ${answer}`)];
 }
 
 export function branchNode(item: vscode.TreeItem, expanded: boolean, children: () => TreeNode[]): TreeNode {

@@ -1,8 +1,8 @@
 // "Why is this so?" on a line or a file.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Place } from '../../review/commits';
-import { decisionsBehind, type Reason } from '../../review/why';
+import type { Place } from '../../review/blame/blame';
+import { decisionsBehind, NO_REASON, noteOn } from '../../review/why';
 import { invalid } from '../../util/errors';
 import { contains, projectPath } from '../../util/paths';
 import { plainLabel } from '../commands';
@@ -11,12 +11,6 @@ import { UNTRUSTED } from './gitAccess';
 import { currentDecided } from './histories';
 import type { DecisionRef } from './packetFiles';
 import { decisionPick, type DecisionPick } from './pickers';
-
-function noteOf({ link, commit }: Reason): string {
-  if (commit) return `added in ${commit.hash.slice(0, 7)} ${commit.subject}`;
-  if (link === 'uncommitted') return 'also not committed yet';
-  return link === 'file' ? 'names this file' : 'replaces a decision listed here';
-}
 
 function selectedLines({ selection: { start, end }, document }: vscode.TextEditor): [number, number] {
   // Git counts no line after the final line feed, and a selection of whole lines ends at the start of the next.
@@ -39,21 +33,24 @@ async function pickReason(
 ): Promise<DecisionRef | undefined> {
   const holders = projects.all.filter(({ root }) => uri.scheme === 'file' && contains(root, uri.fsPath));
   if (holders.length === 0) throw invalid('This is not a file in the workspace, so it has no decisions.');
-  const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
-  const text = document?.isDirty ? document.getText() : undefined;
+  const edited = vscode.workspace.textDocuments.filter((open) => open.isDirty && open.uri.scheme === 'file');
+  const unsaved = new Map(edited.map((open) => [open.uri.fsPath, open.getText()]));
   const { isTrusted } = vscode.workspace;
   const items: DecisionPick[] = [];
   let why = isTrusted ? undefined : UNTRUSTED;
   for (const project of holders) {
     const decided = await currentDecided(project);
     const file = projectPath(project.root, uri.fsPath) ?? '.';
-    const { reasons, gap } = await decisionsBehind(decided.history, { file, lines, text }, isTrusted);
-    items.push(...reasons.map((reason) => decisionPick(decided, reason.packet, noteOf(reason))));
+    const { reasons, gap } = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: 'Looking for decisions' },
+      () => decisionsBehind(decided.history, { file, lines, unsaved }, isTrusted),
+    );
+    items.push(...reasons.map((reason) => decisionPick(decided, reason.packet, noteOn(decided, reason))));
     why ??= gap;
   }
   const place = describePlace(uri, lines);
   if (items.length === 0) {
-    const cause = why ?? 'None names the file, and none came with the commit that last changed it.';
+    const cause = why ?? NO_REASON;
     return void vscode.window.showInformationMessage(plainLabel(`No decision was found for ${place}. ${cause}`, 600));
   }
   const picked = await vscode.window.showQuickPick(items, {

@@ -31,6 +31,8 @@ export async function handleRequest(parts: Parts, request: PanelRequest): Promis
   switch (request.type) {
     case 'openProblem':
       return problems.open(request.key);
+    case 'settleConflict':
+      return problems.settle(request);
     case 'openFile':
       return openFileLink((await listNamed(inbox, request.list)).project, request.link, { preserveFocus: true });
     case 'openDecision': {

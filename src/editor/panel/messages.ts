@@ -1,10 +1,10 @@
 import { violationOf } from '../../core/validate';
 import { MESSAGE_SCHEMAS, type PageMessage } from '../../protocol/panelMessages';
 import { invalid } from '../../util/errors';
-import { isObject } from '../../util/json';
+import { fieldsOf } from '../../util/lenient';
 
 export function checkedMessage(message: unknown): PageMessage {
-  const type = isObject(message) ? message.type : undefined;
+  const { type } = fieldsOf(message);
   if (typeof type !== 'string' || !Object.hasOwn(MESSAGE_SCHEMAS, type))
     throw invalid('The message has no known type.');
   const violation = violationOf(`message_${type}`, message);

@@ -18,7 +18,6 @@ import type { Problems } from '../problems';
 import type { Project } from '../projects';
 import type { PanelControl, Services } from '../services';
 import { Attention } from './attention';
-import { handleRequest } from './editorRequests';
 import { Pages } from './pages';
 import { PrecedentLookup } from './precedents';
 import { StagedWatch } from './staged';
@@ -58,7 +57,7 @@ export class Panel implements PanelControl, vscode.Disposable {
     const refresh = (): void => void this.inbox.refresh();
     const redraw = (): void => void this.inbox.refresh([]);
     const logError = (message: string, error: unknown): void => log.error(message, error);
-    this.sample = new Sample(refresh, logError);
+    this.sample = new Sample(() => import('../later'), refresh, logError);
     this.sample.resume(context.workspaceState.get(SAMPLE, ''));
     this.precedents = new PrecedentLookup(services, redraw);
     this.staged = new StagedWatch(redraw);
@@ -152,7 +151,10 @@ export class Panel implements PanelControl, vscode.Disposable {
 
   private perform(request: PanelRequest, whenDone?: () => void): Promise<void> {
     const { inbox, sample, problems, staged } = this;
-    return inbox.perform(() => handleRequest({ inbox, sample, problems, staged }, request), whenDone);
+    return inbox.perform(
+      async () => (await import('../later')).handleRequest({ inbox, sample, problems, staged }, request),
+      whenDone,
+    );
   }
 
   private receive(message: PageMessage, whenDone: () => void): void {
@@ -213,6 +215,7 @@ export class Panel implements PanelControl, vscode.Disposable {
         readOnly: !vscode.workspace.isTrusted,
         windowFocused: vscode.window.state.focused,
         problems: this.problems.views(),
+        conflicts: this.problems.conflictViews(),
         staged,
       },
       images: drawn?.images ?? {},

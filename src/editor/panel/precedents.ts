@@ -1,5 +1,4 @@
 import type { Packet } from '../../core/packet';
-import { precedentsFor } from '../../inbox/precedents';
 import type { TopicView } from '../../protocol/panel';
 import type { Project } from '../projects';
 import type { Services } from '../services';
@@ -26,6 +25,7 @@ export class PrecedentLookup {
     const find = async (): Promise<void> => {
       await this.services.startupGate.over;
       if (this.latest !== lookup) return;
+      const { precedentsFor } = await import('../later');
       lookup.found = await precedentsFor(project.store, packet);
       if (lookup.found.length > 0) this.onFound();
     };

@@ -8,10 +8,9 @@ import { taskTitle } from '../../store/tasks/state';
 import { oneLine } from '../../util/text';
 import { plainLabel } from '../commands';
 import { requireGit } from '../history/gitAccess';
-import type { Project } from '../projects';
-import type { Services } from '../services';
+import type { Project, Projects } from '../projects';
+import { CHANGES_SCHEME } from './names';
 
-const SCHEME = 'decision-panel-changes';
 /** The diff view loads all its files at once. */
 const MOST_FILES = 300;
 
@@ -20,19 +19,16 @@ function uriOf(top: string, version: Version): vscode.Uri {
   const { path, blob, text } = asShown(top, version);
   const file = vscode.Uri.file(join(top, path));
   if (blob === undefined && text === undefined) return file;
-  return file.with({ scheme: SCHEME, query: JSON.stringify({ top, blob, text }) });
+  return file.with({ scheme: CHANGES_SCHEME, query: JSON.stringify({ top, blob, text }) });
 }
 
-export function registerChanges({ projects }: Services): vscode.Disposable[] {
-  const provideTextDocumentContent = async ({ query }: vscode.Uri): Promise<string> => {
-    const { top, blob, text = '' } = JSON.parse(query) as Version & { top: string };
-    if (blob === undefined) return text;
-    requireGit();
-    // Any extension can open such an address, so git runs only where the window already looks.
-    const inReach = projects.inReach.some(({ store }) => store.checkout?.top === top);
-    return inReach ? blobText(top, blob) : 'This checkout is no longer here.\n';
-  };
-  return [vscode.workspace.registerTextDocumentContentProvider(SCHEME, { provideTextDocumentContent })];
+export async function versionText(projects: Projects, { query }: vscode.Uri): Promise<string> {
+  const { top, blob, text = '' } = JSON.parse(query) as Version & { top: string };
+  if (blob === undefined) return text;
+  requireGit();
+  // Any extension can open such an address, so git runs only where the window already looks.
+  const inReach = projects.inReach.some(({ store }) => store.checkout?.top === top);
+  return inReach ? blobText(top, blob) : 'This checkout is no longer here.\n';
 }
 
 async function findWork({ root, store }: Project, packet: Packet): Promise<Work> {

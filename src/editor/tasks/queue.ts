@@ -8,6 +8,7 @@ import { onePerRepository } from '../../store/reach';
 import { hasTasks, noteOf } from '../../store/tasks/copies';
 import { readTaskOverview } from '../../store/tasks/overview';
 import { unlessItFails } from '../../util/fs';
+import { jsonStem } from '../../util/paths';
 import type { Project, Projects } from '../projects';
 
 export interface Queue {
@@ -26,7 +27,7 @@ export function projectsWithTasks(projects: Projects): Project[] {
 /** A dropped task leaves a note, and its file on other branches. Only then must the tasks be read to tell. */
 export async function hasLivingTask({ store }: Project): Promise<boolean> {
   const files = store.peek();
-  const isLiving = (name: string): boolean => !noteOf(files, name.slice(0, -'.json'.length))?.dropped;
+  const isLiving = (name: string): boolean => !noteOf(files, jsonStem(name))?.dropped;
   if (checkoutsOf(files).some((each) => listFolder(each, TASKS, []).some(isLiving))) return true;
   const { tasks, problems } = await readTaskOverview(store);
   return tasks.length + problems.length > 0;

@@ -1,9 +1,10 @@
-// What a person does to a topic in the editor.
+// What a person does to a topic, in the editor or at a terminal.
 import { DecisionError } from '../../core/errors';
 import { isRecordedChoice } from '../../core/initialAnswers';
 import { UNDELIVERED_LIFE_MS, type ListRecord, type TopicRecord } from '../../core/list';
 import { isRuledOut, needsHuman, outcomeOf, SKIPPED, type Packet } from '../../core/packet';
 import { wordingOf } from '../../core/question';
+import { lastSignOff } from '../../core/task';
 import { putOnRecord, type Choice, type Signature } from '../../core/transitions';
 import { isLinked } from '../../store/closed/queries';
 import type { Files } from '../../store/files';
@@ -139,12 +140,13 @@ export async function changeAnswer(caller: Caller, change: AnswerChange): Promis
       fresh.some((each) => each.id === id);
 
     let answered: Answered = { packet: old };
-    if (!isRecordedChoice(old, change) || rationale.trim() !== old.answer?.rationale) {
+    const isSame = isRecordedChoice(old, change);
+    if (!isSame || rationale.trim() !== old.answer?.rationale || (change.standing ?? old.standing) !== old.standing) {
       const undelivered = topic && old.answer && isFresh(old, by.at) && mayRewrite(old);
       answered = writeAnswer(
         transaction,
         undelivered ? old : openSuccessor(transaction, old, by),
-        change,
+        { ...change, retired: old.retired && isSame },
         rationale,
         by,
       );
@@ -166,7 +168,7 @@ export function recordAfterAll({ store }: Caller, ids: string[]): Promise<Packet
 }
 
 function withTopicChanged(record: ListRecord, changed: TopicRecord, old: Packet, now: Packet): ListRecord {
-  const lost = now !== old && now.id === old.id && old.answer;
+  const lost = now.id === old.id && now.answer?.label !== old.answer?.label && old.answer;
   const decisionId = now.id;
   return {
     ...record,
@@ -181,8 +183,7 @@ function withTopicChanged(record: ListRecord, changed: TopicRecord, old: Packet,
 function openSuccessor(transaction: Transaction, old: Packet, { at }: Signature): Packet {
   requireReplaceable(transaction, old);
   const task = old.kind === 'approval' && old.task !== undefined ? findTask(transaction, old.task) : undefined;
-  const latestSignOff = task?.packets.findLast(({ kind }) => kind === 'approval');
-  if (task && (latestSignOff?.id !== old.id || task.blockingQuestion || task.completedAt))
+  if (task && (lastSignOff(task)?.id !== old.id || task.blockingQuestion || task.completedAt))
     throw invalid(`Task ${quote(task.title)} has moved on since this sign-off, so it can no longer be changed.`);
   return unwrittenSuccessor(transaction, old, at);
 }

@@ -1,4 +1,4 @@
-// What a person does to a whole list in the editor.
+// What a person does to a whole list, in the editor or at a terminal.
 import { afterPause, listStatusOf, type ListRecord, type ListState } from '../../core/list';
 import { agentSpokeLast, notesOf, type Remark } from '../../core/packet';
 import { discussed } from '../../core/transitions';

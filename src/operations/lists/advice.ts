@@ -4,6 +4,7 @@ import { asListId } from '../../core/ids';
 import { feedbackToReplyTo } from '../../core/listResult';
 import { NOT_APPLICABLE } from '../../core/packet';
 import { refusalAdvice } from '../../core/permission';
+import { ruleAdvice } from '../../core/rule';
 import { quote } from '../../util/text';
 
 type Result = Omit<ListResult, 'next'>;
@@ -96,6 +97,7 @@ function onContent(
     similar &&
       `Your similar list "${similar}" is still open. If this one replaces it, pass that id to withdraw_decision.`,
     refusalAdvice(result.answers),
+    ruleAdvice(result.answers),
     result.closed.length > ruledOut &&
       'The topics in closed got no answer: that is not consent, so do not act on them.',
     ruledOut > 0 && 'A not_applicable topic was ruled out by an earlier answer: no answer to it stands.',

@@ -7,13 +7,14 @@ import { olderVersions } from '../../core/supersession';
 import { latestAnswers, latestVersion, linksIn } from '../../store/closed/queries';
 import type { Files } from '../../store/files';
 import { findList } from '../../store/lists';
+import { DAY_MS } from '../../util/sizes';
 import { sameText } from '../../util/text';
 import { isSameAsker, type Asker } from '../asker';
 import { askersOf, entryOf } from './askers';
 import type { SentList } from './topics';
 
 /** After this long, the old answer to a question like the changed one is taken as a new answer. */
-const CHANGE_LIFE_MS = 24 * 60 * 60 * 1000;
+const CHANGE_LIFE_MS = DAY_MS;
 
 /** Whether an entry gives an answer that the user has since replaced with this packet's, in one change or several. */
 export function repeatsReplaced(files: Files, record: ListRecord, packet: Packet, entry: InitialAnswer): boolean {

@@ -9,7 +9,6 @@ import type { Transaction } from '../../store/write/transaction';
 import { isObject } from '../../util/json';
 import { ownerIsGone } from '../../util/processes';
 import { withdrawOpen } from '../closing';
-import type { Caller } from '../operation';
 import { markEndedByAsker } from './ending';
 
 const FILE = `${LOCAL}/hooks.json`;
@@ -73,7 +72,7 @@ export function saveHookCall(transaction: Transaction, entry: HookCallRecord): v
   transaction.put(FILE, kept, { durable: false });
 }
 
-function isAbandoned({ state, owner = '' }: HookCallRecord): boolean {
+export function isAbandoned({ state, owner = '' }: HookCallRecord): boolean {
   return state === 'waiting' && ownerIsGone(owner);
 }
 
@@ -109,19 +108,4 @@ export function desertedLists(files: Files): string[] {
   const held = hookCallsIn(files).flatMap(({ state, list }) => (state === 'waiting' && list) || []);
   const waiters = held.length > 0 ? waitersOf(files) : [];
   return held.filter((id) => !waiters.some(({ list }) => list === id));
-}
-
-/**
- * Withdraws what killed hooks left open, and says whether there was any. It is housekeeping, so a folder that cannot
- * be written to is no failure.
- */
-export async function withdrawAbandoned({ store }: Caller): Promise<boolean> {
-  if (!hookCallsIn(store.peek()).some(isAbandoned)) return false;
-  return store
-    .write((transaction) => {
-      for (const entry of hookCallsIn(transaction).filter(isAbandoned))
-        release(transaction, entry, INTERRUPTED, store.now());
-      return true;
-    })
-    .catch(() => false);
 }

@@ -3,13 +3,11 @@ import { inputValues } from '../../core/field';
 import { sentText } from '../../core/initialAnswers';
 import type { ListOrigin } from '../../core/list';
 import { findOption, optionOfSuggestion } from '../../core/option';
-import { QUESTION_FIELDS, wordingOf, type NewQuestion } from '../../core/question';
-import { readPacket } from '../../core/readPacket';
-import { opened } from '../../core/transitions';
+import { QUESTION_FIELDS, type NewQuestion } from '../../core/question';
 import { invalid } from '../../util/errors';
 import { quote } from '../../util/text';
 import type { Asker } from '../asker';
-import { checkedQuestion, refuseRepeats } from '../inputs';
+import { checkedQuestion, refuseRepeats, wordingOnceAsked } from '../inputs';
 
 /** A topic as sent, checked and joined with its entry of `initialAnswers`. */
 export interface SentTopic {
@@ -75,6 +73,5 @@ export function sentTopics(root: string, { decisions, initialAnswers, record }: 
 /** The wording that the topic's packet would have in a list with this title. */
 export function sentWording({ id, label, question }: SentTopic, title: string | undefined): string {
   const collection = { id: 'L-0', title, topic: id, label, position: 1, size: 1 };
-  const raw = opened('D-0', { ...question, collection }, '');
-  return wordingOf(readPacket(raw, 'pending', 'D-0.json', []));
+  return wordingOnceAsked({ ...question, collection });
 }

@@ -3,7 +3,7 @@
 import type { Option } from '../../core/option';
 import { ALLOW, REFUSE } from '../../core/permission';
 import { keywordOf } from '../../util/lenient';
-import { slug } from '../../util/text';
+import { slug, wordsIn } from '../../util/text';
 
 const SAYS_YES = /^yes\s*($|[,.:;!–—]|- |please\b)/i;
 const SAYS_NO = /^no\s*($|[,.:;!–—]|- |thanks\b)/i;
@@ -17,10 +17,6 @@ const GIVES_LEAVE = /^no\W+(go ahead|proceed|do it)\b/i;
 const ASKS_FOR_OBJECTION = /\b(you mind|object(ions?)?\b(?= to|\?))/i;
 const PRONOUNS = ['it', 'this', 'that', 'them'];
 const FILLERS = ['yes', 'please', 'go', 'ahead', 'do', 'proceed', 'now', 'may', 'can', 'shall', 'i', ...PRONOUNS];
-
-function wordsIn(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-}
 
 function shortest(options: Option[]): Option | undefined {
   return options.toSorted((a, b) => a.label.length - b.label.length)[0];

@@ -19,6 +19,11 @@ export class DecisionSet {
     return this.sorted;
   }
 
+  /** The packets whose id another file has too, which counts in their place. */
+  get twins(): Packet[] {
+    return [...this.shadowed];
+  }
+
   get(id: string): Packet | undefined {
     return this.byId.get(id);
   }

@@ -28,6 +28,8 @@ function sameContent(a: Loaded<Packet> | undefined, b: Loaded<Packet> | undefine
 export class History extends DecisionSet {
   /** Goes up whenever the decisions or the problems change. */
   revision: number = 0;
+  /** A process that searches once puts `searchCache.ts` in front of it. */
+  readFile: typeof readClosed = readClosed;
   /** By path. */
   private readonly known: Map<string, KnownFile> = new Map();
   /** Those that have something wrong with them. */
@@ -126,7 +128,7 @@ export class History extends DecisionSet {
   private readAgain(file: string, { layout }: Files): void {
     const [readAt, steadyAt] = [diskTime(this.device), performance.now()];
     const before = this.known.get(file);
-    const loaded = readClosed(layout, file);
+    const loaded = this.readFile(layout, file);
     if (sameContent(before, loaded)) {
       if (before) Object.assign(before, { readAt, steadyAt });
       return;

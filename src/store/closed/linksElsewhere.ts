@@ -16,7 +16,7 @@ export const CHANGES = '>';
 
 /** A task's key or `CHANGES`, and a packet's id. */
 type Link = [key: string, id: string];
-type IdsByKey = Map<string, string[]>;
+export type IdsByKey = Map<string, string[]>;
 
 /** By the shared store's cache, and then by path. A packet never moves to another task. */
 const linksByRepository = new WeakMap<FileCache, Map<string, Link[]>>();
@@ -32,7 +32,7 @@ function changeLinks(old: string | undefined, id: string): Link[] {
     : [];
 }
 
-function grouped(links: Link[]): IdsByKey {
+export function grouped(links: Link[]): IdsByKey {
   const ids: IdsByKey = new Map();
   for (const [key, id] of links) if (!ids.get(key)?.push(id)) ids.set(key, [id]);
   return ids;

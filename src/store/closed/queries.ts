@@ -1,14 +1,15 @@
 // Questions about closed packets that the index answers. Each hit is checked against its packet.
-import { sameTask, taskKey } from '../../core/ids';
+import { mintedAt, sameTask, taskKey } from '../../core/ids';
 import { lastClosedFirst, type Packet, type Problem } from '../../core/packet';
 import { idOfFileName } from '../../core/readPacket';
 import { replacementsOf, standingVersion, type Links } from '../../core/supersession';
 import type { Files } from '../files';
+import { isUniqueId } from '../kept/copies';
 import { findClosedElsewhere, findPacket, listFolder, type Scan } from '../packets';
 import { idsNamedIn } from '../unreadable';
 import type { IndexData } from './closedIndex';
 import { indexOf } from './indexKeeper';
-import { CHANGES, closedElsewhere } from './linksElsewhere';
+import { CHANGES, closedElsewhere, grouped, type IdsByKey } from './linksElsewhere';
 
 /** The problems are those of the packets that cannot be read at all. */
 function scanClosed(files: Files, ids: Iterable<string>): Scan {
@@ -37,15 +38,14 @@ export function isLinked(id: string): (files: Files) => boolean {
 /** A function that gives each task's closed packets, from all checkouts. */
 export function closedByTask(files: Files): (task: string) => Scan {
   const { unreadable = [] } = indexOf(files);
-  const ids = new Map<string, string[]>();
-  const note = (key: string, id: string): unknown => ids.set(key, [...(ids.get(key) ?? []), id]);
-  for (const [key, id] of indexesOf(files).flatMap(({ tasks }) => tasks)) note(key, id);
+  const links = indexesOf(files).flatMap(({ tasks }) => tasks);
   for (const id of unreadable) {
     // It may have been mended since it was indexed.
     const { value, problems: [problem] = [] } = findPacket(files, id) ?? {};
-    if (value?.task) note(taskKey(value.task), id);
-    else if (!value && problem) for (const key of idsNamedIn(files, problem.file, 'task')) note(key, id);
+    if (value?.task) links.push([taskKey(value.task), id]);
+    else if (!value && problem) for (const key of idsNamedIn(files, problem.file, 'task')) links.push([key, id]);
   }
+  const ids = grouped(links);
   return (task) => {
     const { packets, problems } = scanClosed(files, [
       ...(ids.get(taskKey(task)) ?? []),
@@ -55,9 +55,15 @@ export function closedByTask(files: Files): (task: string) => Scan {
   };
 }
 
+const changesByIndex = new WeakMap<IndexData, IdsByKey>();
+
 function idsOfChanges(files: Files, id: string): string[] {
-  const pairs = indexesOf(files).flatMap(({ successors }) => successors);
-  return [...pairs.flatMap(([old, next]) => (old === id ? next : [])), ...closedElsewhere(files, CHANGES + id)];
+  const indexed = indexesOf(files).flatMap((index) => {
+    const changes = changesByIndex.get(index) ?? grouped(index.successors);
+    changesByIndex.set(index, changes);
+    return changes.get(id) ?? [];
+  });
+  return [...indexed, ...closedElsewhere(files, CHANGES + id)];
 }
 
 export function linksIn(files: Files): Links {
@@ -85,16 +91,29 @@ export function unreadableChangeOf(files: Files, id: string): Problem | undefine
   );
 }
 
-/** The latest answers and every changed one, newest first, and the files that may hold such an answer but cannot be read. */
-export function latestAnswers(files: Files): Scan {
-  const ids = indexesOf(files).flatMap(({ recent, successors, unreadable = [] }) => [
-    ...recent.map(([id]) => id),
-    ...successors.map(([, id]) => id),
-    ...unreadable,
-  ]);
+export interface LatestAnswers extends Scan {
+  /** When the last of the changes that were left unread was made. */
+  passedOverAt?: number;
+}
+
+/**
+ * The latest answers and the changed ones, newest first, and the files that may hold such an answer but cannot be read.
+ * Of the changes that are not among the latest answers, it reads the last `mostChanges` that were made.
+ */
+export function latestAnswers(files: Files, mostChanges: number = Infinity): LatestAnswers {
+  const indexes = indexesOf(files);
+  const latest = new Set(indexes.flatMap(({ recent }) => recent.map(([id]) => id)));
+  const unreadable = indexes.flatMap((index) => index.unreadable ?? []);
   // A teammate's answer or change may have been pulled into another checkout only.
   const parked = listFolder(files, 'parked', []).flatMap((name) => idOfFileName(name) ?? []);
-  const pulled = [...closedElsewhere(files, CHANGES), ...parked.filter((id) => findClosedElsewhere(files, id))];
-  const { packets, problems } = scanClosed(files, [...ids, ...pulled]);
-  return { packets: packets.filter(({ answer }) => answer !== undefined).sort(lastClosedFirst), problems };
+  const pulled = parked.filter((id) => findClosedElsewhere(files, id));
+  const changed = indexes.flatMap(({ successors }) => successors.map(([, id]) => id));
+  const changes = [...new Set([...changed, ...closedElsewhere(files, CHANGES)])].filter((id) => !latest.has(id));
+  // Minted ids sort by their time.
+  const passed = changes.filter(isUniqueId).sort().slice(0, -mostChanges);
+  const unread = new Set(passed);
+  const ids = [...latest, ...changes.filter((id) => !unread.has(id)), ...unreadable, ...pulled];
+  const { packets, problems } = scanClosed(files, ids);
+  const answered = packets.filter(({ answer }) => answer !== undefined);
+  return { packets: answered.sort(lastClosedFirst), problems, passedOverAt: mintedAt(passed.at(-1) ?? '') };
 }

@@ -5,7 +5,8 @@ import { FOLDERS, type Folder, type Packet } from '../../core/packet';
 import { readPacket } from '../../core/readPacket';
 import { digestOfJson } from '../../util/digest';
 import { isObject, type JsonObject } from '../../util/json';
-import { textsOf } from '../../util/lenient';
+import { fieldsOf, textsOf } from '../../util/lenient';
+import { jsonStem } from '../../util/paths';
 import type { Files, Loaded } from '../files';
 
 const NOTE = 'kept_by_decision_panel';
@@ -28,13 +29,22 @@ export interface Kept {
   checkout: string;
   /** The digests of the versions that it replaced in place. */
   earlier: string[];
+  overruled?: Overruled;
+}
+
+/** The answer that lost to this one in a merge, and when. */
+export interface Overruled {
+  answer: string;
+  at: string;
 }
 
 /** The copy that one of the shared store's packets is. */
 function keptFrom({ raw: { [NOTE]: note, ...raw }, folder, id }: Packet): Kept | undefined {
   if (!isObject(note) || typeof note.checkout !== 'string') return undefined;
   const packet: Packet = { ...readPacket(raw, folder, `${id}.json`, []), onlyKept: true };
-  return { packet, checkout: note.checkout, earlier: textsOf(note.earlier) };
+  const { answer, at } = fieldsOf(note.overruled);
+  const overruled = typeof answer === 'string' && typeof at === 'string' ? { answer, at } : undefined;
+  return { packet, checkout: note.checkout, earlier: textsOf(note.earlier), overruled };
 }
 
 /** The shared store's packets are cached, and so this is done once for each. */
@@ -50,18 +60,31 @@ export function findKept({ place }: Files, id: string): Kept | undefined {
   return stored && known.get(stored);
 }
 
+/** The answer that this one has won over in a merge, which an agent here may still be building on. */
+export function overruledBy(files: Files, { id, closedAt }: Packet): Overruled | undefined {
+  const kept = findKept(files, id);
+  return kept?.packet.closedAt === closedAt ? kept?.overruled : undefined;
+}
+
 export function keptIn(files: Files, folders: readonly Folder[]): Kept[] {
   const names = folders.flatMap((folder) => files.place?.shared.names(folder) ?? []);
   return [...new Set(names)]
-    .flatMap((name) => findKept(files, name.slice(0, -'.json'.length)) ?? [])
+    .flatMap((name) => findKept(files, jsonStem(name)) ?? [])
     .filter(({ packet }) => folders.includes(packet.folder));
 }
 
 /** What the shared store gets for a packet that is written in a checkout. */
-export function copyToKeep(packet: Packet, checkout: string, before?: Packet, kept?: Kept): JsonObject {
-  const replaced = before?.folder === packet.folder ? [...(kept?.earlier ?? []), digestOfJson(before.raw)] : [];
+export function copyToKeep(
+  packet: Packet,
+  checkout: string,
+  before?: Packet,
+  kept?: Kept,
+  overruled?: Overruled,
+): JsonObject {
+  const isVersion = before && (before.folder === packet.folder || before.state !== 'open');
+  const replaced = isVersion ? [...(kept?.earlier ?? []), digestOfJson(before.raw)] : [];
   const earlier = replaced.filter((digest) => digest !== digestOfJson(packet.raw)).slice(-MOST_EARLIER);
-  return { ...packet.raw, [NOTE]: { checkout, earlier } };
+  return { ...packet.raw, [NOTE]: { checkout, earlier, ...(overruled && { overruled }) } };
 }
 
 /** The file counts, even a broken one, unless git has removed it or has brought back an earlier state of it. */
@@ -70,6 +93,6 @@ export function standingCopy(file: Loaded<Packet> | undefined, kept: Kept | unde
   const copy = { value: kept.packet, problems: [] };
   if (!file?.value) return copy;
   const lead = FOLDERS.indexOf(file.value.folder) - FOLDERS.indexOf(kept.packet.folder);
-  const isEarlier = lead === 0 && kept.earlier.length > 0 && kept.earlier.includes(digestOfJson(file.value.raw));
+  const isEarlier = kept.earlier.length > 0 && kept.earlier.includes(digestOfJson(file.value.raw));
   return lead > 0 || isEarlier ? copy : file;
 }

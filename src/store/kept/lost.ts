@@ -1,6 +1,7 @@
 // Outcomes whose file git has destroyed, as by `clean` or `reset --hard`. Only the repository's copy is left of them.
 import { CLOSED_FOLDERS, FOLDERS, type Packet } from '../../core/packet';
 import { git, splitAtNul } from '../../util/git';
+import { DAY_MS } from '../../util/sizes';
 import { checkoutOrHeir } from '../checkouts';
 import type { Files } from '../files';
 import { DECISIONS, folderOf } from '../layout';
@@ -11,14 +12,15 @@ import { locked } from '../write/locked';
 import { findKept, keptIn } from './copies';
 
 const TIMEOUT_MS = 5000;
-const CLOCK_SKEW_MS = 24 * 60 * 60 * 1000;
+const CLOCK_SKEW_MS = DAY_MS;
 /** Keeps a command line short enough for Windows. */
 const MOST_PATHS = 50;
 
 /** Of these closed packets, the ids of those that are staged, committed on any branch, or stashed. In doubt, all. */
 export async function heldByGit(store: Store, packets: Packet[]): Promise<Set<string>> {
   if (packets.length === 0 || !store.repository) return new Set();
-  const run = (args: string[], input?: string): Promise<string> => git(store.root, args, input, TIMEOUT_MS);
+  const run = (args: string[], input?: string): Promise<string> =>
+    git(store.root, args, input, { timeout: TIMEOUT_MS });
   const files = packets.length > MOST_PATHS ? CLOSED_FOLDERS : packets.map(({ file }) => file);
   const paths = ['--', ...files.map((file) => `${DECISIONS}/${file}`)];
   const oldest = Math.min(Date.now(), ...packets.map(({ closedAt }) => Date.parse(closedAt ?? '') || 0));

@@ -1,8 +1,8 @@
 // Who has a task. Claims are in the shared store, or in the checkout of a writer that cannot write there.
 import { taskKey } from '../../core/ids';
 import { CLAIM_LIFE_MS, isClaimed, type Claim, type TaskState } from '../../core/task';
-import { compact, isObject } from '../../util/json';
-import { textOf } from '../../util/lenient';
+import { compact } from '../../util/json';
+import { fieldsOf, textOf } from '../../util/lenient';
 import { checkoutId, checkoutWithId, inOthers } from '../checkouts';
 import { branchOf, type Files } from '../files';
 import { CLAIMS } from '../layout';
@@ -26,7 +26,7 @@ function claimFile(id: string): string {
 }
 
 function readClaim(json: unknown): StoredClaim {
-  const { until, serial, by, checkout, void: isVoid } = isObject(json) ? json : {};
+  const { until, serial, by, checkout, void: isVoid } = fieldsOf(json);
   return {
     until: Number(until) || 0,
     serial: Number(serial) || 0,

@@ -5,8 +5,10 @@ import type { Problem } from '../../core/packet';
 import { oldestTaskFirst, readTask, type TaskFile } from '../../core/task';
 import { digestOfJson } from '../../util/digest';
 import { statOf, unlessItFails } from '../../util/fs';
+import { groupBy } from '../../util/groupBy';
 import { compact, isObject, type JsonObject } from '../../util/json';
 import { textOf, textsOf } from '../../util/lenient';
+import { jsonStem } from '../../util/paths';
 import { checkoutsOf, inOthers } from '../checkouts';
 import { branchOf, type Files, type Loaded } from '../files';
 import { TASKS } from '../layout';
@@ -97,11 +99,7 @@ function copiesIn(files: Files, id?: string): Copy[] {
 
 /** A new edit comes before all that were seen. Of two, the one that appeared later, since a new worktree copies old ones. */
 function latestOf(copies: Copy[], { versions }: Pick<TaskNote, 'versions'> = { versions: [] }): Copy | undefined {
-  const byVersion = new Map<string, Copy[]>();
-  for (const copy of copies) {
-    const version = digestOfJson(copy.task.raw);
-    byVersion.set(version, [...(byVersion.get(version) ?? []), copy]);
-  }
+  const byVersion = groupBy(copies, ({ task }) => digestOfJson(task.raw));
   const savedAt = ({ files, task }: Copy): number => statOf(files.layout.path(task.file))?.mtimeMs ?? Date.now();
   const rank = ([version, same]: [string, Copy[]]): number =>
     versions.includes(version) ? versions.indexOf(version) : Math.min(...same.map(savedAt));
@@ -139,13 +137,9 @@ function withoutFile(id: string, note: TaskNote | undefined): TaskFile | undefin
  */
 export function defineTasks(files: Files, id?: string): { tasks: TaskFile[]; problems: Problem[] } {
   const own = scanTaskFiles(files, id);
-  const keyOf = (name: string): string => taskKey(name.slice(0, -'.json'.length));
-  const copies = new Map<string, Copy[]>();
-  for (const copy of [
-    ...own.tasks.map((task) => ({ files, task })),
-    ...inOthersWithTasks(files, (other) => copiesIn(other, id)),
-  ])
-    copies.set(taskKey(copy.task.id), [...(copies.get(taskKey(copy.task.id)) ?? []), copy]);
+  const keyOf = (name: string): string => taskKey(jsonStem(name));
+  const others = inOthersWithTasks(files, (other) => copiesIn(other, id));
+  const copies = groupBy([...own.tasks.map((task) => ({ files, task })), ...others], ({ task }) => taskKey(task.id));
   const readable = new Set(own.tasks.map((task) => taskKey(task.id)));
   const unreadable = new Set(
     namesOf(files, [], id)

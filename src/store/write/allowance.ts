@@ -1,12 +1,12 @@
 // How much one change may stage. Each file is counted as it comes, so a refusal precedes the use of the memory.
 import { LIMITS } from '../../core/limits';
-import { OPEN_FOLDERS, type Folder } from '../../core/packet';
+import { OPEN_FOLDERS } from '../../core/packet';
 import { tooLarge } from '../../util/errors';
 import { statOf } from '../../util/fs';
 import { MIB } from '../../util/sizes';
 import { quote } from '../../util/text';
 import { Files } from '../files';
-import { folderOf, isBookkeeping, type Layout } from '../layout';
+import { isBookkeeping, liesIn, type Layout } from '../layout';
 import type { Write } from './commit';
 import { RECOVERABLE_BYTES } from './plan';
 
@@ -17,7 +17,7 @@ const STEP_BYTES = 128;
 const REPEATED = "A list's title is stored twice with each topic, and the reason for withdrawing it once.";
 
 function isOpen(file: string): boolean {
-  return OPEN_FOLDERS.includes(folderOf(file) as Folder);
+  return liesIn(OPEN_FOLDERS, file);
 }
 
 function requireFits(file: string, bytes: number): void {

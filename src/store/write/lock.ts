@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DecisionError } from '../../core/errors';
 import { awakeTime, Deadline } from '../../util/clock';
 import { diskTime, noteDiskTime } from '../../util/diskClock';
-import { isAbsent, namesIn, retryIfBusy, statOf } from '../../util/fs';
+import { isAbsent, namesIn, retryIfBusy, statOf, unlessItFails } from '../../util/fs';
 import { ownedName, ownerIsGone } from '../../util/processes';
 import type { Disk } from '../disk';
 import { makeLocalFolder, WRITES, type Layout } from '../layout';
@@ -24,6 +24,14 @@ export function isStale(layout: Layout, name: string, now?: number): boolean {
   const stats = statOf(layout.path(`${WRITES}/${name}`));
   if (!stats) return false;
   return !stats.isDirectory() || Math.abs((now ?? diskTime(stats.dev)) - stats.mtimeMs) > SILENCE_LIMIT_MS;
+}
+
+function isAtWork(layout: Layout, name: string): boolean {
+  return unlessItFails(() => statOf(layout.path(`${WRITES}/${name}`)) && !isStale(layout, name)) ?? false;
+}
+
+function pause(round: number): Promise<void> {
+  return sleep(1 + Math.random() * Math.min(round, 10));
 }
 
 export interface Lock {
@@ -51,14 +59,17 @@ export async function acquireLock(layout: Layout, disk: Disk): Promise<Lock> {
 
       patience ??= new Deadline(PATIENCE_MS, awakeTime);
       if (now === undefined) continue;
-      const stale = rivals.filter((name) => isStale(layout, name, now));
+      const stale = await retryIfBusy(() => rivals.filter((name) => isStale(layout, name, now)));
       for (const name of stale) await abandon(layout, disk, `${WRITES}/${name}`);
       if (stale.length === rivals.length) continue;
       // The oldest ticket stays and the others step back, so somebody always gets through.
-      if (now < arrivedAt || rivals.some((name) => name < own) || round % 100 === 99) await stepBack();
+      const older = rivals.find((name) => name < own);
+      if (now < arrivedAt || older || round % 100 === 99) await stepBack();
       // Named by a clock that is ahead, or by the disk's before it was set back, a ticket would wait for all others.
       if (now < arrivedAt) own = ownedName((arrivedAt = now));
-      await sleep(1 + Math.random() * Math.min(round, 10));
+      await pause(round);
+      // On a slow disk, one of several that keep coming back would always be in the oldest one's way.
+      for (let look = 0; older && isAtWork(layout, older) && !patience.hasPassed; look++) await pause(look);
     }
     throw new DecisionError('storage', 'Another process kept .paqad/decisions busy for 30 seconds. Try again.');
   } catch (error) {

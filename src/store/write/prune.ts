@@ -3,6 +3,8 @@ import { taskKey } from '../../core/ids';
 import { CLOSED_FOLDERS } from '../../core/packet';
 import { diskTime } from '../../util/diskClock';
 import { statOf, unlessItFails } from '../../util/fs';
+import { jsonStem } from '../../util/paths';
+import { DAY_MS } from '../../util/sizes';
 import { checkoutsOf } from '../checkouts';
 import type { Disk } from '../disk';
 import type { Files } from '../files';
@@ -10,7 +12,7 @@ import { findKept, keptIn } from '../kept/copies';
 import { CLAIMS, FINISHED, LOCAL, OFF_RECORD, RECEIPTS, SESSIONS, TASKS } from '../layout';
 import { hasFileAnywhere } from '../packets';
 
-const LIFE_MS = 30 * 24 * 60 * 60 * 1000;
+const LIFE_MS = 30 * DAY_MS;
 /** A list leaves up to two. */
 const MOST_FINISHED_FILES = 400;
 const MOST_COPIES = 200;
@@ -28,7 +30,7 @@ function newestFirst(files: Files, folders: readonly string[], now: number): Age
     .flatMap((folder) => files.names(folder).map((name) => ({ file: `${folder}/${name}`, name })))
     .map(({ file, name }) => ({ file, name, at: statOf(files.layout.path(file))?.mtimeMs ?? nowOnDisk }))
     .sort((a, b) => b.at - a.at)
-    .map(({ file, name, at }) => ({ file, id: name.slice(0, -'.json'.length), expired: nowOnDisk - at > LIFE_MS }));
+    .map(({ file, name, at }) => ({ file, id: jsonStem(name), expired: nowOnDisk - at > LIFE_MS }));
 }
 
 /** A function that tells whether a task still has a file or a parked question. */
@@ -37,7 +39,7 @@ function livingTasks(files: Files): (id: string | undefined) => boolean {
   const find = (): string[] => [
     ...checkoutsOf(files)
       .flatMap((each) => unlessItFails(() => each.names(TASKS)) ?? [])
-      .map((name) => name.slice(0, -'.json'.length)),
+      .map(jsonStem),
     ...keptIn(files, ['parked']).flatMap(({ packet }) => packet.task ?? []),
   ];
   return (id) => id !== undefined && (keys ??= new Set(find().map(taskKey))).has(taskKey(id));

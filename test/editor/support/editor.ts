@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type * as VSCode from 'vscode';
 import type { Launcher, WindowOptions } from './launchers';
+import { panelOf } from './panel';
 
 export const THEMES = {
   dark: ['Default Dark Modern', 'vs-dark'],
@@ -82,10 +83,7 @@ export class Editor {
     // A webview that takes the focus late closes the palette.
     await expect(async () => {
       void this.command('workbench.action.quickOpen', `>${title}`);
-      await this.page
-        .locator('.quick-input-list .monaco-list-row', { hasText: title })
-        .first()
-        .click({ timeout: 6000 });
+      await this.picks.filter({ hasText: title }).first().click({ timeout: 6000 });
     }).toPass({ timeout: 30_000 });
   }
 
@@ -109,6 +107,25 @@ export class Editor {
 
   showSidebar() {
     return this.command('workbench.view.extension.decisionPanel');
+  }
+
+  /** Shows the sidebar, and returns the panel in it. */
+  async showPanel() {
+    await this.showSidebar();
+    return panelOf(this.panel);
+  }
+
+  /** The rows of the open picker. */
+  get picks() {
+    return this.page.locator('.quick-input-list .monaco-list-row');
+  }
+
+  toast(text: string) {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
+  clipboard() {
+    return this.evaluate((vscode) => vscode.env.clipboard.readText());
   }
 
   async setSidebarWidth(width: number) {

@@ -17,9 +17,10 @@ export const test = base.extend<Fixtures, LaunchOptions & { launcher: Launcher }
   version: [process.env.VSCODE_VERSION ?? NEWEST, { option: true, scope: 'worker' }],
   checksTrust: [false, { option: true, scope: 'worker' }],
   extraExtensions: [undefined, { option: true, scope: 'worker' }],
+  vsix: [undefined, { option: true, scope: 'worker' }],
   launcher: [
-    async ({ version, checksTrust, extraExtensions }, use) => {
-      const launcher = await launch({ version, checksTrust, extraExtensions });
+    async ({ version, checksTrust, extraExtensions, vsix }, use) => {
+      const launcher = await launch({ version, checksTrust, extraExtensions, vsix });
       await use(launcher);
       await launcher.stop();
     },

@@ -30,6 +30,8 @@ const SETTINGS = {
 export interface LaunchOptions {
   version: string;
   checksTrust: boolean;
+  /** The build of Decision Panel to install, if not this one. */
+  vsix?: string;
   /** The folders of extensions to install beside those in test/editor/extensions. */
   extraExtensions?: string[];
 }
@@ -51,11 +53,11 @@ export interface Launcher {
   stop(): Promise<void>;
 }
 
-async function packagedExtensions(folder: string, extra: string[] = []) {
+async function packagedExtensions(folder: string, { vsix, extraExtensions = [] }: LaunchOptions) {
   const { createVSIX } = await import('@vscode/vsce');
   const sources = join(__dirname, '../extensions');
-  const files = [join(ROOT, 'decision-panel.vsix')];
-  for (const source of [...readdirSync(sources).map((name) => join(sources, name)), ...extra]) {
+  const files = [vsix ?? join(ROOT, 'decision-panel.vsix')];
+  for (const source of [...readdirSync(sources).map((name) => join(sources, name)), ...extraExtensions]) {
     files.push(join(folder, `${basename(source)}.vsix`));
     const log = console.log;
     console.log = () => undefined;
@@ -79,7 +81,7 @@ export async function launch(options: LaunchOptions): Promise<Launcher> {
     ...options,
     folder,
     hosts,
-    vsixFiles: await packagedExtensions(folder, options.extraExtensions),
+    vsixFiles: await packagedExtensions(folder, options),
     env: {
       DECISION_PANEL_TEST_HOSTS: hosts,
       // These would lead setup out of the scratch home, to the developer's own agents.

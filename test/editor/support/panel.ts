@@ -52,3 +52,5 @@ export function pressEnterOnArrival(frame: FrameLocator, question: string) {
     question,
   );
 }
+
+export const SHORTCUT = process.platform === 'darwin' ? 'Control+Shift+D' : 'Shift+Alt+Q';

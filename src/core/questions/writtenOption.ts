@@ -1,7 +1,7 @@
 import type { Passage } from './passages';
 
 /** An option as it was written. */
-export interface Choice {
+export interface WrittenOption {
   at: Passage;
   /** Its letter or number. */
   key?: string;
