@@ -120,6 +120,15 @@ async function inProject(root: string, find: (worktree: Worktree) => Promise<Ren
     .map((rename) => ({ ...rename, from: below(rename.from), to: below(rename.to) }));
 }
 
+/** The folders that still have a file which git would keep. A move leaves empty folders and ignored files behind. */
+async function inUse(root: string, folders: string[]): Promise<string[]> {
+  const present = folders.filter((folder) => existsSync(join(root, folder)));
+  if (present.length === 0) return [];
+  const listed = await git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...present]);
+  const files = splitAtNul(listed).map((file) => file.normalize());
+  return present.filter((folder) => files.some((file) => file.startsWith(`${folder}/`) && statOf(join(root, file))));
+}
+
 /** Git knows files alone. A folder has moved if all that left it went to one new folder, and nothing stayed. */
 async function folderRenames(root: string, renames: Rename[]): Promise<Rename[]> {
   const targets = new Map<string, Rename | undefined>();
@@ -131,17 +140,18 @@ async function folderRenames(root: string, renames: Rename[]): Promise<Rename[]>
       targets.set(key, !targets.has(key) || targets.get(key)?.to === move.to ? move : undefined);
     }
   }
-  const moves = [...targets.values()].flatMap((move) =>
-    move && !/\n/.test(move.from + move.to) && !existsSync(join(root, move.from)) ? move : [],
-  );
+  const moves = [...targets.values()].flatMap((move) => (move && !/\n/.test(move.from + move.to) ? move : []));
   if (moves.length === 0) return [];
   const questions = moves.map(({ from, to, commit }) =>
     commit ? `${commit}^:./${to}\n${commit}:./${from}\n` : `HEAD:./${to}\n`.repeat(2),
   );
   const answers = (await git(root, ['cat-file', '--batch-check'], questions.join('')).catch(() => '')).split('\n');
-  return moves.filter((_move, at) =>
+  const toNewFolder = moves.filter((_move, at) =>
     [answers[2 * at], answers[2 * at + 1]].every((line) => line?.endsWith(' missing')),
   );
+  const uncommitted = toNewFolder.flatMap(({ from, commit }) => (commit ? [] : from));
+  const stayed = await inUse(root, uncommitted).catch(() => uncommitted);
+  return toNewFolder.filter(({ from, commit }) => commit !== undefined || !stayed.includes(from));
 }
 
 /** By each file and folder, what it was moved from. Empty where git cannot say. */

@@ -1,6 +1,6 @@
 // A decision follows its files, and no others.
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changeAnswer } from '../../src/operations/actions/answers';
 import { snapshot } from '../support/agents';
@@ -77,6 +77,40 @@ test('files that leave a folder one by one do not take its decisions along, even
   rmSync(join(project.root, 'legacy'), { recursive: true, force: true });
   const heard = await Promise.all(['lib/a.ts', 'src/b.ts', 'src/c.ts', 'legacy/d.ts'].map(hearing(project)));
   expect(heard).toEqual([undefined, undefined, undefined, 'For legacy']);
+});
+
+test("a folder's rule moves with it, whatever git does not keep at the old place, and whatever comes there later", async () => {
+  const { project } = holding('src/api/a.ts', 'src/api/b.ts', 'pkg/old/a.py', 'lib/a.ts');
+  for (const name of ['src/api', 'pkg/old', 'lib']) decide(project, `For ${name}`, { files: [name] });
+  project.write('.gitignore', '*.pyc');
+  project.commit('Decide');
+  project.write('pkg/old/cache/a.pyc', '');
+  project.write('lib/untracked.ts', 'It stays.');
+  const moves = [
+    ['src/api/a.ts', 'src/v1/a.ts'],
+    ['src/api/b.ts', 'src/v1/b.ts'],
+    ['pkg/old/a.py', 'pkg/new/a.py'],
+    ['lib/a.ts', 'core/a.ts'],
+  ];
+  for (const [from, to] of moves) {
+    mkdirSync(dirname(join(project.root, to)), { recursive: true });
+    project.git('mv', from, to);
+  }
+  const searching = async (file: string) =>
+    JSON.parse((await project.cli(['search', '--json', '--file', file])).stdout).results[0]?.answer;
+  const reuseTheName = () => {
+    project.write('src/api/new.ts', 'Another folder of the old name.');
+    const created_at = new Date(Date.now() + 60_000).toISOString();
+    decide(project, 'For the new one', { files: ['src/api'], created_at, resolved_at: created_at });
+    project.commit('Reuse');
+  };
+  for (const step of [() => undefined, () => project.commit('Move'), reuseTheName]) {
+    step();
+    for (const find of [hearing(project), searching]) {
+      const found = await Promise.all(moves.map(([, to]) => find(to)));
+      expect(found).toEqual(['For src/api', 'For src/api', 'For pkg/old', undefined]);
+    }
+  }
 });
 
 test('changing a rule does not spread it to the file that once had its name', async () => {
