@@ -330,14 +330,42 @@ test.each([
   ["bash -lc 'cat lib/a.ts'", '', true],
   ['(cd other && ls); cat lib/a.ts', '', true],
   ['rm -f lib/gone.ts', '', true],
+  ['cat $PWD/lib/a.ts', '', true],
+  ['cat "${PWD}/a.ts"', 'lib', true],
+  ['cat lib/\\(shop\\)/\\[id\\].ts', '', true],
   ['cat a.ts', 'other', false],
   ['rm other/a.ts; echo lib/gone.ts', '', false],
 ])('the command %s, which ends in "%s"', async (command, folder, isTold) => {
   const project = scratchProject();
-  for (const file of ['lib/a.ts', 'other/a.ts']) project.write(file, '');
+  for (const file of ['lib/a.ts', 'lib/(shop)/[id].ts', 'other/a.ts']) project.write(file, '');
   decide(project, RULE, { files: ['lib'] });
   const text = await sessionIn(project).use('Bash', { command }, { cwd: join(project.root, folder) });
   expect(text.includes(RULE)).toBe(isTold);
+});
+
+test('a file counts at the end of a long command or patch', async () => {
+  const project = scratchProject();
+  const many = Array.from({ length: 100 }, (_, index) => `src/${index}.ts`);
+  for (const file of [...many, 'package.json']) project.write(file, '');
+  decide(project, RULE, { files: ['package.json'] });
+  const calls = [
+    ['Bash', `cat > notes.txt <<EOF\n${'two words\n'.repeat(300)}EOF\necho {} > package.json`],
+    ['Bash', 'cat src/*.ts package.json'],
+    ['apply_patch', [...many, 'package.json'].map((file) => `*** Update File: ${file}\n`).join('')],
+  ];
+  for (const [tool, command] of calls) expect(await sessionIn(project).use(tool, { command })).toContain(RULE);
+});
+
+test("a command that names files of two worktrees brings its own worktree's decisions first", async () => {
+  const at = repositoryDesk();
+  const other = at.worktree('feature').project;
+  for (const project of [at.project, other]) project.write('package.json', '{}');
+  decide(at.project, RULE, { files: ['package.json'] });
+  decide(other, 'Use pnpm', { files: ['package.json'] });
+  const session = sessionIn(at.project);
+  const copy = () => session.use('Bash', { command: `cp '${join(other.root, 'package.json')}' package.json` });
+  const heard = [await copy(), await copy(), await copy()].map((text) => text.match(/No new runtime|Use pnpm/g));
+  expect(heard).toEqual([['No new runtime'], ['Use pnpm'], null]);
 });
 
 test("a session follows a rule to a teammate's change, back, and to the later of two changes", async () => {

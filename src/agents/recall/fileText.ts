@@ -23,7 +23,7 @@ function headingFor([first = '', ...others]: string[]): string {
 
 function countOf(rest: Untold[], file: string | undefined): string {
   const rules = rest.filter(({ rule }) => rule).length;
-  const count = `${rest.length} more${rules > 0 ? `, ${rules} of them rules` : ''}`;
+  const count = `${rest.length} more${rules > 0 ? `, ${rules} of them ${rules === 1 ? 'a rule' : 'rules'}` : ''}`;
   return file === undefined
     ? `${count}, which come with the next file.`
     : `${count}: call search_decisions with file ${quotedName(file)}.`;

@@ -28,6 +28,7 @@ export class Memory {
   /** Undefined where the host names no session, which is then told every time. */
   private readonly file: string | undefined;
   private readonly parentFile: string | undefined;
+  private readonly isResumed: boolean;
 
   constructor(folder: string, { host, event }: HookCall) {
     const session = asName(event.session_id ?? event.conversation_id ?? event.sessionId);
@@ -36,6 +37,7 @@ export class Memory {
     const agent = asName(event.agent_id);
     this.file = file && agent ? `${file}.${agent}` : file;
     this.parentFile = agent ? file : undefined;
+    this.isResumed = event.source === 'resume';
     if (file && !existsSync(folder)) unlessItFails(() => mkdirSync(folder));
   }
 
@@ -55,9 +57,9 @@ export class Memory {
   }
 
   /** A session that is resumed still has its context. */
-  begin(keep: boolean): void {
-    const { file } = this;
-    if (file) unlessItFails(() => writeFileSync(file, linesOf([BEGUN]), { flag: keep ? 'a' : 'w' }));
+  begin(): void {
+    const { file, isResumed } = this;
+    if (file) unlessItFails(() => writeFileSync(file, linesOf([BEGUN]), { flag: isResumed ? 'a' : 'w' }));
   }
 
   /** An agent reads several files at once, and each has a hook of its own. A lock that is never released is taken over. */

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { findProjectRoot, followedRoot } from '../../store/projectRoot';
 import { ALWAYS } from '../../util/formerNames';
 import { realPathOf } from '../../util/fs';
+import { groupBy } from '../../util/groupBy';
 import type { JsonObject } from '../../util/json';
 import type { HookCall } from '../hooks/job';
 import { fileText } from './fileText';
@@ -64,12 +65,9 @@ function tell(byFile: Map<string, Scopes>, decisions: Cached, memory: Memory, ma
   });
 }
 
-export async function recall(call: HookCall): Promise<JsonObject | undefined> {
-  const { host, event } = call;
-  const paths = touchedFiles(event, call.root);
-  const root = paths[0] && rootFor(call.root, dirname(paths[0]));
-  const files = root ? [...new Set(paths.flatMap((path) => namesIn(root, path)))] : [];
-  if (!root || files.length === 0 || !mayHaveDecisions(root)) return undefined;
+async function textFor(call: HookCall, root: string, paths: string[]): Promise<string | undefined> {
+  const files = [...new Set(paths.flatMap((path) => namesIn(root, path)))];
+  if (files.length === 0 || !mayHaveDecisions(root)) return undefined;
 
   const places = placesOf(root);
   const decisions =
@@ -82,10 +80,21 @@ export async function recall(call: HookCall): Promise<JsonObject | undefined> {
   const byFile = new Map(files.map((file) => [file, scopesOver(file, decisions, moves)]));
   const text = tell(byFile, decisions, memory, marks);
   memory.add(unseen.map((file) => [SEEN + file, 'yes']));
-  return text === undefined ? undefined : host.replies.news(text, String(event.hook_event_name));
+  return text;
+}
+
+/** One text is about one worktree, the agent's own if it can be. What is left comes when its file is next touched. */
+export async function recall(call: HookCall): Promise<JsonObject | undefined> {
+  const { host, event, root: own } = call;
+  const byRoot = groupBy(touchedFiles(event, own), (path) => rootFor(own, dirname(path)));
+  for (const root of new Set([own, ...byRoot.keys()])) {
+    const text = await textFor(call, root, byRoot.get(root) ?? []);
+    if (text !== undefined) return host.replies.news(text, String(event.hook_event_name));
+  }
+  return undefined;
 }
 
 /** After a start or a compaction everything is untold. From then on, any file brings the project's rules that are. */
 export function beginSession(call: HookCall): void {
-  new Memory(placesOf(call.root).sessions, call).begin(call.event.source === 'resume');
+  new Memory(placesOf(call.root).sessions, call).begin();
 }

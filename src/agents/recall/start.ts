@@ -21,7 +21,7 @@ function hasEditedFile(store: Store, { header }: Cached): boolean {
 export async function projectRules(call: HookCall, store: Store): Promise<string[]> {
   const places = placesOf(store.root);
   const memory = new Memory(places.sessions, call);
-  memory.begin(call.event.source === 'resume');
+  memory.begin();
   if (!mayHaveDecisions(store.root)) return [];
   const cached = readIfCurrent(places.decisions, store.root);
   const decisions = cached && !hasEditedFile(store, cached) ? cached : await buildDecisions(places, store);

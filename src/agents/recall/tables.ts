@@ -1,9 +1,10 @@
 // What the file hook reads: the standing decisions by what they are about, and the renames. Both are only caches.
-import { existsSync, lstatSync, type Stats } from 'node:fs';
+import { existsSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { cacheFor } from '../../store/cache';
 import { mayHaveSharedStore } from '../../store/projectRoot';
 import { pathsUp } from '../../util/formerNames';
+import { statOf, unlessItFails } from '../../util/fs';
 import { worktreeAround } from '../../util/gitLayout';
 import { VERSION } from '../../util/version';
 import { Table } from './table';
@@ -15,7 +16,7 @@ export const GLOBS_IN = '\0';
 /** Before a rule's origin, the key of its offset. */
 export const RULE_NOW = '\0\0';
 /** Goes up when the tables' layout or wording changes. */
-export const FORMAT = `${VERSION}/4`;
+export const FORMAT = `${VERSION}/5`;
 
 export interface Places {
   root: string;
@@ -75,11 +76,7 @@ export interface Entry {
 }
 
 export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return unlessItFails(() => statOf(path));
 }
 
 export function stampOf(paths: string[]): string {

@@ -1,6 +1,6 @@
 // The files that a tool call reads or edits.
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { unlessItFails } from '../../util/fs';
 import type { JsonObject } from '../../util/json';
 
@@ -12,9 +12,11 @@ const SHELL_TOOL = /^(bash|powershell|shell|run_shell_command|run_in_terminal)$/
 
 const PATH_FIELDS = ['file_path', 'notebook_path', 'path', 'filePath'];
 const PATCH_HEADER = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$/gm;
-const SHELL_WORD = /"([^"]*)"|'([^']*)'|(?:\\ |[^\s"'`|&;<>()])+|[|&;\n]/g;
-const MOST_WORDS = 200;
-const MOST_FILES = 30;
+const SHELL_WORD = /"([^"]*)"|'([^']*)'|(?:\\[ ()]|[^\s"'`|&;<>()])+|[|&;\n]/g;
+/** Each word costs a look at the disk, and the agent waits for that. */
+const MOST_WORDS = 5000;
+const MOST_FILES = 500;
+const MOST_ENTERED = 3;
 
 export function touchesFiles(tool: unknown): boolean {
   return typeof tool === 'string' && [EDIT_TOOL, READ_TOOL, SHELL_TOOL].some((kind) => kind.test(tool));
@@ -42,11 +44,16 @@ function expanded(path: string): string[] {
   return matching.slice(0, MOST_FILES).map((name) => join(dirname(path), name));
 }
 
+/** On Windows, a backslash in a word with no slash parts folders. */
+function unescaped(word: string): string {
+  return word.replace(sep === '/' || word.includes('/') ? /\\(.)/g : /\\( )/g, '$1');
+}
+
 /** The words of a command, those of a script that it hands to a shell included, and what separates its parts. */
 function wordsOf(command: string): string[] {
   const words = [...command.matchAll(SHELL_WORD)]
     .slice(0, MOST_WORDS)
-    .map(([word, double, single]) => double ?? single ?? word.replaceAll('\\ ', ' '));
+    .map(([word, double, single]) => double ?? single ?? unescaped(word));
   return words.flatMap((word, index) => (/^-(l?c|Command)$/.test(words[index - 1] ?? '') ? wordsOf(word) : word));
 }
 
@@ -60,15 +67,17 @@ function filesAt(path: string): string[] {
  */
 function filesNamedBy(command: string, start: string, root: string): string[] {
   const words = wordsOf(command).slice(0, MOST_WORDS);
-  const folders = [start, ...(words.includes('cd') ? [root] : [])];
+  const bases = [start, ...(words.includes('cd') ? [root] : [])];
+  const entered: string[] = [];
   let removes = false;
   return words.flatMap((word, index) => {
     const wasRemoved = removes && /^[^-|&;\n]/.test(word);
     removes = /^(rm|mv)$/.test(word) || (removes && !/^[|&;\n]$/.test(word));
     // Looking at a network share would connect to it.
     if (/^[\\/]{2}/.test(word)) return [];
-    const paths = folders.map((folder) => resolve(folder, word));
-    if (words[index - 1] === 'cd') folders.unshift(paths.find((path) => existsSync(path)) ?? start);
+    const folders = [...new Set([...entered.slice(0, MOST_ENTERED), ...bases])];
+    const paths = folders.map((folder) => resolve(folder, word.replace(/^\$\{?PWD\}?\/+/, '')));
+    if (words[index - 1] === 'cd') entered.unshift(paths.find((path) => existsSync(path)) ?? start);
     return paths.map(filesAt).find((files) => files.length > 0) ?? (wasRemoved ? paths.slice(0, 1) : []);
   });
 }
