@@ -128,10 +128,15 @@ describe('one record', () => {
 
   test('is found by the files and folders in its code spans', async () => {
     const { project } = shelf({
-      'doc/adr/0002-a.md': nygard('2. A', 'Accepted', 'Run `test` on `./src/db/` and the `Dockerfile`.'),
+      'doc/adr/0002-a.md': nygard(
+        '2. A',
+        'Accepted',
+        'Run `test` on `./src/db/`, `*.{sql,prisma}` and the `Dockerfile`.',
+      ),
     });
     const found = async (file: string) => (await project.cli(['search', '--file', file])).stdout.includes('0002-a.md');
-    expect(await Promise.all(['Dockerfile', 'src/db/x.ts', 'test/x.ts'].map(found))).toEqual([true, true, false]);
+    const files = ['Dockerfile', 'src/db/x.ts', 'db/x.sql', 'test/x.ts'];
+    expect(await Promise.all(files.map(found))).toEqual([true, true, true, false]);
   });
 
   test('reads the same however it is saved, or is named with the cause', async () => {
@@ -210,6 +215,20 @@ describe("a project's records", () => {
     const { all } = await read();
     expect(all.slice(0, 2).map(({ title }) => title)).toEqual(['M', 'L']);
     expect(all.find(({ title }) => title === 'K')?.status).toBe('superseded');
+  });
+
+  test.each([
+    ['Superseded by ADR-0002', 'doc/adr/0002-b.md'],
+    ['> **Update:** superseded by [B](0002-b.md).', 'doc/adr/0002-b.md'],
+    ['- The old cache\n  - Superseded by ADR-0002', 'accepted'],
+    ['### The old cache\n\nSuperseded by ADR-0002', 'accepted'],
+    ['The old cache was\nsuperseded by ADR-0002.', 'accepted'],
+  ])('that end in %j lead to %s', async (end, successor) => {
+    const { successors } = shelf({
+      'doc/adr/0001-a.md': `${nygard('1. A', 'Accepted')}\n\n${end}\n`,
+      'doc/adr/0002-b.md': nygard('2. B', 'Accepted'),
+    });
+    expect((await successors())['doc/adr/0001-a.md']).toBe(successor);
   });
 
   test('are not read through a link out of the project, nor twice through one inside it', async () => {

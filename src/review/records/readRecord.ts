@@ -25,7 +25,7 @@ const FIELD = /^(status|date|deciders|decision[- ]makers|consulted|informed|tags
 /** Between two fields on one line. */
 const NEXT_FIELD = /\s[·•|–—-]\s+(?=(?:status|date)\s*:)|(?<=[\d,;.)])\s+(?=status\s*:)/i;
 /** Code that is a path or a glob, or a name such as `Dockerfile` or `.env`. */
-const PATH = /^(?:[\w.@*-]+\/[^\s:]*|[A-Z.][\w.-]+)$/;
+const PATH = /^(?:[\w.@*-]+\/[^\s:]*|\*\.[\w.{},]+|[A-Z.][\w.-]+)$/;
 const MOST_FIELDS = 50;
 
 function linesOf(sections: Section[]): Line[] {
@@ -101,7 +101,8 @@ export function readRecord(source: string, path: string): Stated | undefined {
 
   const opening = sections.filter((each) => each.level === 0 || each === top || /^metadata$/i.test(each.heading.text));
   const statusPart = partNamed(STATUS, sections).slice(0, 1);
-  const ownHeadings = sections.filter((each) => each.level <= (top?.level ?? 1) + 1).map((each) => each.heading);
+  const ownSections = sections.filter((each) => each.level <= (top?.level ?? 1) + 1);
+  const ownHeadings = ownSections.map((each) => each.heading);
   const fields = [...front, ...linesOf([...opening, ...statusPart]), ...ownHeadings].flatMap((line) =>
     splitLine(line, NEXT_FIELD),
   );
@@ -128,6 +129,11 @@ export function readRecord(source: string, path: string): Stated | undefined {
     ...statusLines.flatMap((line) => find(line, true)),
     ...statements.flatMap((line) => find(line, false)),
   ];
+  // A note of its end is often just added below. In a list or a subsection, it may be about something else.
+  const paragraphStarts = ownSections.flatMap(({ blocks }) =>
+    blocks.flatMap(({ depth, lines: [first] }) => (depth === 0 && first ? first : [])),
+  );
+  const replacedBy = [...references(replacedByIn), ...paragraphStarts.flatMap((line) => replacedByIn(line, false))];
   const { outcome, rationale } = outcomeIn(decision);
   const inOrder = [...front, ...sections.flatMap((each) => [each.heading, ...linesOf([each])])];
   // MADR's status is optional, and some teams give it by the folder.
@@ -157,7 +163,7 @@ export function readRecord(source: string, path: string): Stated | undefined {
     state,
     date,
     replaces: references(replacesIn),
-    replacedBy: state === 'unclear' && statusLines.length > 0 && /[|/]/.test(status) ? [] : references(replacedByIn),
+    replacedBy: state === 'unclear' && statusLines.length > 0 && /[|/]/.test(status) ? [] : replacedBy,
     exportOf: EXPORTED.exec(body)?.[1],
   };
 }
