@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { repositoryDesk, scratchProject } from '../support/desk';
-import { Project } from '../support/project';
+import { needs } from '../support/needs';
+import { CLI, Project, start } from '../support/project';
 import { atTerminal } from '../support/terminal';
 
 async function ask(project: Project, askedBy: string, question: string, more: object = {}) {
@@ -125,4 +126,19 @@ test('task rename and task drop reach a task in another checkout, and only a per
   expect((await atTerminal(main, ['task', 'drop', 'store'], 'y\n')).stdout).toContain('Dropped "Store carts".');
   expect([carts.names('tasks'), carts.names('withdrawn')]).toEqual([['go.json'], [`${question}.json`]]);
   expect((await call('next_task')).task.id).toBe('go');
+});
+
+test('a shell that is left in a removed worktree is told so, and can name the project', async () => {
+  needs('sh');
+  const at = repositoryDesk();
+  await at.call('create_decision', { title: 'Ship it?', options: ['Yes', 'No'] });
+  const afterRemoval = (branch: string, ...args: string[]) =>
+    start('sh', ['-c', 'git worktree remove --force . && exec "$@"', 'sh', process.execPath, CLI, ...args], '', {
+      cwd: at.worktree(branch).project.root,
+    });
+  expect(await afterRemoval('one', 'list')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('The working folder has been removed'),
+  });
+  expect((await afterRemoval('two', 'list', '--project-root', at.project.root)).stdout).toContain('Ship it?');
 });
