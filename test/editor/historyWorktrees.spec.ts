@@ -36,6 +36,7 @@ test("another worktree's decision has a page, and a lost one can be restored or 
   await expect(page.getByRole('button', { name: 'Stage' })).toBeVisible();
   await page.getByRole('button', { name: 'Stage' }).click();
   await expect.poll(() => other.git('diff', '--cached', '--name-only')).toContain(next.id);
+  await expect(editor.toast('Staged 1 decision on carts.')).toBeVisible();
   await page.getByText('only-there.ts').click();
   await expect
     .poll(() => editor.evaluate((vscode) => vscode.window.activeTextEditor?.document.uri.fsPath))

@@ -42,7 +42,7 @@ export class Reviewing implements vscode.Disposable {
     changeDecision: async (given) => changeDecision(this.services, await this.target(given)),
     keepAsRule: async (given) => offerToSetRule(await this.target(given), true),
     retireRule: async (given) => offerToSetRule(await this.target(given), false),
-    stageDecision: async (given) => this.staging.stageOne(await this.target(given)),
+    stageDecision: async (given) => this.staging.stageOne(await this.target(given), this.services.projects),
     recoverDecision: (given) => recoverDecision(this.services.projects, given).finally(() => this.redraw()),
     searchHistory: (query) =>
       showSearch(this.services, (ref) => vscode.commands.executeCommand('decisionPanel.openDecision', ref), query),

@@ -61,11 +61,11 @@ export class Staging {
     void vscode.window.showInformationMessage(plainLabel([summary(results, where), ...failures].join(' '), 600));
   }
 
-  async stageOne({ project, packet }: Target): Promise<void> {
+  async stageOne({ project, packet }: Target, known: Projects): Promise<void> {
     requireGit();
     const isIt = ({ id }: Packet): boolean => id === idOfKey(packet.id);
     const staged = await this.inTurn(() => stageDecisions(historyOf(project.store), isIt));
-    void vscode.window.showInformationMessage(summary([staged]));
+    void vscode.window.showInformationMessage(plainLabel(summary([staged], whereAsked(known, project)), 600));
   }
 
   /** Stages what was just closed, if the user has asked for that. */
