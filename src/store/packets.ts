@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { DecisionError } from '../core/errors';
 import { asPacketId } from '../core/ids';
 import {
@@ -12,9 +13,10 @@ import {
 import { idOfFileName, readPacket } from '../core/readPacket';
 import { CodedError, unreadable } from '../util/errors';
 import { unlessItFails } from '../util/fs';
+import { MERGE_CONFLICT } from '../util/json';
 import { checkoutOrHeir, checkoutsOf, inOthers, isRemoved } from './checkouts';
 import { Files, type Loaded } from './files';
-import { findKept, isUniqueId, keptIn, standingCopy } from './kept/copies';
+import { findKept, isUniqueId, keptIn, standingCopy, type Kept } from './kept/copies';
 import { DECISIONS } from './layout';
 import { findOffRecord } from './offRecord';
 
@@ -64,13 +66,25 @@ export function findClosedElsewhere(files: Files, id: string): Packet | undefine
   return inOthers(files, (other) => loadFirst(other, CLOSED_FOLDERS, [`${id}.json`])?.value)[0];
 }
 
+/** A merge in the checkout where an outcome was given can overrule it, or put it in doubt, and leave its copy as it was. */
+function overruledAtHome(files: Files, kept: Kept): Loaded<Packet> | undefined {
+  const { id, raw, state } = kept.packet;
+  const home = state === 'open' ? undefined : checkoutOrHeir(files, kept.checkout);
+  const file = home && home !== files && unlessItFails(() => loadFirst(home, CLOSED_FOLDERS, [`${id}.json`]));
+  if (!file) return undefined;
+  if (!file.value) return file.problems.some(({ cause }) => cause === MERGE_CONFLICT) ? file : undefined;
+  if (standingCopy(file, kept) !== file || isDeepStrictEqual(file.value.raw, raw)) return undefined;
+  return { value: { ...file.value, onlyKept: true }, problems: [] };
+}
+
 /** What counts for an id: the checkout's file, or what the rest of the repository knows better. Undefined if nothing. */
 export function findPacket(files: Files, named: string): Loaded<Packet> | undefined {
   const id = asPacketId(named);
   if (!id) return undefined;
-  const found = standingCopy(findFile(files, id), findKept(files, id)) ?? findMisspelt(files, id);
+  const [file, kept] = [findFile(files, id), findKept(files, id)];
+  const found = standingCopy(file, kept) ?? findMisspelt(files, id);
   const { state, folder, onlyKept } = found?.value ?? {};
-  if (found && folder !== 'parked') return found;
+  if (found && folder !== 'parked') return (kept && onlyKept && overruledAtHome(files, kept)) || found;
   const closed = findClosedElsewhere(files, id);
   if (closed) return { value: { ...closed, onlyKept: true }, problems: [] };
   // The question stays with the user, but nobody waits for it here any longer.

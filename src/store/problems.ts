@@ -18,7 +18,7 @@ function rivalChanges(packets: readonly Packet[]): Problem[] {
         file,
         cause:
           `changes ${id} to ${quote(answer?.label ?? '')}, but ${first?.id} changes it to ${quote(first?.answer?.label ?? '')}. ` +
-          'Delete one of the two, or change one to match',
+          'Change one of the two to match the other',
       })),
   );
 }

@@ -5,6 +5,7 @@ import { CLOSED_FOLDERS, type Folder, type Packet } from '../../core/packet';
 import { idOfFileName } from '../../core/readPacket';
 import { unlessItFails } from '../../util/fs';
 import { MAIN_WORKTREE, worktreeId } from '../../util/gitLayout';
+import { MERGE_CONFLICT } from '../../util/json';
 import type { Files } from '../files';
 import { findKept, isUniqueId, standingCopy } from '../kept/copies';
 import { folderOf } from '../layout';
@@ -60,7 +61,16 @@ export class BeyondReader {
     }
     const kept = CLOSED_FOLDERS.flatMap((folder) => unlessItFails(() => own.peek().place?.shared.names(folder)) ?? []);
     await this.visit(own, [...new Set(kept)], (name, files) => this.readKept(idOfFileName(name) ?? '', files));
+    this.leaveOutConflicts();
     return this.beyond;
+  }
+
+  /** A copy of one side must not stand in for a file that has two. */
+  private leaveOutConflicts(): void {
+    const conflicts = this.history.problems.filter(({ cause }) => cause === MERGE_CONFLICT);
+    const ids = conflicts.flatMap(({ file }) => idOfFileName(basename(file)) ?? []);
+    for (const id of ids) this.beyond.found.delete(id);
+    this.beyond.away = this.beyond.away.filter((id) => !ids.includes(id));
   }
 
   private visit(store: Store, names: string[], visitor: (name: string, files: Files) => void): Promise<void> {
