@@ -24,7 +24,7 @@ import { repairParked } from './dialogShape';
 import { checkedFiles, wordingOnceAsked } from './inputs';
 import { wasAmendedFrom } from './lists/askers';
 import { defineOperation, type Caller } from './operation';
-import { choicesToPark } from './parked/choices';
+import { choicesOfFirstRelease, choicesToPark } from './parked/choices';
 import { findOwn, takeOver } from './parked/owner';
 
 const INPUT = record(
@@ -57,7 +57,7 @@ function questionToPark(input: Accepted<typeof INPUT>, { store, askedBy }: Calle
     recommendation,
     recommendationReason: input.recommendation,
     kind: input.kind ?? 'question',
-    files: checkedFiles(store.root, input.files, 'files'),
+    files: checkedFiles(store.root, input.files, 'files', input.standing),
     standing: input.standing && mayBeRule(input.kind),
     askedBy,
   };
@@ -120,6 +120,7 @@ export const askDecision = defineOperation({
       const { record } = (packet.discussion.length > 0 && findList(files, packet.id)) || {};
       return (
         wordingOf(packet) === wording ||
+        wordingOf(packet) === wordingOnceAsked({ ...question, ...choicesOfFirstRelease(input, packet.options) }) ||
         (!!record && wasAmendedFrom(record, askerOfCall(caller), packet.id, () => wording))
       );
     };

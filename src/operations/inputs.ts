@@ -8,7 +8,8 @@ import { hasWildcard, isTooIntricate } from '../util/glob';
 import { projectPath } from '../util/paths';
 import { quote, slug, unusedKey } from '../util/text';
 
-export function checkedFiles(root: string, files: string[] | undefined, field: string): string[] {
+/** Only a rule is of no use with a glob that cannot be matched. The first release took any. */
+export function checkedFiles(root: string, files: string[] | undefined, field: string, isRule?: boolean): string[] {
   const checked = (files ?? [])
     .filter((file) => file.trim() !== '')
     .map((file) => {
@@ -17,7 +18,7 @@ export function checkedFiles(root: string, files: string[] | undefined, field: s
         throw invalid(
           `${field}: ${quote(file)} is not a file in the project. Send a path relative to the project's root.`,
         );
-      if (hasWildcard(path) && isTooIntricate(path))
+      if (isRule && hasWildcard(path) && isTooIntricate(path))
         throw invalid(`${field}: ${quote(file)} is too intricate a glob. Send several simpler ones.`);
       return path;
     });
@@ -48,7 +49,7 @@ export function checkedQuestion(root: string, question: NewQuestion, within: str
   return {
     ...question,
     recommendation: recommendedKey(question.options, question.recommendation, `${within}recommendation`),
-    files: checkedFiles(root, question.files, `${within}files`),
+    files: checkedFiles(root, question.files, `${within}files`, question.standing),
   };
 }
 

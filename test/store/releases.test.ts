@@ -11,6 +11,7 @@ import { filesIn } from '../support/faults';
 import { LIVE_PLAN } from '../support/livePlan';
 import { ROOT } from '../support/project';
 import { readWhole } from '../support/readWhole';
+import { openPacket } from '../support/samples';
 
 const FIXTURES = join(ROOT, 'test/fixtures');
 const RELEASES = readdirSync(FIXTURES).filter((name) => /^\d+\.\d+\.\d+$/.test(name));
@@ -18,6 +19,29 @@ const RELEASES = readdirSync(FIXTURES).filter((name) => /^\d+\.\d+\.\d+$/.test(n
 test('the first release and this one have their fixtures', () => {
   expect(RELEASES).toEqual(expect.arrayContaining(['0.1.0', VERSION]));
 });
+
+test.each([
+  ['permission', [{ option_key: 'refuse', label: 'No, do not do this' }]],
+  ['input', []],
+])(
+  'a repeat of the %s that the first release parked is the same question, and a rewording is not',
+  async (kind, added) => {
+    const { project, call } = desk();
+    const asked = { kind, question: 'Which plan for mail?', recommendation: 'Take the smallest.' };
+    const parked = openPacket({
+      kind,
+      title: asked.question,
+      context: asked.question,
+      options: [{ option_key: 'recommendation', label: asked.recommendation }, ...added],
+      recommendation: 'recommendation',
+      recommendation_reason: asked.recommendation,
+    });
+    project.writePacket('parked', parked);
+    expect((await call('ask_decision', asked)).id).toBe(parked.id);
+    for (const other of [{ recommendation: 'Take the largest.' }, { options: ['Later'] }])
+      expect((await call('ask_decision', { ...asked, ...other })).id).not.toBe(parked.id);
+  },
+);
 
 test('stored previews, threads, follow-ups and rankings open whole', async () => {
   const { store, project, call } = desk();

@@ -3,6 +3,7 @@ import type { AskInput } from '../../core/api';
 import { findOption, type Option } from '../../core/option';
 import { ALLOW, REFUSE } from '../../core/permission';
 import { invalid } from '../../util/errors';
+import { unlessItFails } from '../../util/fs';
 import { compact } from '../../util/json';
 import { keywordOf } from '../../util/lenient';
 import { slug } from '../../util/text';
@@ -90,6 +91,15 @@ function permissionChoices(input: AskInput): Choices {
   if (named === undefined) return { options, recommendation: plainAdvice(input.recommendation) };
   const word = keywordOf(named, ['yes', 'no']);
   return { options, recommendation: word ? plainAdvice(word) : recommendedKey(options, named, 'recommendedOption') };
+}
+
+/** The first release gave every kind a question's choices, and then any yes or no that it missed, as `stored` shows. */
+export function choicesOfFirstRelease(input: AskInput, stored: Option[]): Choices | undefined {
+  const choices = unlessItFails(() => questionChoices(input));
+  const added = stored
+    .slice(choices?.options.length)
+    .filter(({ label }) => [ALLOW.label, REFUSE.label].includes(label));
+  return choices && { ...choices, options: [...choices.options, ...(input.kind === 'permission' ? added : [])] };
 }
 
 export function choicesToPark(input: AskInput): Choices {
