@@ -120,6 +120,7 @@ export interface TopicView extends Shown {
     answer: string;
     branch?: string;
     rule?: boolean;
+    note?: string;
     /** If it answered this same question: the keys of the options that were picked. */
     picks?: string[];
     record?: { path: string; status: string };

@@ -8,6 +8,8 @@ import { stemOf, wordsOf } from './words';
 /** "Ship it?" is the same question only if it is about the same thing. */
 const TELLING_WORDS = 2;
 const DIRECTION = /\b(from|into|before|after|over|than|instead of|off|on|to) +(?:the +|an? +)?/gi;
+/** These tell "> 30" from "< 30", and C++ from C#. */
+const SIGNS = /[<>=≤≥≠+#]|!(?==)/g;
 
 export interface LastTime {
   decision: Packet;
@@ -19,6 +21,10 @@ export interface LastTime {
 function gistOf({ title }: Packet): string[] {
   const joined = title.slice(0, 1000).replace(DIRECTION, '$1');
   return [...new Set(wordsOf(joined.toLowerCase()).map(stemOf))];
+}
+
+function signsOf({ title }: Packet): string | undefined {
+  return title.match(SIGNS)?.join('');
 }
 
 function comparable(label: string): string {
@@ -34,6 +40,7 @@ function isSameQuestion(asked: Packet, earlier: Packet): boolean {
   const hasOtherFiles =
     asked.files.length * earlier.files.length > 0 && !asked.files.some((file) => earlier.files.includes(file));
   if (hasOtherFiles || gist.toSorted().join() !== other.toSorted().join()) return false;
+  if (signsOf(asked) !== signsOf(earlier)) return false;
   // "Does A call B?" and "Does B call A?" have the same words, and a yes means the opposite.
   if (!/^\W*(wh|how\b)/i.test(asked.title) && gist.join() !== other.join()) return false;
   return gist.length >= TELLING_WORDS || subjectOf(asked) === subjectOf(earlier);

@@ -110,9 +110,27 @@ test('a question that replaces a rule is proposed as one, for the same files', a
   const { title, options } = DEPENDENCIES;
   const { id } = await at.call('create_decision', { title, options, supersedes: await makeRule(at) });
   expect(requirePacket(at.store.peek(), id)).toMatchObject({ standing: true, files: ['package.json'] });
-  await expect(at.call('create_decision', { title, options, files: ['*a*a*a*a*a*a*a*b'] })).rejects.toThrow(
-    'too intricate a glob',
-  );
+});
+
+test('a glob that is too intricate to match is refused only for a rule', async () => {
+  const { call, project } = desk();
+  const question = { ...DEPENDENCIES, files: ['*a*a*a*a*a*a*a*b'] };
+  await expect(call('create_decision', question)).rejects.toThrow('too intricate a glob');
+  await call('create_decision', { ...question, standing: undefined });
+  expect(project.packets('pending')).toMatchObject([{ files: question.files }]);
+});
+
+test("a rule's question that is asked again says that the rule stays, unless it is asked as a change", async () => {
+  const at = repositoryDesk();
+  const id = await makeRule(at);
+  const other = at.worktree('feature');
+  const notes = async (fields: object) => {
+    const asked = await other.call('create_decision', { ...DEPENDENCIES, ...fields });
+    const found = await precedentsFor(other.store, requirePacket(other.store.peek(), asked.id));
+    return found.flatMap(({ note }) => note ?? []);
+  };
+  expect(await notes({})).toEqual([expect.stringContaining('does not replace this rule')]);
+  expect(await notes({ supersedes: id })).toEqual([]);
 });
 
 test("a limit keeps the caller's own questions, and counts the rest", async () => {
@@ -153,6 +171,8 @@ test.each([
   ['other files', { ...CARTS, files: ['a.ts'] }, { ...CARTS, files: ['b.ts'] }, []],
   ['the reverse', ORDER, { ...ORDER, title: 'Run the migration before the backup?' }, []],
   ['the other way', MOVE, { ...MOVE, title: 'Move sessions from Redis?' }, []],
+  ['another sign', { ...MOVE, title: 'Drop rows with age > 30?' }, { ...MOVE, title: 'Drop rows with age < 30?' }, []],
+  ['another language', { ...MOVE, title: 'Move the port to C++?' }, { ...MOVE, title: 'Move the port to C#?' }, []],
   ['a short question', SHIP, SHIP, ['k1']],
   ['a short question on something else', SHIP, { ...SHIP, context: 'The exporter.' }, []],
 ])('what was chosen last time, for %s', async (_name, before, now, picks) => {

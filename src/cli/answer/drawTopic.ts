@@ -124,11 +124,12 @@ export function formLines(page: Page, topic: TopicContent, form: Form, width: nu
 }
 
 export function precedentLines(precedents: AsidesView['precedents'], width: number): string[] {
-  const rows = precedents.flatMap(({ title, answer, branch, rule, record }) => {
+  const rows = precedents.flatMap(({ title, answer, branch, rule, record, note }) => {
     const where = record ? ` (ADR, ${record.status}: ${record.path})` : branch ? ` (on ${branch})` : '';
     return item(
       dim('• '),
-      dim(withCode(`${title}${answer && ` → ${answer}`}${rule ? ' (a rule)' : ''}${where}`)),
+      dim(withCode(`${title}${answer && ` → ${answer}`}${rule ? ' (a rule)' : ''}${where}`)) +
+        (note ? `\n${note}` : ''),
       width,
     );
   });
