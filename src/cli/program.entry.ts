@@ -14,8 +14,6 @@ import { warn } from './terminal';
 import { addWhyCommand } from './whyCommand';
 import { addWriteCommands } from './writeCommands';
 
-const NO_WORKING_FOLDER = "The working folder has been removed. Change to the project's, or pass --project-root.";
-
 export function buildProgram(): Command {
   const program = new Command('decision-panel')
     .description('One place for coding agents to ask, and a record of every answer.')
@@ -47,7 +45,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   try {
     await buildProgram().parseAsync(argv);
   } catch (error) {
-    warn((error as NodeJS.ErrnoException).syscall === 'uv_cwd' ? NO_WORKING_FOLDER : messageOf(error));
+    warn(messageOf(error));
     process.exitCode = 1;
   }
 }

@@ -18,6 +18,9 @@ export function tooLarge(message: string): CodedError {
 }
 
 export function messageOf(error: unknown): string {
+  // As in a shell that is left in a removed worktree.
+  if ((error as NodeJS.ErrnoException | undefined)?.syscall === 'uv_cwd')
+    return "The working folder has been removed. Change to the project's, or pass --project-root.";
   return error instanceof Error ? error.message : String(error);
 }
 

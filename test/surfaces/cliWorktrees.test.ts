@@ -140,5 +140,6 @@ test('a shell that is left in a removed worktree is told so, and can name the pr
     code: 1,
     stderr: expect.stringContaining('The working folder has been removed'),
   });
+  expect((await afterRemoval('call', 'call', 'next_task')).json.error.message).toContain('has been removed');
   expect((await afterRemoval('two', 'list', '--project-root', at.project.root)).stdout).toContain('Ship it?');
 });

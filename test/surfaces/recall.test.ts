@@ -331,6 +331,7 @@ test.each([
   ['(cd other && ls); cat lib/a.ts', '', true],
   ['rm -f lib/gone.ts', '', true],
   ['cat $PWD/lib/a.ts', '', true],
+  ['cat "$PWD"/lib/a.ts', '', true],
   ['cat "${PWD}/a.ts"', 'lib', true],
   ['cat lib/\\(shop\\)/\\[id\\].ts', '', true],
   ['cat a.ts', 'other', false],

@@ -13,6 +13,7 @@ const SHELL_TOOL = /^(bash|powershell|shell|run_shell_command|run_in_terminal)$/
 const PATH_FIELDS = ['file_path', 'notebook_path', 'path', 'filePath'];
 const PATCH_HEADER = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$/gm;
 const SHELL_WORD = /"([^"]*)"|'([^']*)'|(?:\\[ ()]|[^\s"'`|&;<>()])+|[|&;\n]/g;
+const WORKING_FOLDER = /("?)\$\{?PWD\}?\1\//g;
 /** Each word costs a look at the disk, and the agent waits for that. */
 const MOST_WORDS = 5000;
 const MOST_FILES = 500;
@@ -66,7 +67,7 @@ function filesAt(path: string): string[] {
  * may be the one before a `cd` or the one after it, so each word is tried in the likeliest folders first.
  */
 function filesNamedBy(command: string, start: string, root: string): string[] {
-  const words = wordsOf(command).slice(0, MOST_WORDS);
+  const words = wordsOf(command.replace(WORKING_FOLDER, './')).slice(0, MOST_WORDS);
   const bases = [start, ...(words.includes('cd') ? [root] : [])];
   const entered: string[] = [];
   let removes = false;
@@ -76,7 +77,7 @@ function filesNamedBy(command: string, start: string, root: string): string[] {
     // Looking at a network share would connect to it.
     if (/^[\\/]{2}/.test(word)) return [];
     const folders = [...new Set([...entered.slice(0, MOST_ENTERED), ...bases])];
-    const paths = folders.map((folder) => resolve(folder, word.replace(/^\$\{?PWD\}?\/+/, '')));
+    const paths = folders.map((folder) => resolve(folder, word));
     if (words[index - 1] === 'cd') entered.unshift(paths.find((path) => existsSync(path)) ?? start);
     return paths.map(filesAt).find((files) => files.length > 0) ?? (wasRemoved ? paths.slice(0, 1) : []);
   });
