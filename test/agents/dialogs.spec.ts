@@ -117,8 +117,10 @@ for (const {
     }
 
     async function answerInTerminal() {
-      for (const [screen, key] of keys) {
+      for (const [index, [screen, key]] of keys.entries()) {
         await terminal.shows(screen);
+        // A reply that came before its move in `meanwhile` would leave that move waiting for another.
+        await expect.poll(() => script.length - model.requests.length).toBeLessThanOrEqual(keys.length - index);
         expect(project.names('pending')).toEqual([]);
         terminal.keys(key);
       }

@@ -1,11 +1,11 @@
 // Starts each real host, with or without a terminal. Only its model, login and trust are set here: the rest comes from setup.
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { agentHost } from '../../scripts/lib/agentHosts.mjs';
 import { expect, test as base } from '../editor/support/fixtures';
 import { CLI, Project, scratchFolder, start } from '../support/project';
 import { INTERACTIVE } from './interactive';
 import { startModel, type Move, type Step } from './model';
-import { openTerminal, type Terminal } from './terminal';
+import { openTerminal } from './terminal';
 
 export type HostId = 'claude' | 'codex' | 'gemini' | 'copilot';
 
@@ -97,24 +97,68 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
 
 export const HOSTS = Object.keys(RECIPES) as HostId[];
 
-interface Agents {
-  home: Project;
-  setup(...args: string[]): Promise<void>;
-  run(
-    host: HostId,
-    script: Step[],
-    /** `prepared` runs once the host's own settings are in the home folder. */
-    options?: { folder?: string; args?: string[]; prepared?: () => Promise<void> },
-  ): Promise<{ model: Awaited<ReturnType<typeof startModel>>; exit: ReturnType<typeof start> }>;
-  /** Starts the host in a terminal, and sends its first prompt. */
-  open(
-    host: HostId,
-    script: Step[],
-    options?: { folder?: string; args?: string[] },
-  ): Promise<{ model: Awaited<ReturnType<typeof startModel>>; terminal: Terminal }>;
+interface Where {
+  folder?: string;
+  args?: string[];
 }
 
-export const test = base.extend<{ agents: Agents }>({
+function agentsOf(project: Project, home: Project, stops: (() => unknown)[]) {
+  const bare = { HOME: home.root, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+
+  /** Writes the host's own settings into the home folder, which has to come before a setup for all projects. */
+  async function install(host: HostId, script: Step[], { folder = '', args: more = [] }: Where = {}) {
+    const model = await startModel(script);
+    stops.push(model.stop);
+    const recipe = RECIPES[host].prepare(home, model.url, project.root);
+    const [cwd, env] = [resolve(project.root, folder), { ...bare, ...recipe.env }];
+    const [program, ...first] = agentHost(host);
+    return {
+      model,
+      run() {
+        const exit = start(program, [...first, ...recipe.args, ...more], '', { cwd, env });
+        stops.push(() => exit.child.kill());
+        return exit;
+      },
+      /** Adds what it needs in a terminal, and gives the function that starts it there and sends its first prompt. */
+      forTerminal() {
+        const { prepare, ready, serversStarted } = INTERACTIVE[host];
+        const command = [program, ...first, ...prepare(home, project.root), ...more];
+        return async (prompt = 'Please begin') => {
+          const before = serversStarted?.(home) ?? 0;
+          const terminal = openTerminal(command, cwd, env);
+          stops.push(terminal.close);
+          await terminal.shows(ready);
+          if (serversStarted)
+            await expect.poll(() => serversStarted(home), { timeout: 60_000 }).toBeGreaterThan(before);
+          await terminal.type(prompt);
+          return terminal;
+        };
+      },
+    };
+  }
+
+  return {
+    home,
+    install,
+    async setup(...args: string[]) {
+      const { code, stderr } = await start(process.execPath, [CLI, 'setup', ...args], '', {
+        cwd: project.root,
+        env: bare,
+      });
+      if (code !== 0) throw new Error(stderr);
+    },
+    async run(host: HostId, script: Step[], where?: Where) {
+      const { model, run } = await install(host, script, where);
+      return { model, exit: run() };
+    },
+    async open(host: HostId, script: Step[], where?: Where) {
+      const { model, forTerminal } = await install(host, script, where);
+      return { model, terminal: await forTerminal()() };
+    },
+  };
+}
+
+export const test = base.extend<{ home: Project; agents: ReturnType<typeof agentsOf> }>({
   // eslint-disable-next-line no-empty-pattern
   project: async ({}, use) => {
     const project = new Project(scratchFolder('my project ')).initGit();
@@ -122,42 +166,18 @@ export const test = base.extend<{ agents: Agents }>({
     // A hook whose host has just been closed may still be writing.
     await expect(() => project.remove()).toPass();
   },
-  agents: async ({ project }, use) => {
+  // eslint-disable-next-line no-empty-pattern
+  home: async ({}, use) => {
     const home = new Project(scratchFolder("o'neil home "));
-    const bare = { HOME: home.root, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
-    const stops: (() => unknown)[] = [];
-    await use({
-      home,
-      async setup(...args) {
-        const { code, stderr } = await start(process.execPath, [CLI, 'setup', ...args], '', {
-          cwd: project.root,
-          env: bare,
-        });
-        if (code !== 0) throw new Error(stderr);
-      },
-      async run(host, script, { folder = '', args: more = [], prepared } = {}) {
-        const model = await startModel(script);
-        const { args, env } = RECIPES[host].prepare(home, model.url, project.root);
-        const [program, ...first] = agentHost(host);
-        await prepared?.();
-        const cwd = resolve(project.root, folder);
-        const exit = start(program, [...first, ...args, ...more], '', { cwd, env: { ...bare, ...env } });
-        stops.push(() => exit.child.kill(), model.stop);
-        return { model, exit };
-      },
-      async open(host, script, { folder = '', args: more = [] } = {}) {
-        const model = await startModel(script);
-        const { env } = RECIPES[host].prepare(home, model.url, project.root);
-        const { prepare, ready } = INTERACTIVE[host];
-        const command = [...agentHost(host), ...prepare(home, project.root), ...more];
-        const terminal = openTerminal(command, join(project.root, folder), { ...bare, ...env });
-        stops.push(terminal.close, model.stop);
-        await terminal.shows(ready);
-        await terminal.type('Please begin');
-        return { model, terminal };
-      },
-    });
-    for (const stop of stops) stop();
+    await use(home);
     await expect(() => home.remove()).toPass();
   },
+  agents: async ({ project, home }, use) => {
+    const stops: (() => unknown)[] = [];
+    await use(agentsOf(project, home, stops));
+    for (const stop of stops.reverse()) stop();
+  },
 });
+
+/** For agents that the editor connects, which therefore share its home folder. */
+export const testInEditorsHome = test.extend({ home: ({ launcher }, use) => use(new Project(launcher.home)) });

@@ -1,4 +1,5 @@
 // What each host needs to start in a terminal with no questions of its own.
+import { snapshot } from '../support/agents';
 import type { Project } from '../support/project';
 import type { HostId } from './hosts';
 
@@ -7,6 +8,8 @@ interface Interactive {
   prepare(home: Project, root: string): string[];
   /** On screen once it takes a prompt. */
   ready: RegExp;
+  /** How often our server has started so far, for a host that would send an earlier prompt without its tools. */
+  serversStarted?(home: Project): number;
 }
 
 export const INTERACTIVE: Record<HostId, Interactive> = {
@@ -20,6 +23,10 @@ export const INTERACTIVE: Record<HostId, Interactive> = {
       return ['--allowedTools', 'mcp__decisions,Write'];
     },
     ready: /❯/,
+    serversStarted: (home) =>
+      Object.entries(snapshot(home.root)).filter(
+        ([path, text]) => path.includes('mcp-logs-decisions') && text?.includes('Connection established'),
+      ).length,
   },
   codex: { prepare: () => ['--dangerously-bypass-hook-trust'], ready: /Ask Codex to do anything[^]*default ·/ },
   gemini: { prepare: () => ['-m', 'gemini-2.5-flash'], ready: /Type your message/ },

@@ -1,15 +1,14 @@
 // The real first release, connected to a real Claude Code and in use, is replaced by this one in the running editor.
-import { dirname, join } from 'node:path';
-import { agentHost } from '../../scripts/lib/agentHosts.mjs';
+import { join } from 'node:path';
 import { FIRST_CLI, FIRST_VSIX } from '../../scripts/lib/firstRelease.mjs';
-import { expect, test } from '../editor/support/fixtures';
+import { expect } from '../editor/support/fixtures';
 import { panelOf } from '../editor/support/panel';
 import { snapshot } from '../support/agents';
-import { Project, ROOT, start } from '../support/project';
+import { ROOT, start } from '../support/project';
 import { CHECKOUT } from '../support/samples';
-import { RECIPES } from './hosts';
+import { testInEditorsHome as test } from './hosts';
 import { INTERACTIVE } from './interactive';
-import { startModel, type Step } from './model';
+import type { Step } from './model';
 
 const [SCOPE, STORAGE, AUTH, DOCS] = CHECKOUT.decisions;
 const PARKED = { task: 'mail', question: 'Pay for a mail service?', recommendation: 'Take the smallest plan.' };
@@ -17,25 +16,17 @@ const PARKED = { task: 'mail', question: 'Pay for a mail service?', recommendati
 test.use({ vsix: FIRST_VSIX });
 
 test('a project of the first release, with a list open, upgrades in place and loses nothing', async ({
-  launcher,
+  agents,
   project,
   openEditor,
 }) => {
   test.setTimeout(400_000);
   project.write('CLAUDE.md', '');
-  project.initGit().commit('Start');
-  const home = new Project(launcher.home);
-  INTERACTIVE.claude.prepare(home, project.root);
+  project.commit('Start');
+  INTERACTIVE.claude.prepare(agents.home, project.root);
   async function session(script: Step[]) {
-    const model = await startModel(script);
-    const { args, env } = RECIPES.claude.prepare(home, model.url, project.root);
-    const [program, ...first] = agentHost('claude');
-    const { code } = await start(program, [...first, ...args], '', {
-      cwd: project.root,
-      env: { HOME: home.root, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, ...env },
-    });
-    model.stop();
-    expect(code).toBe(0);
+    const { model, exit } = await agents.run('claude', script);
+    expect((await exit).code).toBe(0);
     return JSON.parse(model.results.at(-1)!);
   }
   const firstCli = (args: string[], input?: object) =>

@@ -26,8 +26,9 @@ for (const host of HOSTS) {
       beforeTheCall = ours(everything());
       return { tool: 'collect_decisions', input: { decisions: [TOPIC] } };
     };
-    const prepared = () => agents.setup('--user', ...HOSTS);
-    const { model, exit } = await agents.run(host, [ask], { folder: worktree.root, prepared });
+    const { model, run } = await agents.install(host, [ask], { folder: worktree.root });
+    await agents.setup('--user', ...HOSTS);
+    const exit = run();
 
     await panel.shows(TOPIC.problem);
     await expect(panel.presence).toContainText(`${name} is waiting`);
@@ -44,8 +45,9 @@ for (const host of HOSTS) {
     test(`${name}, set up for ${levels}, is told the news once and has each tool once`, async ({ agents, project }) => {
       project.writePacket('parked', openPacket());
       if (levels === 'both levels') await agents.setup(...HOSTS);
-      const { model, exit } = await agents.run(host, [], { prepared: () => agents.setup('--user', ...HOSTS) });
-      expect((await exit).code).toBe(0);
+      const { model, run } = await agents.install(host, []);
+      await agents.setup('--user', ...HOSTS);
+      expect((await run()).code).toBe(0);
       expect(model.requests[0].match(/Which queue do we use\?/g)).toHaveLength(1);
       expect(model.requests[0].match(/"name":"[\w-]*collect_decisions"/g)).toHaveLength(1);
     });
