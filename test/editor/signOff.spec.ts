@@ -75,6 +75,8 @@ test('a sign-off from a worktree outside the workspace shows its work, and can b
   await expect(editor.page.getByRole('tab', { name: /Move the carts.*4 files/ })).toBeVisible();
 
   await readTheQuestion(editor);
+  // The diff view takes the focus, and the panel takes it back.
+  await expect(panel.option('Approve')).toBeFocused();
   await editor.page.keyboard.type('Add a test');
   await expect(panel.option('Send back')).toBeChecked();
   await editor.page.keyboard.press('Enter');
@@ -93,6 +95,7 @@ test('a sign-off from a worktree outside the workspace shows its work, and can b
     await tab.button('Open changes').click();
     await expect(diff.file('guide.md')).toContainText('uncommittedWords');
     await readTheQuestion(editor);
+    await expect(tab.option('Approve')).toBeFocused();
     await editor.page.keyboard.type('More');
     await expect(tab.rationale).toHaveValue('More');
   });

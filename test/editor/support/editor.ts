@@ -80,8 +80,9 @@ export class Editor {
 
   /** Runs a command as a user does, by its title in the Command Palette. */
   async palette(title: string) {
-    // A webview that takes the focus late closes the palette.
+    // A webview that takes the focus late closes the palette. One that stays open misses a command that comes late.
     await expect(async () => {
+      await this.command('workbench.action.closeQuickOpen');
       void this.command('workbench.action.quickOpen', `>${title}`);
       await this.picks.filter({ hasText: title }).first().click({ timeout: 6000 });
     }).toPass({ timeout: 30_000 });
