@@ -1,4 +1,6 @@
 // What each host needs to start in a terminal with no questions of its own.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { snapshot } from '../support/agents';
 import type { Project } from '../support/project';
 import type { HostId } from './hosts';
@@ -23,10 +25,12 @@ export const INTERACTIVE: Record<HostId, Interactive> = {
       return ['--allowedTools', 'mcp__decisions,Write'];
     },
     ready: /❯/,
-    serversStarted: (home) =>
-      Object.entries(snapshot(home.root)).filter(
+    serversStarted(home) {
+      const logs = join(home.root, '.cache/claude-cli-nodejs');
+      return Object.entries(existsSync(logs) ? snapshot(logs) : {}).filter(
         ([path, text]) => path.includes('mcp-logs-decisions') && text?.includes('Connection established'),
-      ).length,
+      ).length;
+    },
   },
   codex: { prepare: () => ['--dangerously-bypass-hook-trust'], ready: /Ask Codex to do anything[^]*default ·/ },
   gemini: { prepare: () => ['-m', 'gemini-2.5-flash'], ready: /Type your message/ },
