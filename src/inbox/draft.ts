@@ -1,6 +1,6 @@
 // A draft holds only what the user has entered. The form is that draft over the topic's defaults, so a default
 // follows the topic and a choice stays. Selecting never erases typed text.
-import type { Offering, Reply } from '../protocol/panel';
+import type { Offering, Reply, TopicView } from '../protocol/panel';
 import type { Draft } from '../protocol/panelMessages';
 
 export type Form = Required<Omit<Draft, 'labels' | 'wording'>>;
@@ -20,6 +20,13 @@ export function isTouched(draft: Draft): boolean {
 /** The toggle shows once there is a rule to speak of. Until then its key offers it. */
 export function showsRule({ preset, answered }: Offering, draft: Draft): boolean {
   return preset.standing === true || answered === true || draft.standing !== undefined;
+}
+
+/** What to say if the selection goes against a rule, since agents would then be told both. */
+export function ruleWarning(precedents: TopicView['precedents'], { picks, typing }: Form): string | undefined {
+  const rule = precedents.find(({ outlasts }) => outlasts);
+  const differs = typing || (picks.length > 0 && picks.toSorted().join() !== rule?.picks?.toSorted().join());
+  return rule && differs ? `The rule “${rule.answer}” still stands after this. Retire it in History.` : undefined;
 }
 
 export function isForOtherWording(draft: Draft | undefined, wording: string): boolean {

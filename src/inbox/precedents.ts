@@ -10,8 +10,6 @@ import { keyIn } from '../store/closed/keys';
 import type { Store } from '../store/store';
 import { oneLine } from '../util/text';
 
-const RULE_STAYS = 'A new answer does not replace this rule. If you have changed your mind, retire it in History.';
-
 /** The earlier decisions to show below an open question. */
 export async function precedentsFor(store: Store, packet: Packet): Promise<TopicView['precedents']> {
   const decided = decidedAround(store);
@@ -30,7 +28,7 @@ export async function precedentsFor(store: Store, packet: Packet): Promise<Topic
       answer: oneLine(found.answer?.label ?? '', 140),
       picks: found === last?.decision ? last.picks : undefined,
       rule: isRule(found) || undefined,
-      note: found === last?.decision && isRule(found) && packet.supersedes !== found.id ? RULE_STAYS : undefined,
+      outlasts: (found === last?.decision && isRule(found) && packet.supersedes !== found.id) || undefined,
       branch: branch && oneLine(branch, 60),
     };
   });

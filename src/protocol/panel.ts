@@ -120,7 +120,8 @@ export interface TopicView extends Shown {
     answer: string;
     branch?: string;
     rule?: boolean;
-    note?: string;
+    /** It is a rule on this same question, which the answer will not replace. */
+    outlasts?: boolean;
     /** If it answered this same question: the keys of the options that were picked. */
     picks?: string[];
     record?: { path: string; status: string };

@@ -33,7 +33,12 @@ test('one key keeps a rule, its files say so, and its page retires it', async ({
   await panel.button('Done').click();
   await feature.call('create_decision', { ...DEPENDENCIES, recommendation: 'small' });
   await expect(panel.option('No new runtime dependencies Last time')).not.toBeChecked();
-  await expect(panel.frame.getByText('A new answer does not replace this rule')).toBeVisible();
+  const warning = panel.frame.getByText('The rule “No new runtime dependencies” still stands after this.');
+  await expect(warning).toBeInViewport();
+  await panel.option('No new runtime dependencies').click();
+  await expect(warning).toBeHidden();
+  await panel.option('Only small ones').click();
+  await expect(warning).toBeVisible();
   await expect(toggle).toBeChecked();
   await toggle.click();
   await panel.button('Confirm').click();

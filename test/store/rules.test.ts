@@ -120,17 +120,17 @@ test('a glob that is too intricate to match is refused only for a rule', async (
   expect(project.packets('pending')).toMatchObject([{ files: question.files }]);
 });
 
-test("a rule's question that is asked again says that the rule stays, unless it is asked as a change", async () => {
+test("a rule's question that is asked again leaves the rule standing, unless it is asked as a change", async () => {
   const at = repositoryDesk();
   const id = await makeRule(at);
   const other = at.worktree('feature');
-  const notes = async (fields: object) => {
+  const outlasting = async (fields: object) => {
     const asked = await other.call('create_decision', { ...DEPENDENCIES, ...fields });
     const found = await precedentsFor(other.store, requirePacket(other.store.peek(), asked.id));
-    return found.flatMap(({ note }) => note ?? []);
+    return found.filter(({ outlasts }) => outlasts).map(({ answer }) => answer);
   };
-  expect(await notes({})).toEqual([expect.stringContaining('does not replace this rule')]);
-  expect(await notes({ supersedes: id })).toEqual([]);
+  expect(await outlasting({})).toEqual(['No new runtime dependencies']);
+  expect(await outlasting({ supersedes: id })).toEqual([]);
 });
 
 test("a limit keeps the caller's own questions, and counts the rest", async () => {

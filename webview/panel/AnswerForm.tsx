@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { formOf, isForOtherWording, isPicked, quoting, writing, type Form } from '../../src/inbox/draft';
+import { formOf, isForOtherWording, isPicked, quoting, ruleWarning, writing, type Form } from '../../src/inbox/draft';
 import type { ListView, TopicView } from '../../src/protocol/panel';
 import { SideNote } from '../components/blocks';
 import { Quoted } from '../components/Text';
@@ -54,6 +54,7 @@ function putNoteAway(): void {
 export function AnswerForm({ list, topic, trusted }: Props): VNode {
   const form = formOf(topic, screen.draft);
   const picked = !topic.rank && topic.options.find(({ key }) => isPicked(form, topic, key));
+  const warning = ruleWarning(topic.precedents, form);
   const isApproval = topic.kind === 'approval';
   // However long the summary, Send back is as near as Approve.
   const pinned = isApproval && trusted && topic.options.length === 2 && !topic.allowCustom;
@@ -111,6 +112,11 @@ export function AnswerForm({ list, topic, trusted }: Props): VNode {
             <JumpLink key={topic.thread.length} id="last-remark" icon="hubot">
               Show the reply
             </JumpLink>
+          )}
+          {!form.discussing && warning && (
+            <SideNote icon="warning">
+              <Quoted>{warning}</Quoted>
+            </SideNote>
           )}
           {!form.discussing && <RuleToggle topic={topic} form={form} />}
           {(form.discussing || topic.talking) && (

@@ -57,7 +57,7 @@ export function Question({ list, topic }: { list: string; topic: TopicView }): V
 
 export function Precedents({ list, topic }: { list: string; topic: TopicView }): VNode | null {
   if (topic.precedents.length === 0) return null;
-  const row = ({ id, title, answer, branch, rule, record, note }: TopicView['precedents'][number]): VNode => (
+  const row = ({ id, title, answer, branch, rule, record }: TopicView['precedents'][number]): VNode => (
     <li key={id}>
       <LinkButton
         onClick={() =>
@@ -81,7 +81,6 @@ export function Precedents({ list, topic }: { list: string; topic: TopicView }):
           (on <bdi>{branch}</bdi>)
         </span>
       )}
-      {note && <div class="muted">{note}</div>}
     </li>
   );
   return (

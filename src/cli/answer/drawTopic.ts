@@ -1,6 +1,15 @@
 // One topic: what is asked, and its form or its outcome.
 import colours from 'picocolors';
-import { FIELD_OF, isForOtherWording, isPicked, rowsOf, showsRule, type Box, type Form } from '../../inbox/draft';
+import {
+  FIELD_OF,
+  isForOtherWording,
+  isPicked,
+  rowsOf,
+  ruleWarning,
+  showsRule,
+  type Box,
+  type Form,
+} from '../../inbox/draft';
 import { ownDigit } from '../../inbox/keys';
 import type { OptionView, RemarkView, TopicContent } from '../../protocol/panel';
 import type { AsidesView } from './asides';
@@ -100,6 +109,7 @@ export function formLines(page: Page, topic: TopicContent, form: Form, width: nu
   const [name, placeholder] =
     topic.kind === 'approval' ? ['Note', 'for the agent (optional)'] : ['Rationale', 'optional'];
   const label = (own: Box, text: string): string => `${boxMark(spot === own)}${dim(`${text}:`)} `;
+  const warning = ruleWarning(screen.view?.precedents ?? [], form);
   const noteHelp = 'What do you want to talk over? This is not an answer.';
   return spaced(
     topic.status !== 'open' && aside(changing + (topic.outcome ?? '')),
@@ -112,6 +122,7 @@ export function formLines(page: Page, topic: TopicContent, form: Form, width: nu
       wrap(dim(`Type to reply, or ${topic.options.length > 0 ? 'pick an' : 'Tab to your'} answer.`), width),
     !topic.allowCustom && form.text.trim() && aside(`A typed answer is no longer allowed. You had typed: ${form.text}`),
     box(page, form, 'rationale', label('rationale', name), placeholder, width),
+    warning && aside(warning),
     topic.ruleFor !== undefined &&
       showsRule(topic, screen.draft) &&
       item(
@@ -124,12 +135,11 @@ export function formLines(page: Page, topic: TopicContent, form: Form, width: nu
 }
 
 export function precedentLines(precedents: AsidesView['precedents'], width: number): string[] {
-  const rows = precedents.flatMap(({ title, answer, branch, rule, record, note }) => {
+  const rows = precedents.flatMap(({ title, answer, branch, rule, record }) => {
     const where = record ? ` (ADR, ${record.status}: ${record.path})` : branch ? ` (on ${branch})` : '';
     return item(
       dim('• '),
-      dim(withCode(`${title}${answer && ` → ${answer}`}${rule ? ' (a rule)' : ''}${where}`)) +
-        (note ? `\n${note}` : ''),
+      dim(withCode(`${title}${answer && ` → ${answer}`}${rule ? ' (a rule)' : ''}${where}`)),
       width,
     );
   });
