@@ -54,15 +54,13 @@ test('a merge conflict', async ({ openEditor, project }) => {
   await closedTwice(project, answers('sqs', 'Nothing to run ourselves.'), answers('rabbit', 'We need routing keys.'));
   project.git('branch', '-m', 'theirs', 'job-routing');
   conflictIn(project, 'merge', 'job-routing');
-  const editor = await openEditor({ browser: { viewport: { width: 1280, height: 760 } } });
+  const editor = await openEditor({ browser: { viewport: { width: 1280, height: 580 } } });
   await editor.showSidebar();
   await editor.setSidebarWidth(560);
   await expect(editor.panel.locator('.side')).toHaveCount(2);
   await expect(historyOf(editor).row('main: SQS')).toBeVisible();
-  const clip = { ...(await editor.sidebar.boundingBox())!, height: 530 };
-  await editor.page.screenshot({
+  await editor.sidebar.screenshot({
     path: join(ROOT, 'media/screenshots/review-conflict.png'),
-    clip,
     animations: 'disabled',
   });
 });
