@@ -127,6 +127,8 @@ test('5. a blank typed answer cancels nothing, and a long one survives selecting
 test('6. a second question and a change of view leave the draft alone', async () => {
   const { editor, project, panel } = at;
   await ask();
+  // Without a click, keys that come this soon after the last test's are taken to be for its question, and refused.
+  await panel.own.click();
   await panel.own.fill('Half a tho');
   await project.call('collect_decisions', {
     decisions: [{ id: 'name', problem: 'What is it called?', suggestions: [] }],
